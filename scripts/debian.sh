@@ -1,0 +1,96 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Debian packages from any suite, unpacked into the cache and never installed.
+# Each suite has a private apt state, so none of this needs root.
+
+# debian_mirror LABEL DEFAULT: the host's mirror of that archive.
+debian_mirror() {
+	local uri
+
+	# shellcheck disable=SC2016 # apt expands the field
+	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $1" | head -n 1)
+	echo "${uri:-$2}"
+}
+
+# debian_keyring: the keys of every suite. Bookworm's updates carry them all.
+debian_keyring() {
+	local dir=$CACHE/keyring
+	local key=usr/share/keyrings/debian-archive-keyring.gpg
+
+	if [ ! -e "$dir/$key" ]; then
+		mkdir -p "$dir"
+		(cd "$dir" && apt-get -qq download debian-archive-keyring &&
+			dpkg-deb -x ./*.deb .) >/dev/null 2>&1 || dir=
+	fi
+	echo "$dir/$key"
+}
+
+debian_sources() {
+	local suite=$1 main security options
+
+	main=$(debian_mirror Debian http://deb.debian.org/debian)
+	security=$(debian_mirror Debian-Security http://deb.debian.org/debian-security)
+	options="[signed-by=$(debian_keyring)]"
+	echo "deb $options $main $suite main"
+	case $suite in
+	bookworm | trixie) echo "deb $options $security $suite-security main" ;;
+	*-backports) debian_sources "${suite%-backports}" ;;
+	esac
+}
+
+# debian_apt SUITE ARCH TOOL ARGUMENT...: run apt-get or apt-cache on a suite.
+debian_apt() (
+	suite=$1 arch=$2 tool=$3
+	dir=$CACHE/apt/$suite-$arch
+	shift 3
+
+	lock "apt-$suite-$arch"
+	if [ -z "$(find "$dir/updated" -mtime -1 2>/dev/null)" ]; then
+		say "reading the package list of $suite ($arch)"
+		mkdir -p "$dir/lists/partial" "$dir/archives/partial" "$dir/none"
+		: >"$dir/status"
+		debian_sources "$suite" >"$dir/sources.list"
+		cat >"$dir/apt.conf" <<-END
+			APT::Architecture "$arch";
+			APT::Architectures { "$arch"; };
+			APT::Install-Recommends "false";
+			APT::Sandbox::User "$(id -un)";
+			Acquire::Languages "none";
+			Acquire::Retries "3";
+			Debug::NoLocking "true";
+			Dir::Cache "$dir";
+			Dir::Cache::pkgcache "pkgcache.bin";
+			Dir::Etc::SourceList "$dir/sources.list";
+			Dir::Etc::SourceParts "$dir/none";
+			Dir::Etc::PreferencesParts "$dir/none";
+			Dir::State "$dir";
+			Dir::State::status "$dir/status";
+			#clear APT::Update::Post-Invoke;
+			#clear APT::Update::Post-Invoke-Success;
+		END
+		quietly "$dir/update.log" apt-get -c "$dir/apt.conf" update --error-on=any
+		touch "$dir/updated"
+	fi
+	"$tool" -c "$dir/apt.conf" "$@"
+)
+
+# debian_newest SUITE ARCH REGEX: the matching package with the highest name.
+debian_newest() {
+	debian_apt "$1" "$2" apt-cache pkgnames | grep -E "$3" | sort -V | tail -n 1 |
+		grep . || die "$1 ($2) has no package like $3"
+}
+
+# debian_unpack SUITE ARCH DIRECTORY PACKAGE...
+debian_unpack() (
+	suite=$1 arch=$2 dir=$3
+	shift 3
+
+	say "fetching $* from $suite ($arch)"
+	mkdir -p "$dir/.debs"
+	cd "$dir/.debs" || exit
+	quietly log debian_apt "$suite" "$arch" apt-get download "$@"
+	for deb in ./*.deb; do
+		dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink -C "$dir" || exit
+	done
+	rm -r "$dir/.debs"
+)

@@ -1,0 +1,86 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Test kernels that are built here, from Debian's source and tests/kernels/.
+
+SOURCE_SERIES=6.12
+
+# kernel_source: print the directory of the unpacked source.
+kernel_source() (
+	dir=$CACHE/source/$SOURCE_SERIES
+
+	lock source
+	if [ ! -e "$dir/.unpacked" ]; then
+		rm -rf "$dir"
+		debian_unpack bookworm amd64 "$dir" "linux-source-$SOURCE_SERIES" || exit
+		say "unpacking Linux $SOURCE_SERIES"
+		tar -xf "$dir/usr/src/linux-source-$SOURCE_SERIES.tar.xz" -I 'xz -T0' \
+			--strip-components=1 -C "$dir" || exit
+		rm -r "${dir:?}/usr/src" "${dir:?}/usr/share"
+		touch "$dir/.unpacked"
+	fi
+	echo "$dir"
+)
+
+# source_config NAME: print what that kernel adds to tinyconfig.
+source_config() (
+	cd "$TOP/tests/kernels" || exit
+	case $1 in
+	router) cat base.config router.config ;;
+	debug) cat base.config debug.config "$TOP/kunit/.kunitconfig" ;;
+	bench) cat base.config router.config bench.config ;;
+	bench-hz*)
+		source_config bench | grep -v CONFIG_HZ_
+		echo "CONFIG_HZ_${1#bench-hz}=y"
+		;;
+	esac | awk '/CONFIG_/ {
+		match($0, /CONFIG_[A-Z0-9_]+/)
+		last[substr($0, RSTART, RLENGTH)] = $0
+	} END { for (name in last) print last[name] }' | LC_ALL=C sort
+)
+
+# Only the benchmark's kernels set SCALED_TIMER, so the source can be shared.
+add_scaled_timer() {
+	local dir=$1/drivers/clocksource
+
+	cmp -s "$TOP/tests/kernels/scaled_timer.c" "$dir/scaled_timer.c" ||
+		cp "$TOP/tests/kernels/scaled_timer.c" "$dir"
+	# shellcheck disable=SC2016 # make expands it
+	grep -q scaled_timer "$dir/Makefile" ||
+		echo 'obj-$(SCALED_TIMER) += scaled_timer.o' >>"$dir/Makefile"
+}
+
+# source_kernel NAME DIRECTORY: build it unless it is up to date.
+source_kernel() {
+	local name=$1 dir=$2 arch=armhf image=arch/arm/boot/Image
+	local source stamp make missing
+
+	[ "$name" != debug ] || arch=amd64 image=arch/x86/boot/bzImage
+	source=$(kernel_source) || exit
+	make=(make -C "$source" O="$dir/build" -j"$JOBS" ARCH="$(kernel_arch $arch)"
+		CROSS_COMPILE="$(cross_prefix $arch)")
+	stamp=$(source_config "$name" | digest)
+	if [[ $name == bench* ]]; then
+		add_scaled_timer "$source"
+		make+=(SCALED_TIMER=y)
+		stamp+=$(digest <"$TOP/tests/kernels/scaled_timer.c")
+	fi
+	[ "$(cat "$dir/stamp" 2>/dev/null)" != "$stamp" ] || return 0
+
+	say "building the $name kernel, once; this takes minutes (log: $dir/log)"
+	mkdir -p "$dir/build"
+	source_config "$name" >"$dir/wanted"
+	quietly "$dir/log" "${make[@]}" tinyconfig
+	cat "$dir/wanted" >>"$dir/build/.config"
+	[ $arch = armhf ] || echo CONFIG_KERNEL_GZIP=y >>"$dir/build/.config"
+	quietly "$dir/log" "${make[@]}" olddefconfig
+	missing=$(grep ^CONFIG "$dir/wanted" | grep -vxFf "$dir/build/.config") &&
+		die "the $name kernel did not take: $missing"
+	quietly "$dir/log" "${make[@]}" "${image##*/}" modules
+
+	mkdir -p "$dir/modules"
+	find "$dir/build" -name '*.ko' -exec cp -t "$dir/modules" {} +
+	cp "$dir/build/$image" "$dir/image"
+	cp "$dir/build/include/config/kernel.release" "$dir/release"
+	echo $arch >"$dir/arch"
+	echo "$stamp" >"$dir/stamp"
+}
