@@ -80,12 +80,39 @@ debian_newest() {
 		grep . || die "$1 ($2) has no package like $3"
 }
 
+# debian_closure SUITE ARCH PACKAGE...: those packages and all that they depend on.
+debian_closure() {
+	local suite=$1 arch=$2
+
+	shift 2
+	debian_apt "$suite" "$arch" apt-get install -s -t "$suite" "$@" |
+		awk '$1 == "Inst" { print $2 "=" substr($3, 2) }' | grep . ||
+		die "$suite ($arch) cannot provide $*"
+}
+
+# debian_cached NAME SUITE ARCH PACKAGE...: unpack them once, with all that they
+# depend on, and print the directory.
+debian_cached() (
+	dir=$CACHE/packages/$1 suite=$2 arch=$3
+	lock "packages-$1"
+	shift 3
+
+	if [ "$(cat "$dir/.stamp" 2>/dev/null)" != "$suite $arch $*" ]; then
+		rm -rf "$dir"
+		list=$(debian_closure "$suite" "$arch" "$@") || exit
+		mapfile -t packages <<<"$list"
+		debian_unpack "$suite" "$arch" "$dir" "${packages[@]}" || exit
+		echo "$suite $arch $*" >"$dir/.stamp"
+	fi
+	echo "$dir"
+)
+
 # debian_unpack SUITE ARCH DIRECTORY PACKAGE...
 debian_unpack() (
 	suite=$1 arch=$2 dir=$3
 	shift 3
 
-	say "fetching $* from $suite ($arch)"
+	say "fetching $# package(s) from $suite ($arch): ${*: -1}"
 	mkdir -p "$dir/.debs"
 	cd "$dir/.debs" || exit
 	quietly log debian_apt "$suite" "$arch" apt-get download "$@"

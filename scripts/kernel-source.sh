@@ -56,7 +56,7 @@ source_kernel() {
 
 	[ "$name" != debug ] || arch=amd64 image=arch/x86/boot/bzImage
 	source=$(kernel_source) || exit
-	make=(make -C "$source" O="$dir/build" -j"$JOBS" ARCH="$(kernel_arch $arch)"
+	make=(make -C "$source" O="$dir/build" ARCH="$(kernel_arch $arch)"
 		CROSS_COMPILE="$(cross_prefix $arch)")
 	stamp=$(source_config "$name" | digest)
 	if [[ $name == bench* ]]; then
@@ -64,6 +64,7 @@ source_kernel() {
 		make+=(SCALED_TIMER=y)
 		stamp+=$(digest <"$TOP/tests/kernels/scaled_timer.c")
 	fi
+	write_make "$dir" "${make[@]}"
 	[ "$(cat "$dir/stamp" 2>/dev/null)" != "$stamp" ] || return 0
 
 	say "building the $name kernel, once; this takes minutes (log: $dir/log)"
@@ -75,7 +76,7 @@ source_kernel() {
 	quietly "$dir/log" "${make[@]}" olddefconfig
 	missing=$(grep ^CONFIG "$dir/wanted" | grep -vxFf "$dir/build/.config") &&
 		die "the $name kernel did not take: $missing"
-	quietly "$dir/log" "${make[@]}" "${image##*/}" modules
+	quietly "$dir/log" "${make[@]}" -j"$JOBS" "${image##*/}" modules
 
 	mkdir -p "$dir/modules"
 	find "$dir/build" -name '*.ko' -exec cp -t "$dir/modules" {} +

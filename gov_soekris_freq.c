@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Frequency selection and the period. No clock, lock or cpufreq call belongs here. */
+
+#include <linux/kernel.h>
+#include <linux/sort.h>
+
+#include "gov_soekris_freq.h"
+
+/* A driver without a table gets its limits, and round steps between them. */
+#define STEP_KHZ 100000
+#define MAX_STEPS 128
+
+#define LATENCY_FACTOR 4
+#define MIN_PERIOD_US 1000
+#define MAX_PERIOD_US 10000
+#define UNKNOWN_LATENCY_PERIOD_US 2000
+
+/* Clocks round: 799999 kHz is 800000, and 1700 MHz may be 1725. */
+#define ROUNDING_PERCENT 5
+
+static int compare_khz(const void *a, const void *b)
+{
+	u32 x = *(const u32 *)a, y = *(const u32 *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* Return the number of entries that are left. */
+unsigned int soekris_sort_unique(u32 *khz, unsigned int count)
+{
+	unsigned int i, kept = 0;
+
+	sort(khz, count, sizeof(*khz), compare_khz, NULL);
+	for (i = 0; i < count; i++)
+		if (!kept || khz[i] != khz[kept - 1])
+			khz[kept++] = khz[i];
+	return kept;
+}
+
+static bool skipped(const struct soekris_skips *skips, u32 khz)
+{
+	unsigned int i;
+
+	for (i = 0; skips && i < skips->count; i++)
+		if (skips->khz[i] == khz)
+			return true;
+	return false;
+}
+
+/* A driver without a table always has a frequency left. */
+bool soekris_skips_all(const struct soekris_skips *skips, struct cpufreq_frequency_table *table)
+{
+	struct cpufreq_frequency_table *pos;
+
+	if (!table)
+		return false;
+
+	cpufreq_for_each_valid_entry(pos, table)
+		if (!skipped(skips, pos->frequency))
+			return false;
+	return true;
+}
+
+unsigned int soekris_usable_room(struct cpufreq_frequency_table *table)
+{
+	struct cpufreq_frequency_table *pos;
+	unsigned int room = 1;
+
+	if (!table)
+		return MAX_STEPS + 2;
+
+	cpufreq_for_each_entry(pos, table)
+		room++;
+	return room;
+}
+
+static void offer(struct soekris_usable *usable, const struct soekris_skips *skips, u32 khz)
+{
+	/* Should the limits cross, the upper one wins, as it does in the core. */
+	if (khz && khz >= min(usable->min_khz, usable->max_khz) && khz <= usable->max_khz &&
+	    !skipped(skips, khz))
+		usable->khz[usable->count++] = khz;
+}
+
+static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
+		      const struct soekris_skips *skips)
+{
+	struct cpufreq_frequency_table *pos;
+	u32 step, i;
+
+	if (table) {
+		cpufreq_for_each_valid_entry(pos, table)
+			offer(usable, skips, pos->frequency);
+		return;
+	}
+
+	step = (usable->max_khz / (STEP_KHZ * MAX_STEPS) + 1) * STEP_KHZ;
+	for (i = 1; i <= usable->max_khz / step; i++)
+		offer(usable, skips, i * step);
+	offer(usable, skips, usable->min_khz);
+	offer(usable, skips, usable->max_khz);
+}
+
+/**
+ * soekris_usable_fill - list the frequencies inside the limits that are not skipped
+ * @usable: the list, with its limits set
+ * @table: the driver's table, in any order; NULL if it has none
+ * @skips: the frequencies to leave out
+ *
+ * Limits may be thermal, so they win: if the skips leave nothing inside them,
+ * the skips are ignored. Boost entries need no care, as the upper limit is below
+ * them while boost is off.
+ */
+void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
+			 const struct soekris_skips *skips)
+{
+	usable->count = 0;
+	offer_all(usable, table, skips);
+	if (!usable->count)
+		offer_all(usable, table, NULL);
+	if (!usable->count)
+		usable->khz[usable->count++] = max(usable->max_khz, 1U);
+	usable->count = soekris_sort_unique(usable->khz, usable->count);
+}
+
+static unsigned int select_index(const struct soekris_usable *usable, u32 khz)
+{
+	unsigned int low = 0, high = usable->count - 1;
+
+	while (low < high) {
+		unsigned int middle = (low + high) / 2;
+
+		if (usable->khz[middle] < khz)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Return the lowest usable frequency of at least @khz, or else the highest. */
+u32 soekris_select(const struct soekris_usable *usable, u32 khz)
+{
+	return usable->khz[select_index(usable, khz)];
+}
+
+/* Return a usable frequency next to @khz, or @khz if it is the only one. */
+u32 soekris_neighbour(const struct soekris_usable *usable, u32 khz)
+{
+	unsigned int i = select_index(usable, khz);
+
+	return usable->khz[i ? i - 1 : min(1U, usable->count - 1)];
+}
+
+/* A reading of 0 means that the driver cannot tell. */
+bool soekris_drifted(u32 wanted_khz, u32 read_khz)
+{
+	u32 error = max(wanted_khz, read_khz) - min(wanted_khz, read_khz);
+
+	return read_khz && error > wanted_khz / 100 * ROUNDING_PERCENT;
+}
+
+/**
+ * soekris_period_us - derive the sampling period
+ * @latency_ns: the driver's transition latency; 0 and U32_MAX mean unknown
+ * @driver_delay_us: the least time that the driver wants between switches, or 0
+ *
+ * Return: the period in microseconds.
+ */
+u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
+{
+	u32 us = UNKNOWN_LATENCY_PERIOD_US;
+
+	if (latency_ns && latency_ns != U32_MAX)
+		us = latency_ns / NSEC_PER_USEC * LATENCY_FACTOR;
+
+	return clamp_t(u32, max(us, driver_delay_us), MIN_PERIOD_US, MAX_PERIOD_US);
+}

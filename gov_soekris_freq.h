@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which frequencies a policy may use, and how often it is sampled. */
+#ifndef _GOV_SOEKRIS_FREQ_H
+#define _GOV_SOEKRIS_FREQ_H
+
+#include <linux/cpufreq.h>
+
+#define SOEKRIS_MAX_SKIPS 64
+
+/**
+ * struct soekris_skips - the frequencies that the user has ruled out
+ * @count: entries in use
+ * @khz: ascending, without duplicates
+ */
+struct soekris_skips {
+	unsigned int count;
+	u32 khz[SOEKRIS_MAX_SKIPS];
+};
+
+/**
+ * struct soekris_usable - the frequencies that a policy may use
+ * @min_khz: the policy's lower limit, for which the list was made
+ * @max_khz: its upper limit
+ * @count: entries in use; at least 1
+ * @khz: ascending, without duplicates; soekris_usable_room() entries long
+ */
+struct soekris_usable {
+	u32 min_khz;
+	u32 max_khz;
+	unsigned int count;
+	u32 *khz;
+};
+
+unsigned int soekris_sort_unique(u32 *khz, unsigned int count);
+bool soekris_skips_all(const struct soekris_skips *skips, struct cpufreq_frequency_table *table);
+unsigned int soekris_usable_room(struct cpufreq_frequency_table *table);
+void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
+			 const struct soekris_skips *skips);
+u32 soekris_select(const struct soekris_usable *usable, u32 khz);
+u32 soekris_neighbour(const struct soekris_usable *usable, u32 khz);
+bool soekris_drifted(u32 wanted_khz, u32 read_khz);
+u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us);
+
+#endif /* _GOV_SOEKRIS_FREQ_H */

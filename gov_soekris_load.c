@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Load measurement, without the kernel's idle time. That counts a softirq as
+ * idle once an interrupt has nested in it, as ours does; and under nohz=off, or
+ * since Linux 7.2 while the tick runs, it advances only in whole ticks. What
+ * the timer interrupts, and whether the idle task has run, hold everywhere.
+ */
+
+#include "gov_soekris_load.h"
+
+static bool is_busy(const struct soekris_load *load, enum soekris_context context)
+{
+	/* The worker hides whatever it has preempted. */
+	if (context == SOEKRIS_OWN_WORKER)
+		return load->busy;
+
+	return context != SOEKRIS_IDLE && context != SOEKRIS_IGNORED_TASK;
+}
+
+static bool never_idled(const struct soekris_load *load, const struct soekris_glimpse *now)
+{
+	/* An ignored task stands in for the idle task, and nothing counts its runs. */
+	if (load->ignored || now->idle_exits != load->last.idle_exits)
+		return false;
+
+	return now->context != SOEKRIS_IDLE_SOFTIRQ || now->softirqs == load->last.softirqs;
+}
+
+/* Fill in all of @sample but its length. */
+void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now,
+			 u32 period_us, struct soekris_sample *sample)
+{
+	/* Signed, as the kernel's count can step back. */
+	s32 waited_us = now->iowait_us - load->last.iowait_us;
+	bool waiting = now->iowait_us && waited_us >= (s32)(period_us / 2);
+
+	load->ignored = load->ignored << 1 | (now->context == SOEKRIS_IGNORED_TASK);
+
+	sample->busy = waiting || is_busy(load, now->context);
+	sample->unbroken = load->busy && sample->busy && (waiting || never_idled(load, now));
+	sample->task = now->context == SOEKRIS_TASK ? now->task : 0;
+	sample->traffic = now->net_rx != load->last.net_rx;
+
+	load->busy = sample->busy;
+	load->last = *now;
+}

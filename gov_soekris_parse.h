@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tunables to and from text. */
+#ifndef _GOV_SOEKRIS_PARSE_H
+#define _GOV_SOEKRIS_PARSE_H
+
+#include "gov_soekris_freq.h"
+
+/**
+ * struct soekris_range - the values that a numeric tunable takes
+ * @min: the lowest
+ * @max: the highest
+ * @or_zero: 0 is taken too, and has a meaning of its own
+ */
+struct soekris_range {
+	u32 min;
+	u32 max;
+	bool or_zero;
+};
+
+int soekris_parse_number(const char *text, const struct soekris_range *range, u32 *value);
+int soekris_parse_skips(const char *text, struct soekris_skips *skips);
+int soekris_format_khz(char *buf, size_t size, const u32 *khz, unsigned int count);
+
+#endif /* _GOV_SOEKRIS_PARSE_H */

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM soekris
+
+#if !defined(_GOV_SOEKRIS_TRACE_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _GOV_SOEKRIS_TRACE_H
+
+#include <linux/tracepoint.h>
+
+#include "gov_soekris_rule.h"
+
+/* clang-format off */
+TRACE_EVENT(soekris_decision,
+	    TP_PROTO(unsigned int cpu, const struct soekris_sample *sample,
+		     const struct soekris_rule *rule, u32 next),
+	    TP_ARGS(cpu, sample, rule, next),
+	    TP_STRUCT__entry(__field(unsigned int, cpu)
+			     __field(bool, busy)
+			     __field(bool, unbroken)
+			     __field(bool, traffic)
+			     __field(u32, clock_khz)
+			     __field(u32, vote_khz)
+			     __field(u32, bar_khz)
+			     __field(u32, next)),
+	    TP_fast_assign(__entry->cpu = cpu;
+			   __entry->busy = sample->busy;
+			   __entry->unbroken = sample->unbroken;
+			   __entry->traffic = sample->traffic;
+			   __entry->clock_khz = rule->clock_khz;
+			   __entry->vote_khz = rule->vote_khz;
+			   __entry->bar_khz = rule->bar_khz;
+			   __entry->next = next;),
+	    TP_printk("cpu=%u busy=%d unbroken=%d traffic=%d clock=%u vote=%u bar=%u next=%u",
+		      __entry->cpu, __entry->busy, __entry->unbroken, __entry->traffic,
+		      __entry->clock_khz, __entry->vote_khz, __entry->bar_khz, __entry->next));
+/* clang-format on */
+
+#endif /* _GOV_SOEKRIS_TRACE_H */
+
+#undef TRACE_INCLUDE_PATH
+#define TRACE_INCLUDE_PATH .
+#define TRACE_INCLUDE_FILE gov_soekris_trace
+#include <trace/define_trace.h>

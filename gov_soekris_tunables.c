@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The tunables. Each is a file in cpufreq/soekris/, and a module parameter. */
+
+#include <linux/kobject.h>
+#include <linux/module.h>
+#include <linux/string.h>
+#include <linux/sysfs.h>
+
+#include "gov_soekris.h"
+#include "gov_soekris_parse.h"
+
+struct soekris_tunables soekris_tunables = {
+	.up_threshold = 80,
+	.sampling_down_factor = 30,
+	.resync_interval_ms = 1000,
+};
+
+/**
+ * struct soekris_tunable - one tunable's file
+ * @attr: the file
+ * @value: the number that it sets; NULL for skip_freqs
+ * @range: the values that the number takes
+ */
+struct soekris_tunable {
+	struct kobj_attribute attr;
+	u32 *value;
+	struct soekris_range range;
+};
+
+/* The kobject that holds cpufreq/soekris/, once that exists. Under soekris_mutex. */
+static struct kobject *soekris_parent;
+
+static bool soekris_would_starve(unsigned int cpu, const struct soekris_skips *skips)
+{
+	struct soekris_policy *sp = soekris_policy_of(cpu);
+	struct cpufreq_policy *policy;
+	bool starved = false;
+
+	if (sp)
+		return soekris_skips_all(skips, sp->policy->freq_table);
+
+	policy = cpufreq_cpu_get(cpu);
+	if (!policy)
+		return false;
+
+	/*
+	 * Only try: a write to scaling_governor holds this lock while it waits
+	 * for this module to load. A list that slips through is ignored later.
+	 */
+	if (down_read_trylock(&policy->rwsem)) {
+		starved = !policy_is_inactive(policy) &&
+			  soekris_skips_all(skips, policy->freq_table);
+		up_read(&policy->rwsem);
+	}
+	cpufreq_cpu_put(policy);
+	return starved;
+}
+
+static int soekris_set_skips(const char *text)
+{
+	struct soekris_skips skips;
+	int cpu;
+
+	if (soekris_parse_skips(text, &skips))
+		return -EINVAL;
+
+	for_each_online_cpu(cpu)
+		if (soekris_would_starve(cpu, &skips))
+			return -EINVAL;
+
+	soekris_tunables.skips = skips;
+	return 0;
+}
+
+static int soekris_set_number(const struct soekris_tunable *tunable, const char *text)
+{
+	u32 value;
+
+	if (soekris_parse_number(text, &tunable->range, &value))
+		return -EINVAL;
+
+	WRITE_ONCE(*tunable->value, value);
+	return 0;
+}
+
+static int soekris_set(const struct soekris_tunable *tunable, const char *text)
+{
+	struct soekris_policy *sp;
+	int ret;
+
+	mutex_lock(&soekris_mutex);
+	ret = tunable->value ? soekris_set_number(tunable, text) : soekris_set_skips(text);
+	if (!ret) {
+		list_for_each_entry(sp, &soekris_policies, node) {
+			soekris_refresh(sp);
+			soekris_switch_soon(sp);
+		}
+	}
+	mutex_unlock(&soekris_mutex);
+	return ret;
+}
+
+static int soekris_get(const struct soekris_tunable *tunable, char *buf)
+{
+	const struct soekris_skips *skips = &soekris_tunables.skips;
+	int len;
+
+	if (tunable->value)
+		return scnprintf(buf, PAGE_SIZE, "%u\n", READ_ONCE(*tunable->value));
+
+	mutex_lock(&soekris_mutex);
+	len = soekris_format_khz(buf, PAGE_SIZE, skips->khz, skips->count);
+	mutex_unlock(&soekris_mutex);
+	return len;
+}
+
+static ssize_t soekris_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+{
+	return soekris_get(container_of(attr, struct soekris_tunable, attr), buf);
+}
+
+static ssize_t soekris_store(struct kobject *kobj, struct kobj_attribute *attr, const char *buf,
+			     size_t count)
+{
+	size_t len = strnlen(buf, count);
+
+	/* Text after a NUL is trailing text too. */
+	if (memchr_inv(buf + len, 0, count - len))
+		return -EINVAL;
+
+	return soekris_set(container_of(attr, struct soekris_tunable, attr), buf) ?: count;
+}
+
+static int soekris_param_set(const char *text, const struct kernel_param *param)
+{
+	return soekris_set(param->arg, text);
+}
+
+static int soekris_param_get(char *buf, const struct kernel_param *param)
+{
+	return soekris_get(param->arg, buf);
+}
+
+static const struct kernel_param_ops soekris_param_ops = {
+	.set = soekris_param_set,
+	.get = soekris_param_get,
+};
+
+#define SOEKRIS_TUNABLE(name, description, ...)                          \
+	static struct soekris_tunable name = {                           \
+		.attr = __ATTR(name, 0644, soekris_show, soekris_store), \
+		__VA_ARGS__                                              \
+	};                                                               \
+	module_param_cb(name, &soekris_param_ops, &(name), 0644);        \
+	MODULE_PARM_DESC(name, description)
+
+SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",
+		.value = &soekris_tunables.sampling_rate, .range = { 200, USEC_PER_SEC, true });
+SOEKRIS_TUNABLE(up_threshold, "load in percent that counts as saturated (default 80)",
+		.value = &soekris_tunables.up_threshold, .range = { 1, 100 });
+SOEKRIS_TUNABLE(sampling_down_factor, "periods to hold before falling (default 30)",
+		.value = &soekris_tunables.sampling_down_factor, .range = { 1, 100000 });
+SOEKRIS_TUNABLE(io_is_busy, "count waiting for I/O as load (default 0)",
+		.value = &soekris_tunables.io_is_busy, .range = { 0, 1 });
+SOEKRIS_TUNABLE(ignore_nice_load, "do not count nice tasks as load (default 0)",
+		.value = &soekris_tunables.ignore_nice_load, .range = { 0, 1 });
+SOEKRIS_TUNABLE(resync_interval_ms, "time between checks of a busy clock (default 1000, 0: never)",
+		.value = &soekris_tunables.resync_interval_ms, .range = { 0, 3600 * MSEC_PER_SEC });
+SOEKRIS_TUNABLE(skip_freqs, "frequencies in kHz never to use, separated by commas");
+
+static struct attribute *soekris_attrs[] = {
+	&sampling_rate.attr.attr,
+	&up_threshold.attr.attr,
+	&sampling_down_factor.attr.attr,
+	&io_is_busy.attr.attr,
+	&ignore_nice_load.attr.attr,
+	&resync_interval_ms.attr.attr,
+	&skip_freqs.attr.attr,
+	NULL,
+};
+
+static const struct attribute_group soekris_group = { .name = "soekris", .attrs = soekris_attrs };
+
+/*
+ * Create cpufreq/soekris/, unless it exists; it stays until unload. A module can
+ * reach the cpufreq kobject, which is never freed, only as a policy's parent.
+ */
+int soekris_tunables_publish(struct cpufreq_policy *policy)
+{
+	int ret = 0;
+
+	mutex_lock(&soekris_mutex);
+	if (!soekris_parent) {
+		ret = sysfs_create_group(policy->kobj.parent, &soekris_group);
+		if (!ret)
+			soekris_parent = policy->kobj.parent;
+	}
+	mutex_unlock(&soekris_mutex);
+	return ret;
+}
+
+void soekris_tunables_exit(void)
+{
+	if (soekris_parent)
+		sysfs_remove_group(soekris_parent, &soekris_group);
+}

@@ -1,0 +1,163 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash disable=SC2034
+# The vocabulary of guest tests. Each test_* function runs under "set -e", starting
+# from the performance governor with the module unloaded. A suite may define
+# teardown(), which runs after each test, before that state is restored.
+#
+# Looking at a CPU is load on it, so tests act first and read the board's log after.
+
+CPUFREQ=/sys/devices/system/cpu/cpufreq
+TUNABLES=$CPUFREQ/soekris
+POLICY=$CPUFREQ/policy0
+HARDWARE=/sys/kernel/debug/board
+NIC=/sys/kernel/debug/nic
+SKIPPED=77
+
+fail() {
+	echo "$*"
+	[ ! -e $HARDWARE/log ] || tail -n 12 $HARDWARE/log | sed "s/^/  µs, CPU, kHz: /"
+	echo "  watched from ${FROM:-the start} to ${TO:-the end}"
+	exit 1
+}
+
+skip() {
+	echo "$*"
+	exit $SKIPPED
+}
+
+# expect WHAT ACTUAL [OPERATOR] WANTED, with an operator of test(1).
+expect() {
+	[ $# = 4 ] || set -- "$1" "$2" = "$3"
+	test "$2" "$3" "$4" || fail "$1: got '$2', wanted $3 '$4'"
+}
+
+# frequencies [CPU]: its table in kHz, ascending, without boost entries.
+frequencies() {
+	grep -E "^([0-9]+,)*${1:-0}[, ]" /tests/board | cut -d' ' -f3- | tr ' ' '\n' |
+		grep -v + | cut -d: -f1 | sort -n
+}
+
+lowest() {
+	frequencies "$@" | head -n 1
+}
+
+highest() {
+	frequencies "$@" | tail -n 1
+}
+
+board_up() {
+	[ "$BOARD" != none ] || return 0
+	if [ -d /sys/firmware/acpi ]; then
+		modprobe board pstates="$(frequencies 0 | sort -rn | xargs | tr ' ' ,)" &&
+			modprobe acpi-cpufreq
+	else
+		modprobe board && modprobe cpufreq-dt
+	fi && modprobe nic && govern performance
+}
+
+# govern GOVERNOR: on every policy that has a CPU online.
+govern() {
+	local policy
+
+	for policy in "$CPUFREQ"/policy*; do
+		! grep -qs . "$policy/affected_cpus" || echo "$1" >"$policy/scaling_governor" || return
+	done
+}
+
+# start [PARAMETER]...: load the module, and select it everywhere.
+start() {
+	modprobe cpufreq_soekris "$@"
+	govern soekris
+}
+
+# limit min|max KHZ [POLICY]. The kernel applies it from a work item.
+limit() {
+	echo "$2" >"${3:-$POLICY}/scaling_$1_freq"
+	usleep 20000
+}
+
+# background COMMAND...: until stop_background, or the end of the test.
+background() {
+	"$@" >/dev/null 2>&1 &
+	echo $! >>/tmp/background
+}
+
+stop_background() {
+	[ -e /tmp/background ] || return 0
+	xargs kill -9 </tmp/background 2>/dev/null || true
+	rm /tmp/background
+}
+
+# spin CPU: keep it busy, in the background.
+spin() {
+	background taskset $((1 << $1)) md5sum /dev/zero
+}
+
+# packets CPU CYCLES PERCENT:MS...: packet load, in shares of the top clock's capacity.
+# It begins after 300 ms, by when the box is idle, and no task wakes until it is over.
+packets() {
+	local cpu=$1
+
+	shift
+	echo "$cpu 1 $*" >$NIC/run
+}
+
+# watch COMMAND...: run it, and note when, for writes and clock_at_end.
+watch() {
+	read -r FROM <$HARDWARE/now
+	"$@"
+	read -r TO <$HARDWARE/now
+	# The wakeup that ends the command is not part of it.
+	TO=$((TO - 20000))
+}
+
+# writes [CPU]: what its policy's clock was set to while watched, in order.
+writes() {
+	awk -v cpu="${1:-0}" -v from="${FROM:-0}" -v to="${TO:-1e18}" \
+		'$2 == cpu && $1 >= from && $1 <= to { print $3 }' $HARDWARE/log | xargs
+}
+
+# clock_at TIME [CPU]: where its policy's clock really was at that time, in µs.
+clock_at() {
+	awk -v cpu="${2:-0}" -v at="$1" '$2 == cpu && $1 <= at { khz = $3 } END { print khz }' \
+		$HARDWARE/log
+}
+
+clock_at_end() {
+	clock_at "$TO" "$@"
+}
+
+# idle_clock [CPU]: the real clock after half a second of idleness.
+idle_clock() {
+	watch usleep 500000
+	clock_at_end "$@"
+}
+
+# move_clock CPU KHZ: as firmware does, behind the kernel's back.
+move_clock() {
+	echo "$1 $2" >$HARDWARE/move
+}
+
+# interrupts CPU: how many of any kind it has taken.
+interrupts() {
+	awk -v column=$(($1 + 2)) 'NR > 1 { sum += $column } END { print sum }' /proc/interrupts
+}
+
+reset_all() {
+	local policy online status=0
+
+	stop_background
+	! type teardown >/dev/null || teardown || status=1
+	for online in /sys/devices/system/cpu/cpu*/online; do
+		! grep -qsx 0 "$online" || echo 1 >"$online"
+	done
+	govern performance || status=1
+	for policy in "$CPUFREQ"/policy*; do
+		[ -d "$policy" ] || continue
+		echo 0 >"$policy/scaling_min_freq"
+		limit max 2000000000 "$policy"
+	done
+	! grep -q ^cpufreq_soekris /proc/modules || rmmod cpufreq_soekris || status=1
+	[ ! -e $HARDWARE/log ] || echo >$HARDWARE/log
+	return $status
+}

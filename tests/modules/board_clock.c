@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The CPU clocks that cpufreq-dt drives. A switch sleeps, as a regulator's does,
+ * and the new rate begins only after that. More files under board/:
+ *
+ *   switch_us  how long it sleeps
+ *   lie        if set, the clock reads back as it was last asked to be
+ */
+
+#include <linux/clk-provider.h>
+#include <linux/delay.h>
+#include <linux/math64.h>
+#include <linux/module.h>
+#include <linux/of.h>
+#include <linux/platform_device.h>
+
+#include "board.h"
+
+#define MAX_CPUS 16
+
+static struct cpu_clock {
+	struct clk_hw hw;
+	u32 cpu;
+	u32 top_khz;
+	u32 asked_khz;
+	u32 khz;
+} clocks[MAX_CPUS];
+
+static u32 switch_us = 300;
+static bool lie;
+
+/* Set on a board whose clock really slows its CPU. */
+static void (*slow_down)(u32 top_khz, u32 khz);
+
+static void set_clock(struct cpu_clock *clock, u32 khz)
+{
+	WRITE_ONCE(clock->khz, khz);
+	board_record(clock->cpu, khz);
+	if (slow_down) {
+		board_meter_clock(khz);
+		slow_down(clock->top_khz, khz);
+	}
+}
+
+int board_move(unsigned int cpu, u32 khz)
+{
+	if (cpu >= MAX_CPUS || !clocks[cpu].top_khz || !khz)
+		return -EINVAL;
+
+	set_clock(&clocks[cpu], khz);
+	return 0;
+}
+
+u32 board_work_scale(void)
+{
+	struct cpu_clock *clock = &clocks[raw_smp_processor_id()];
+
+	if (slow_down)
+		return 1024;
+
+	while (!clock->top_khz)
+		clock--;
+	return clock->top_khz / 16 * 1024 / (READ_ONCE(clock->khz) / 16);
+}
+EXPORT_SYMBOL_GPL(board_work_scale);
+
+static unsigned long clock_recalc_rate(struct clk_hw *hw, unsigned long parent_rate)
+{
+	struct cpu_clock *clock = container_of(hw, struct cpu_clock, hw);
+
+	return (lie ? clock->asked_khz : clock->khz) * 1000UL;
+}
+
+static int clock_determine_rate(struct clk_hw *hw, struct clk_rate_request *request)
+{
+	return 0;
+}
+
+static int clock_set_rate(struct clk_hw *hw, unsigned long rate, unsigned long parent_rate)
+{
+	struct cpu_clock *clock = container_of(hw, struct cpu_clock, hw);
+
+	if (switch_us)
+		usleep_range(switch_us, switch_us);
+	clock->asked_khz = rate / 1000;
+	set_clock(clock, clock->asked_khz);
+	return 0;
+}
+
+static const struct clk_ops clock_ops = {
+	.recalc_rate = clock_recalc_rate,
+	.determine_rate = clock_determine_rate,
+	.set_rate = clock_set_rate,
+};
+
+static int clock_probe(struct platform_device *pdev)
+{
+	struct device_node *node = pdev->dev.of_node, *table, *opp;
+	struct clk_init_data init = {
+		.name = node->name,
+		.ops = &clock_ops,
+		.flags = CLK_GET_RATE_NOCACHE,
+	};
+	struct cpu_clock *clock;
+	u32 cpu, boot_khz = 0;
+	u64 hz;
+
+	if (of_property_read_u32(node, "first-cpu", &cpu) || cpu >= MAX_CPUS)
+		return -EINVAL;
+
+	clock = &clocks[cpu];
+	clock->cpu = cpu;
+	clock->hw.init = &init;
+
+	table = of_parse_phandle(node, "operating-points-v2", 0);
+	for (opp = of_get_next_child(table, NULL); opp; opp = of_get_next_child(table, opp)) {
+		if (of_property_read_u64(opp, "opp-hz", &hz))
+			continue;
+		clock->top_khz = max_t(u32, clock->top_khz, div_u64(hz, 1000));
+		if (!of_property_read_bool(opp, "turbo-mode"))
+			boot_khz = max_t(u32, boot_khz, div_u64(hz, 1000));
+	}
+	of_node_put(table);
+
+	clock->asked_khz = boot_khz;
+	set_clock(clock, boot_khz);
+	return devm_clk_hw_register(&pdev->dev, &clock->hw) ?:
+		       devm_of_clk_add_hw_provider(&pdev->dev, of_clk_hw_simple_get, &clock->hw);
+}
+
+static const struct of_device_id clock_ids[] = { { .compatible = "soekris,cpu-clock" }, {} };
+
+static struct platform_driver clock_driver = {
+	.probe = clock_probe,
+	.driver = { .name = "cpu-clock", .of_match_table = clock_ids },
+};
+
+int board_hardware_init(struct dentry *dir)
+{
+	struct device_node *timer = of_find_compatible_node(NULL, NULL, "soekris,scaled-timer");
+
+	if (timer)
+		slow_down = symbol_get(scaled_timer_set_clock);
+	of_node_put(timer);
+
+	debugfs_create_u32("switch_us", 0644, dir, &switch_us);
+	debugfs_create_bool("lie", 0644, dir, &lie);
+	board_meter_init(dir);
+	return platform_driver_register(&clock_driver);
+}

@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The P-state register that acpi-cpufreq drives, read back after each of its switches. */
+
+#include <linux/io.h>
+#include <linux/module.h>
+
+#include <trace/events/power.h>
+
+#include "board.h"
+
+#define PSTATE_PORT 0x3ff
+
+static unsigned int pstates[16], pstate_count;
+module_param_array(pstates, uint, &pstate_count, 0444);
+MODULE_PARM_DESC(pstates, "the frequency of each P-state in kHz, descending");
+
+static u32 register_khz(void)
+{
+	u8 state = inb(PSTATE_PORT);
+
+	return state < pstate_count ? pstates[state] : 1;
+}
+
+static void switched(void *unused, unsigned int khz, unsigned int cpu)
+{
+	/* The event fires for each CPU of the one policy. */
+	if (!cpu)
+		board_record(0, register_khz());
+}
+
+int board_move(unsigned int cpu, u32 khz)
+{
+	unsigned int state;
+
+	for (state = 0; state < pstate_count; state++) {
+		if (pstates[state] == khz) {
+			outb(state, PSTATE_PORT);
+			board_record(0, register_khz());
+			return 0;
+		}
+	}
+	return -EINVAL;
+}
+
+u32 board_work_scale(void)
+{
+	return pstates[0] / 16 * 1024 / max(register_khz() / 16, 1U);
+}
+EXPORT_SYMBOL_GPL(board_work_scale);
+
+int board_hardware_init(struct dentry *dir)
+{
+	return board_move(0, pstates[0]) ?: register_trace_cpu_frequency(switched, NULL);
+}

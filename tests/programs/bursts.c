@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * bursts calibrate
+ * bursts [-n] [-p] [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US
+ * bursts -c [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US COMMAND...
+ *
+ * Do COUNT bursts of work, each after a sleep of GAP_US give or take a half, and
+ * print the mean time from when a burst was due until it was done, in microseconds.
+ * WORK_US is at the clock of the calibration, which prints LOOPS_PER_MS.
+ *
+ *   -n  each burst is a new process
+ *   -c  each burst is a run of COMMAND
+ *   -p  periodic: a burst is due every GAP_US exactly
+ */
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "../modules/burn.h"
+
+static int64_t now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+static void sleep_until(int64_t ns)
+{
+	struct timespec until = { ns / 1000000000, ns % 1000000000 };
+
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static int calibrate(void)
+{
+	int64_t best = INT64_MAX, loops = 4000;
+
+	for (int i = 0; i < 20; i++) {
+		int64_t start = now_ns(), took;
+
+		burn(loops);
+		took = now_ns() - start;
+		if (took < best)
+			best = took;
+	}
+	printf("%lld\n", (long long)(loops * 1000000 / best));
+	return 0;
+}
+
+static void burn_in_child(unsigned long loops, char **command)
+{
+	pid_t child = fork();
+	int status;
+
+	if (!child) {
+		if (*command)
+			execvp(*command, command);
+		burn(loops);
+		_exit(!!*command);
+	}
+	if (child < 0 || waitpid(child, &status, 0) < 0 || status) {
+		fputs("bursts: a burst failed\n", stderr);
+		exit(1);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	int option, in_child = 0, periodic = 0;
+	int64_t count, gap_ns, due, total = 0;
+	unsigned long loops;
+
+	if (argc == 2 && !strcmp(argv[1], "calibrate"))
+		return calibrate();
+
+	while ((option = getopt(argc, argv, "+cnps:")) != -1) {
+		if (option == 's')
+			srand48(atol(optarg));
+		else if (option == 'p')
+			periodic = 1;
+		else if (option == '?')
+			return 2;
+		else
+			in_child = 1;
+	}
+	argv += optind;
+	if (argc - optind < 4 || atol(argv[1]) < 1) {
+		fputs("bursts: wanted LOOPS_PER_MS COUNT WORK_US GAP_US\n", stderr);
+		return 2;
+	}
+	count = atol(argv[1]);
+	loops = atoll(argv[0]) * atoll(argv[2]) / 1000;
+	gap_ns = atoll(argv[3]) * 1000;
+
+	prctl(PR_SET_TIMERSLACK, 1);
+	due = now_ns();
+	for (int64_t i = 0; i < count; i++) {
+		due = periodic ? due + gap_ns : now_ns() + (int64_t)(gap_ns * (0.5 + drand48()));
+		sleep_until(due);
+		if (in_child)
+			burn_in_child(loops, argv + 4);
+		else
+			burn(loops);
+		total += now_ns() - due;
+	}
+	printf("%.1f\n", total / 1000.0 / count);
+	return 0;
+}
