@@ -51,7 +51,7 @@ add_scaled_timer() {
 
 # source_kernel NAME DIRECTORY: build it unless it is up to date.
 source_kernel() {
-	local name=$1 dir=$2 arch=armhf image=arch/arm/boot/Image
+	local name=$1 dir=$2 arch=armhf image=arch/arm/boot/zImage
 	local source stamp make missing
 
 	[ "$name" != debug ] || arch=amd64 image=arch/x86/boot/bzImage
@@ -72,7 +72,6 @@ source_kernel() {
 	source_config "$name" >"$dir/wanted"
 	quietly "$dir/log" "${make[@]}" tinyconfig
 	cat "$dir/wanted" >>"$dir/build/.config"
-	[ $arch = armhf ] || echo CONFIG_KERNEL_GZIP=y >>"$dir/build/.config"
 	quietly "$dir/log" "${make[@]}" olddefconfig
 	missing=$(grep ^CONFIG "$dir/wanted" | grep -vxFf "$dir/build/.config") &&
 		die "the $name kernel did not take: $missing"

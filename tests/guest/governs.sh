@@ -1,0 +1,135 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# The governor's behaviour, on any kernel and any board with three frequencies or more.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+second_lowest() {
+	frequencies 0 | sed -n 2p
+}
+
+# busy_after_idle US: md5sum on CPU 0, after a pause in which the clock can settle.
+busy_after_idle() {
+	background taskset 1 sh -c "usleep 600000; exec md5sum /dev/zero"
+	usleep 500000
+	watch usleep $((100000 + $1))
+}
+
+test_md5sum_takes_the_floor_to_max_in_one_switch() {
+	start
+	busy_after_idle 300000
+	expect "the clock before the load" "$(clock_at $((FROM - 20000)))" "$(lowest)"
+	FROM=$((FROM - 20000))
+	# The shell's own wakeup may earn a jump and a fall first.
+	expect "the last rise" "$(echo "$(lowest) $(writes 0)" | awk '{ print $(NF - 1), $NF }')" \
+		"$(lowest) $(highest)"
+}
+
+test_idle_falls_to_the_floor_and_stops_the_sampler() {
+	local before own with
+
+	before=$(interrupts 0)
+	sleep 5
+	own=$(($(interrupts 0) - before))
+
+	start
+	spin 0
+	usleep 200000
+	stop_background
+	expect "the clock after the load" "$(idle_clock)" "$(lowest)"
+
+	before=$(interrupts 0)
+	watch sleep 5
+	with=$(($(interrupts 0) - before))
+	expect "the clock 5 s later" "$(clock_at_end)" "$(lowest)"
+	# A running sampler would add 5000, or one a tick. Counting is load, and adds some.
+	expect "interrupts in 5 idle seconds" "$with" -le $((own + 200))
+}
+
+test_a_skipped_frequency_is_never_programmed() {
+	local skipped
+
+	skipped=$(lowest)
+	echo >$HARDWARE/log
+	start skip_freqs="$skipped"
+	expect "the floor" "$(idle_clock)" "$(second_lowest)"
+	spin 0
+	usleep 100000
+	limit max "$(second_lowest)"
+	limit max "$(highest)"
+	stop_background
+	limit min "$(highest)"
+	limit min "$skipped"
+	expect "the floor" "$(idle_clock)" "$(second_lowest)"
+	govern performance
+	govern soekris
+	packets 0 1 70:200
+	idle_clock
+	expect "writes of the skipped frequency" "$(grep -c " $skipped\$" $HARDWARE/log)" 0
+}
+
+test_the_top_frequency_can_be_skipped() {
+	start skip_freqs="$(highest)"
+	busy_after_idle 200000
+	expect "the clock under load" "$(clock_at_end)" "$(frequencies 0 | tail -n 2 | head -n 1)"
+}
+
+test_packet_load_with_no_task_reaches_max() {
+	start
+	watch packets 0 1 85:1500
+	expect "the clock before the packets" "$(clock_at $((FROM + 290000)))" "$(lowest)"
+	expect "the clock under them" "$(clock_at_end)" "$(highest)"
+}
+
+test_a_clock_left_low_by_firmware_is_corrected_at_start() {
+	modprobe cpufreq_soekris resync_interval_ms=0
+	# cpufreq-dt would otherwise ask the clock, and learn the truth.
+	[ ! -e $HARDWARE/lie ] || echo 1 >$HARDWARE/lie
+	spin 0
+	move_clock 0 "$(lowest)"
+	expect "the clock under performance" "$(idle_clock)" "$(lowest)"
+
+	read -r FROM <$HARDWARE/now
+	echo soekris >$POLICY/scaling_governor
+	sleep 1
+	expect "the clock 200 ms after selecting" "$(clock_at $((FROM + 200000)))" "$(highest)"
+}
+
+test_a_cap_applies_at_once_while_idle() {
+	start
+	limit min "$(highest)"
+	expect "the idle clock on a raised floor" "$(idle_clock)" "$(highest)"
+	read -r FROM <$HARDWARE/now
+	limit max "$(second_lowest)"
+	expect "the clock 20 ms after the cap" "$(clock_at $((FROM + 20000)))" "$(second_lowest)"
+}
+
+test_limits_win_over_skips() {
+	start skip_freqs="$(lowest)"
+	spin 0
+	limit max "$(lowest)"
+	expect "the clock under the cap" "$(idle_clock)" "$(lowest)"
+	limit max "$(highest)"
+	expect "the clock without it" "$(idle_clock)" "$(highest)"
+}
+
+test_switching_away_and_unloading_leave_nothing() {
+	start
+	spin 0
+	usleep 100000
+	govern performance
+	stop_background
+	expect "per-policy directories" "$(find $CPUFREQ/policy* -name soekris)" ""
+	expect "timers" "$(grep -c soekris /proc/timer_list)" 0
+	expect "threads" "$(cat /proc/[0-9]*/comm 2>/dev/null | grep -c soekris)" 0
+	rmmod cpufreq_soekris
+	expect "files" "$(find $CPUFREQ /sys/module -name '*soekris*')" ""
+	watch sleep 3
+	expect "switches afterwards" "$(writes 0)" ""
+	expect "the clock" "$(clock_at_end)" "$(highest)"
+}
+
+teardown() {
+	[ ! -e $HARDWARE/lie ] || echo 0 >$HARDWARE/lie
+}

@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# For the R7800, which has a policy for each of its two CPUs.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+test_each_policy_follows_its_own_cpu() {
+	start
+	spin 1
+	watch usleep 500000
+	expect "the busy CPU" "$(clock_at_end 1)" "$(highest 1)"
+	expect "the idle CPU" "$(clock_at_end 0)" "$(lowest 0)"
+}
+
+test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
+	local before self
+
+	start
+	read -r self _ </proc/self/stat
+	taskset -p 1 "$self"
+	spin 0
+	sleep 2
+	before=$(interrupts 1)
+	sleep 3
+	# Sampling it would take 3000.
+	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 100
+}
+
+test_another_cpu_switches_for_one_that_is_stuck_in_a_real_time_task() {
+	start
+	background taskset 2 chrt -f 99 sh -c 'usleep 300000; exec md5sum /dev/zero'
+	watch usleep 600000
+	expect "the clock before" "$(clock_at $((FROM + 250000)) 1)" "$(lowest 1)"
+	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
+}
+
+test_io_is_busy_counts_waiting_as_load() {
+	modprobe disk
+	start
+	background taskset 2 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
+	expect "the clock while waiting" "$(idle_clock 1)" "$(lowest 1)"
+	stop_background
+	echo 1 >$TUNABLES/io_is_busy
+	background taskset 2 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
+	expect "the clock when waiting counts" "$(idle_clock 1)" "$(highest 1)"
+}
