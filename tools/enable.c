@@ -1,0 +1,404 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* soekrisctl enable */
+
+#include <string.h>
+
+#include "file.h"
+#include "machine.h"
+#include "module.h"
+#include "plan.h"
+#include "rivals.h"
+#include "signals.h"
+#include "txn.h"
+
+#define POLL_MS 100
+
+struct enable {
+	struct plan plan;
+	struct policies policies;
+	struct journal state; /* what "disable" will find, if all goes well */
+};
+
+/* What a policy's limits are to become. */
+struct limits {
+	bool write[NR_LIMITS];
+	bool configured[NR_LIMITS]; /* or else going back to what it was */
+	unsigned int khz[NR_LIMITS];
+};
+
+static void wait_for_driver(unsigned int seconds)
+{
+	int64_t deadline = now_ns() + seconds * NSEC_PER_SEC;
+	size_t count = 0, before;
+	bool first = true;
+
+	/* A driver adds its policies one by one, so wait until it has stopped. */
+	for (;; first = false) {
+		struct policies policies;
+
+		policies_read(&policies);
+		before = count;
+		count = policies.count;
+		policies_free(&policies);
+		if (count ? first || count == before : now_ns() >= deadline)
+			return;
+		sleep_ms(POLL_MS);
+	}
+}
+
+static int load_module(void)
+{
+	struct str why = { 0 };
+	const char *cure;
+	int code = EXIT_OK;
+
+	if (!module_loaded())
+		txn_load(MODULE, &why);
+	if (!module_loaded()) {
+		if (strcasestr(str_get(&why), "key "))
+			cure = "Secure Boot needs its signing key enrolled with 'mokutil --import'";
+		else if (exists("/etc/openwrt_release"))
+			cure = "install the kmod-cpufreq-soekris that was built for this kernel";
+		else
+			cure = "install soekris-dkms and this kernel's headers, or run 'make install'";
+		code = fail(EXIT_NO_MODULE, "the " MODULE " module cannot be loaded%s%s%s: %s",
+			    why.len ? " (" : "", str_get(&why), why.len ? ")" : "", cure);
+	}
+	str_free(&why);
+	return code;
+}
+
+/* Carries a change of this transaction over into what "disable" undoes. */
+static void keep(struct enable *enable, int owner, const char *name, const char *after)
+{
+	const struct change *change = journal_find(txn_changes(), owner, name);
+
+	if (change)
+		journal_record(&enable->state, owner, name, change->before, after);
+}
+
+/* A @value of NULL means that the configuration does not set it, or no longer does. */
+static int apply_tunable(struct enable *enable, const char *name, const char *value)
+{
+	struct change *ours = journal_find(&enable->state, OWNER_TUNABLES, name);
+	char now[ATTR_SIZE];
+	int code = EXIT_OK;
+
+	if (value) {
+		code = txn_tunable(name, value);
+		keep(enable, OWNER_TUNABLES, name, value);
+	} else if (ours) {
+		/* What the owner has written by hand since then stays. */
+		tunable_read(name, now, sizeof(now));
+		if (!strcmp(now, ours->after))
+			code = txn_tunable(name, ours->before);
+		journal_drop(&enable->state, ours);
+	}
+	return code;
+}
+
+static int apply_numbers(struct enable *enable)
+{
+	int code = EXIT_OK;
+
+	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
+		const struct setting *setting = config_find(&enable->plan.config, key,
+							    ALL_POLICIES);
+		struct number_text value = uint_format(setting ? setting->value : 0);
+
+		code = apply_tunable(enable, key_names[key], setting ? value.text : NULL);
+	}
+	return code;
+}
+
+/* Until the new limits hold, the old skips do too, if that leaves every policy a frequency. */
+static int skip_old_and_new(struct enable *enable)
+{
+	const struct freqs *wanted = &enable->plan.skips;
+	const struct policy *policy;
+	struct freqs both, usable;
+
+	module_skips(&both);
+	freqs_merge(&both, wanted);
+	policies_for_each(policy, &enable->policies)
+	{
+		policy_usable(policy, policy->limit, &both, &usable);
+		if (!usable.count || strcmp(policy->governor, GOVERNOR) || both.count > MAX_SKIPS)
+			return txn_skips(wanted);
+	}
+	return txn_skips(&both);
+}
+
+static int apply_skips(struct enable *enable)
+{
+	const char *name = key_names[KEY_SKIP_FREQS];
+	const struct plan *plan = &enable->plan;
+	struct change *ours = journal_find(&enable->state, OWNER_TUNABLES, name);
+	struct str text = { 0 };
+
+	freqs_to_sysfs(&plan->skips, &text);
+	if (plan->board || config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES))
+		keep(enable, OWNER_TUNABLES, name, str_get(&text));
+	else if (ours)
+		journal_drop(&enable->state, ours);
+	str_free(&text);
+	return txn_skips(&plan->skips);
+}
+
+static struct limits choose_limits(const struct enable *enable, const struct policy *policy)
+{
+	struct limits limits = { .khz = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] } };
+
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		const struct change *ours = journal_find(&enable->state, policy->id,
+							 limit_files[limit]);
+
+		limits.configured[limit] = plan_limit(&enable->plan, policy, limit,
+						      &limits.khz[limit]);
+		limits.write[limit] = limits.configured[limit] ||
+				      (ours && parse_uint(ours->before, &limits.khz[limit]));
+	}
+	return limits;
+}
+
+/*
+ * soekris should never run outside the new limits, so narrow them before it starts.
+ * The old governor moves to the new edge, which must then not be a skipped one.
+ */
+static int narrow_limits(struct enable *enable, struct policy *policy, const struct limits *limits)
+{
+	const struct freqs *skips = &enable->plan.skips;
+	struct freqs usable;
+	int code = EXIT_OK;
+	bool capped;
+
+	policy_usable(policy, limits->khz, skips, &usable);
+	if (limits->write[LIMIT_MIN] && usable.count && usable.khz[0] > policy->limit[LIMIT_MIN])
+		code = txn_limit(policy, LIMIT_MIN, usable.khz[0]);
+	if (code || !limits->write[LIMIT_MAX])
+		return code;
+	code = txn_remember_max(policy, skips, &capped);
+	if (!code && usable.count && freqs_top(&usable) < policy->limit[LIMIT_MAX])
+		code = txn_limit(policy, LIMIT_MAX, freqs_top(&usable));
+	return code;
+}
+
+static int write_limit(struct enable *enable, struct policy *policy, const struct limits *limits,
+		       enum limit limit)
+{
+	int code;
+
+	if (!limits->write[limit])
+		return EXIT_OK;
+	code = txn_limit(policy, limit, limits->khz[limit]);
+	if (limits->configured[limit])
+		keep(enable, policy->id, limit_files[limit], uint_format(limits->khz[limit]).text);
+	else
+		journal_drop(&enable->state,
+			     journal_find(&enable->state, policy->id, limit_files[limit]));
+	return code;
+}
+
+/* Others may narrow the limits further, heat above all. They must not be wider than asked. */
+static int check_limits(const struct policy *policy, const struct limits *limits)
+{
+	unsigned int asked[NR_LIMITS], got[NR_LIMITS];
+
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		asked[limit] = policy_resolve(policy, limit, limits->khz[limit]);
+		got[limit] = policy_resolve(policy, limit, policy->limit[limit]);
+	}
+	if ((limits->configured[LIMIT_MAX] && got[LIMIT_MAX] > asked[LIMIT_MAX]) ||
+	    (limits->configured[LIMIT_MIN] && got[LIMIT_MIN] < asked[LIMIT_MIN] &&
+	     got[LIMIT_MIN] < got[LIMIT_MAX]))
+		return fail(EXIT_FAILED,
+			    "policy%d accepted limits of %s to %s MHz, but has %s to %s",
+			    policy->id, MHZ(asked[LIMIT_MIN]), MHZ(asked[LIMIT_MAX]),
+			    MHZ(got[LIMIT_MIN]), MHZ(got[LIMIT_MAX]));
+	if ((limits->configured[LIMIT_MAX] && got[LIMIT_MAX] < asked[LIMIT_MAX]) ||
+	    (limits->configured[LIMIT_MIN] && got[LIMIT_MIN] < asked[LIMIT_MIN]))
+		warning("policy%d is held at or below %s MHz for now, by %s", policy->id,
+			MHZ(got[LIMIT_MAX]),
+			limits->configured[LIMIT_MAX] ? "a thermal or firmware cap" :
+							"its upper limit");
+	return EXIT_OK;
+}
+
+static int switch_policy(struct enable *enable, struct policy *policy)
+{
+	struct limits limits = choose_limits(enable, policy);
+	const struct change *change;
+	enum limit first;
+	int code;
+
+	code = txn_remember_governor(policy);
+	if (!code && !journal_find(&enable->state, policy->id, GOVERNOR_FILE)) {
+		keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
+		journal_for_each(change, txn_changes()) if (change->owner == policy->id &&
+							    is_governor_setting(change))
+			keep(enable, policy->id, change->name, "");
+	}
+	if (!code)
+		code = narrow_limits(enable, policy, &limits);
+	if (!code)
+		code = txn_governor(policy, GOVERNOR);
+
+	/* Where the limits cross on the way, the upper one wins. */
+	first = limits.khz[LIMIT_MAX] > policy->limit[LIMIT_MAX] ? LIMIT_MIN : LIMIT_MAX;
+	if (!code)
+		code = write_limit(enable, policy, &limits, first);
+	if (!code)
+		code = write_limit(enable, policy, &limits, !first);
+	return code ? code : check_limits(policy, &limits);
+}
+
+static void name_rivals(void)
+{
+	struct rivals rivals;
+
+	rivals_find(&rivals);
+	for (size_t i = 0; i < rivals.count; i++)
+		warning("%s also sets the governor. %s", rivals.all[i].name.data,
+			rivals.all[i].cure.data);
+	rivals_free(&rivals);
+}
+
+/* After a moment, in which a service that watches the governor would have acted. */
+static int read_back(struct enable *enable)
+{
+	struct policy *policy;
+
+	if (!sleep_until(now_ns() + POLL_MS * NSEC_PER_MSEC))
+		return EXIT_FAILED;
+	policies_for_each(policy, &enable->policies)
+	{
+		policy_refresh(policy);
+		if (strcmp(policy->governor, GOVERNOR))
+			return fail(EXIT_FAILED, "policy%d accepted " GOVERNOR ", but now runs %s",
+				    policy->id, policy->governor);
+	}
+	return EXIT_OK;
+}
+
+static int apply(struct enable *enable)
+{
+	struct policy *policy;
+	int code;
+
+	code = skip_old_and_new(enable);
+	if (!code)
+		code = apply_numbers(enable);
+	policies_for_each(policy, &enable->policies) if (!code)
+		code = switch_policy(enable, policy);
+	if (!code)
+		code = apply_skips(enable);
+	if (!code)
+		code = read_back(enable);
+	name_rivals();
+	return code;
+}
+
+static int save(const struct plan *plan, const struct config *flags)
+{
+	struct str edited = { 0 };
+	int err = 0;
+
+	config_edit(str_get(&plan->text), flags, &edited);
+	if (strcmp(edited.data, str_get(&plan->text)))
+		err = replace_file(plan->path, &edited);
+	str_free(&edited);
+	if (!err)
+		return EXIT_OK;
+	journal_save(txn_state(), JOURNAL_STATE);
+	return fail(EXIT_FAILED, "cannot write %s: %s", plan->path, strerror(-err));
+}
+
+static void report(const struct enable *enable, bool saved)
+{
+	const struct plan *plan = &enable->plan;
+	struct freqs usable, skipped;
+	const struct policy *policy;
+
+	if (plan->board) {
+		print_line("Known board (%s): skipping %s, as %s.", plan->board->name,
+			   MHZ_LIST(&plan->skips), plan->board->reason);
+		print_line("  See %s; --skip or skip_freqs overrides this.", plan->board->source);
+	}
+	policies_for_each(policy, &enable->policies)
+	{
+		const struct change *first = journal_find(&enable->state, policy->id,
+							  GOVERNOR_FILE);
+
+		policy_usable(policy, policy->limit, &plan->skips, &usable);
+		policy_skipped(policy, &plan->skips, &skipped);
+		if (!usable.count)
+			warning("policy%d's limits leave only skipped frequencies, and limits win",
+				policy->id);
+		print_part(PLAIN, "policy%d: ", policy->id);
+		print_part(GREEN, GOVERNOR);
+		if (first && strcmp(first->before, GOVERNOR))
+			print_part(PLAIN, " (was %s)", first->before);
+		if (usable.count)
+			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable.khz[0]),
+				   usable.count > 1 ? " to " : "",
+				   usable.count > 1 ? MHZ(freqs_top(&usable)) : "");
+		print_line("%s%s", skipped.count ? ", skipping " : "",
+			   skipped.count ? MHZ_LIST(&skipped) : "");
+	}
+	if (enable->policies.offline)
+		warning("a policy whose CPUs are all offline keeps its governor; %s",
+			"run this again once they are online");
+	if (saved)
+		print_line("Saved in %s.", plan->path);
+}
+
+static int run(struct enable *enable, const struct options *options)
+{
+	int code;
+
+	policies_read(&enable->policies);
+	journal_load(&enable->state, JOURNAL_STATE);
+	code = require_governors(&enable->policies);
+	if (!code)
+		code = load_module();
+	if (code)
+		return code;
+
+	plan_choose_skips(&enable->plan, &enable->policies, &enable->state);
+	code = plan_check(&enable->plan, &enable->policies);
+	if (code)
+		return code;
+
+	code = apply(enable);
+	if (!code)
+		code = journal_save(&enable->state, JOURNAL_STATE);
+	if (!code && options->save)
+		code = save(&enable->plan, &options->flags);
+	return code;
+}
+
+int cmd_enable(const struct options *options)
+{
+	struct enable enable = { 0 };
+	int code;
+
+	/* The file may be one that only root can read, so this comes first. */
+	code = require_root("enable");
+	if (!code)
+		code = plan_load(&enable.plan, options);
+	if (!code) {
+		wait_for_driver(options->wait_seconds);
+		code = txn_begin();
+	}
+	if (!code) {
+		code = run(&enable, options);
+		code = code ? txn_rollback(code) : txn_commit(code);
+	}
+	if (!code)
+		report(&enable, options->save);
+
+	journal_free(&enable.state);
+	policies_free(&enable.policies);
+	plan_free(&enable.plan);
+	return code;
+}

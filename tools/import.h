@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_IMPORT_H
+#define SOEKRISCTL_IMPORT_H
+
+#include "config.h"
+#include "shell.h"
+
+/* Reading one file of another tool's. */
+struct import {
+	struct shell shell;
+	struct origin at;
+	struct config limits;
+	struct setting fixed; /* cpupower's FREQ, which overrides the limits */
+	struct config disputed; /* limits on which the branches of a script disagree */
+	unsigned int branches; /* the depth in if, case and functions */
+	unsigned int nesting; /* the depth in commands that are another's argument */
+	unsigned int errors, notes;
+	bool recognised; /* something in the file is about cpufreq */
+	bool acts; /* it has commands that set something, so its variables may be theirs */
+	bool disabled;
+};
+
+/* import.c: what a setting means. @name is a variable, a UCI option or a file in sysfs. */
+bool import_setting(struct import *import, const char *name, int policy, const char *value);
+__printf(2, 3) void import_note(struct import *import, const char *format, ...);
+int import_text(struct import *import, const char *name, const char *text);
+void import_free(struct import *import);
+
+/* import_script.c: which settings a line makes. */
+void import_line(struct import *import, const char *text);
+void import_write(struct import *import, const char *path, const char *value);
+
+#endif

@@ -1,0 +1,361 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The ways in which a line of a script, a unit or a UCI file can set something. */
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "import.h"
+
+#define MAX_NESTING 3
+#define MAX_ROUNDS 64
+#define DIGITS "0123456789"
+
+/* The policy in ".../policy4/..." or ".../cpu4/cpufreq/...". */
+static int policy_in_path(struct import *import, const char *path)
+{
+	for (const char *part = path; part; part = strchr(part + 1, '/')) {
+		const char *name = part + (*part == '/'), *number;
+		size_t digits;
+
+		if (!starts_with(name, "policy") && !starts_with(name, "cpu"))
+			continue;
+		number = name + (starts_with(name, "cpu") ? 3 : 6);
+		digits = strspn(number, DIGITS);
+		if (digits && digits <= 4 && number[digits] == '/' &&
+		    atoi(number) < POLICY_ID_LIMIT)
+			return atoi(number);
+		if (*number == '*' || *number == '?' || starts_with(number, "[0-9]"))
+			return ALL_POLICIES;
+	}
+	import_note(import, "only a shell could say which CPUs this is for; taken as all of them");
+	return ALL_POLICIES;
+}
+
+void import_write(struct import *import, const char *path, const char *value)
+{
+	const char *file = basename(path);
+	int policy = ALL_POLICIES;
+
+	if (has_word("scaling_min_freq scaling_max_freq", file))
+		policy = policy_in_path(import, path);
+	if (import_setting(import, file, policy, value))
+		import->acts = true;
+	else
+		import_note(import, "left behind: a write to %.80s", path);
+}
+
+static void join(struct str *text, char **words, char **end)
+{
+	for (; *words && words != end; words++)
+		str_printf(text, "%s%s", text->len ? " " : "", *words);
+}
+
+static void read_nested(struct import *import, const char *text)
+{
+	if (import->nesting == MAX_NESTING) {
+		import_note(import, "left behind: commands inside commands inside commands");
+		return;
+	}
+	import->nesting++;
+	import_line(import, text);
+	import->nesting--;
+}
+
+/* Applies a setting to "3", "0-3", "0,2" or "all". */
+static void set_for_cpus(struct import *import, const char *cpus, const char *name,
+			 const char *value)
+{
+	if (!*cpus || cpus[strspn(cpus, DIGITS ",-")] || strstr(name, "governor")) {
+		if (strchr(cpus, *SHELL_UNKNOWN) && !strstr(name, "governor"))
+			policy_in_path(import, "");
+		import_setting(import, name, ALL_POLICIES, value);
+		return;
+	}
+	for (unsigned int done = 0; *cpus; cpus += !!*cpus) {
+		char *end;
+		unsigned long cpu = strtoul(cpus, &end, 10), last = cpu;
+
+		if (*end == '-')
+			last = strtoul(end + 1, &end, 10);
+		for (; cpu <= last && cpu < POLICY_ID_LIMIT && done < MAX_ROUNDS; cpu++, done++)
+			import_setting(import, name, cpu, value);
+		cpus = end;
+	}
+}
+
+/* The value of the option at @word: "-d1GHz", "-d 1GHz", "--min=1GHz" or "--min 1GHz". */
+static const char *option_value(char **word, const char *brief, const char *full)
+{
+	if (!strcmp(*word, brief) || !strcmp(*word, full))
+		return word[1];
+	if (starts_with(*word, full) && (*word)[strlen(full)] == '=')
+		return *word + strlen(full) + 1;
+	return strncmp(*word, brief, 2) ? NULL : *word + 2;
+}
+
+/* "cpupower frequency-set" acts on all CPUs unless told, and cpufreq-set on the first. */
+static void read_frequency_set(struct import *import, char **words, const char *cpus)
+{
+	static const char *const options[][3] = {
+		{ "-d", "--min", "scaling_min_freq" },
+		{ "-u", "--max", "scaling_max_freq" },
+		{ "-f", "--freq", "scaling_setspeed" },
+		{ "-g", "--governor", "scaling_governor" },
+	};
+	const char *value;
+
+	import->acts = true;
+	import->recognised = true;
+	for (char **word = words; *word; word++) {
+		value = option_value(word, "-c", "--cpu");
+		if (value)
+			cpus = value;
+	}
+	for (char **word = words + 1; *word; word++) {
+		if (**word == *SHELL_UNKNOWN && *word[-1] != '-')
+			import_note(import,
+				    "left behind: options that only a shell could work out");
+		for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
+			value = option_value(word, options[i][0], options[i][1]);
+			if (value)
+				set_for_cpus(import, cpus, options[i][2], value);
+		}
+	}
+}
+
+static struct variable *assign(struct import *import, const char *name, const char *value)
+{
+	struct variable *variable = shell_find(&import->shell, name, strlen(name));
+
+	if (variable && import->branches && !variable->loop && strcmp(variable->value, value))
+		value = SHELL_UNKNOWN;
+	variable = shell_assign(&import->shell, name, value);
+	if (variable)
+		variable->at = import->at;
+	else
+		import->errors += !!fail_at(import->at, "more than %d settings", SHELL_VARIABLES);
+	return variable;
+}
+
+static void read_for(struct import *import, char **words)
+{
+	struct variable *variable;
+	struct str list = { 0 };
+
+	if (!words[1] || !words[2])
+		return;
+	join(&list, words + 3, NULL);
+	variable = shell_assign(&import->shell, words[1], str_get(&list));
+	if (variable)
+		variable->loop = true;
+	str_free(&list);
+}
+
+/* The length of the name that @word starts with. */
+static size_t name_length(const char *word)
+{
+	size_t len = 0;
+
+	while (isalnum((unsigned char)word[len]) || (word[len] && strchr("_./*-", word[len])))
+		len++;
+	return len;
+}
+
+static bool is_assignment(char **words)
+{
+	size_t len = name_length(*words);
+
+	return len && **words != '-' &&
+	       ((*words)[len] == '=' || (!(*words)[len] && words[1] && *words[1] == '='));
+}
+
+static void run_words(struct import *import, char **words, const struct shell_command *command,
+		      struct str *pipe);
+
+/* Spaces around the sign and inside the value are forgiven, as the shell would not. */
+static void read_assignments(struct import *import, char **words,
+			     const struct shell_command *command)
+{
+	while (*words) {
+		char **end = words + 1 + !strchr(*words, '='), *name, *value;
+		struct str text = { 0 }, pipe = { 0 };
+
+		/* A unit's command keeps its words. */
+		if (starts_with(*words, "ExecStart") && strchr(*words, '=')) {
+			const char *program = strchr(*words, '=') + 1;
+
+			memmove(*words, program, strlen(program) + 1);
+			run_words(import, words + !**words, command, &pipe);
+			str_free(&pipe);
+			return;
+		}
+		while (*end && !is_assignment(end))
+			end++;
+		join(&text, words, end);
+		value = text.data;
+		name = trim(strsep(&value, "="));
+		value = trim(value);
+
+		if (command->open_quote && !*end)
+			import->errors += !!fail_at(import->at, "%.40s: a quote is not closed",
+						    name);
+		else if (has_word("Environment CPUPOWER_START_OPTS", name))
+			read_nested(import, value);
+		else if (strchr(name, '/'))
+			import_write(import, name, value);
+		else
+			assign(import, name, value);
+		str_free(&text);
+		words = end;
+	}
+}
+
+/* What echo or printf would print. */
+static void read_output(char **words, struct str *output)
+{
+	bool formatted = !strcmp(basename(*words), "printf");
+
+	words++;
+	while (*words && has_word("-n -e -ne -en --", *words))
+		words++;
+	if (formatted && *words && strchr(*words, '%'))
+		words++;
+	join(output, words, NULL);
+	if (output->len > 1 && !strcmp(output->data + output->len - 2, "\\n"))
+		output->data[output->len -= 2] = '\0';
+}
+
+/* Passes over the words that only lead up to a command, and counts branches. */
+static char **skip_keywords(struct import *import, char **words)
+{
+	for (; *words; words++) {
+		if (has_word("if case {", *words))
+			import->branches++;
+		else if (has_word("fi esac }", *words))
+			import->branches -= !!import->branches;
+		else if (!has_word("then else elif do done ! export local readonly sudo exec",
+				   *words))
+			break;
+		if (!strcmp(*words, "case"))
+			while (words[1])
+				words++;
+	}
+	return words;
+}
+
+static bool has_argument(char **words, const char *argument)
+{
+	while (*words && strcmp(*words, argument))
+		words++;
+	return *words;
+}
+
+/* @pipe holds what the command before this one printed, and gets what this one prints. */
+static void run_words(struct import *import, char **words, const struct shell_command *command,
+		      struct str *pipe)
+{
+	struct str output = { 0 };
+	const char *program;
+
+	if (!*words)
+		return;
+	program = basename(*words);
+	if (has_word("echo printf", program)) {
+		read_output(words, &output);
+	} else if (!strcmp(program, "tee")) {
+		for (words++; *words; words++)
+			if (**words != '-')
+				import_write(import, *words,
+					     pipe->len ? pipe->data : SHELL_UNKNOWN);
+	} else if (!strcmp(program, "cpufreq-set")) {
+		read_frequency_set(import, words, "0");
+	} else if (has_argument(words, "frequency-set")) {
+		read_frequency_set(import, words, "all");
+	} else if (has_word("sh bash ash dash", program) && words[1] && !strcmp(words[1], "-c") &&
+		   words[2]) {
+		read_nested(import, words[2]);
+	} else if (!command->target && *program != '[' && !import->shell.round &&
+		   !has_word("test exit return true : sleep config package", program)) {
+		join(&output, words, NULL);
+		import_note(import, "left behind, and not run: %.80s", str_get(&output));
+		str_free(&output);
+	}
+
+	if (command->target && strcmp(command->target, "/dev/null"))
+		import_write(import, command->target, output.len ? output.data : SHELL_UNKNOWN);
+	str_free(pipe);
+	if (command->piped)
+		*pipe = output;
+	else
+		str_free(&output);
+}
+
+static void run_command(struct import *import, struct shell_command *command, struct str *pipe)
+{
+	char **words = skip_keywords(import, command->words);
+	struct str value = { 0 };
+
+	/* "local name" only declares it. */
+	if (!*words || (has_word("local export", *command->words) && !is_assignment(words)))
+		return;
+	if (!strcmp(*words, "for")) {
+		read_for(import, words);
+	} else if (has_word("option list", *words) && words[1]) {
+		join(&value, words + 2, NULL);
+		if (command->open_quote)
+			import->errors += !!fail_at(import->at, "%.40s: a quote is not closed",
+						    words[1]);
+		else
+			assign(import, words[1], str_get(&value));
+		str_free(&value);
+	} else if (is_assignment(words)) {
+		read_assignments(import, words, command);
+	} else {
+		run_words(import, words, command, pipe);
+	}
+}
+
+/* Runs through a pipeline, and returns what follows it. */
+static const char *read_pipeline(struct import *import, const char *text)
+{
+	struct shell_command command;
+	struct str pipe = { 0 };
+	bool piped;
+
+	do {
+		const char *rest = shell_read(&import->shell, text, &command);
+
+		/* The name in "name() {" and the pattern in "pattern)" are not commands. */
+		if (command.count != 1 || !strchr("()", rest[-1]) || is_assignment(command.words))
+			run_command(import, &command, &pipe);
+		piped = command.piped;
+		shell_command_free(&command);
+		text = rest;
+	} while (piped && import->errors < MAX_ERRORS);
+	str_free(&pipe);
+	return text;
+}
+
+void import_line(struct import *import, const char *text)
+{
+	struct shell *shell = &import->shell;
+	unsigned int outer_round = shell->round;
+	bool outer_more = shell->more;
+
+	while (*text && import->errors < MAX_ERRORS) {
+		unsigned int branches = import->branches;
+		const char *rest;
+
+		/* A command inside a loop is read once for each item. */
+		shell->round = 0;
+		do {
+			import->branches = branches;
+			shell->more = false;
+			rest = read_pipeline(import, text);
+		} while (shell->more && !import->nesting && ++shell->round < MAX_ROUNDS);
+		text = rest;
+	}
+	shell->round = outer_round;
+	shell->more = outer_more;
+}

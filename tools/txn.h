@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_TXN_H
+#define SOEKRISCTL_TXN_H
+
+#include "journal.h"
+
+/*
+ * A transaction: every change goes through here, and is undone unless it is
+ * committed, however the program ends. There is one at a time on the machine.
+ * Functions that return int report their errors, and return an exit code.
+ */
+int txn_begin(void);
+int txn_commit(int code);
+int txn_rollback(int code);
+
+/* What this transaction has changed, and what earlier runs of "enable" did. */
+const struct journal *txn_changes(void);
+const struct journal *txn_state(void);
+
+bool txn_load(const char *module, struct str *why);
+int txn_tunable(const char *name, const char *value);
+int txn_skips(const struct freqs *skips);
+int txn_remember_governor(struct policy *policy);
+int txn_governor(struct policy *policy, const char *governor);
+int txn_remember_max(struct policy *policy, const struct freqs *skips, bool *capped);
+int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
+
+#endif

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_UTIL_H
+#define SOEKRISCTL_UTIL_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
+#define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
+
+#define NSEC_PER_MSEC 1000000LL
+#define NSEC_PER_SEC 1000000000LL
+
+/* Scripts depend on these; soekrisctl(8) lists them. */
+enum exit_code {
+	EXIT_OK,
+	EXIT_FINDING,
+	EXIT_INPUT,
+	EXIT_NO_ROOT,
+	EXIT_NO_CPUFREQ,
+	EXIT_NO_MODULE,
+	EXIT_NO_GOVERNORS,
+	EXIT_FAILED,
+};
+
+/* A string that grows. All zeroes is empty, and str_get() is never NULL. */
+struct str {
+	char *data;
+	size_t len, size;
+};
+
+/* These end the program when memory runs out. */
+void *xrealloc(void *old, size_t count, size_t size);
+void *xcalloc(size_t count, size_t size);
+char *xstrdup(const char *text);
+
+void str_add(struct str *str, const char *text, size_t len);
+__printf(2, 0) void str_vprintf(struct str *str, const char *format, va_list args);
+__printf(2, 3) void str_printf(struct str *str, const char *format, ...);
+const char *str_get(const struct str *str);
+void str_free(struct str *str);
+
+/* Returned by value, so that it needs no buffer. */
+struct number_text {
+	char text[16];
+};
+
+struct number_text uint_format(unsigned int value);
+void copy_string(char *to, size_t size, const char *from);
+bool starts_with(const char *text, const char *prefix);
+bool has_word(const char *list, const char *word);
+char *trim(char *text);
+bool parse_uint(const char *text, unsigned int *value);
+size_t utf8_length(const char *text);
+const char *nearest_name(const char *typed, const char *const *names, size_t count);
+
+int64_t now_ns(void);
+void sleep_ms(unsigned int ms);
+
+#endif

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A fixed loop whose speed depends on the clock and on nothing else. */
+
+#include <sched.h>
+
+#include "workload.h"
+
+#define STEPS_PER_ROUND 32
+/* Long enough to hide the cost of reading the time. */
+#define CHUNK_STEPS (128 * 1024)
+#define SLICE_NS (2 * NSEC_PER_MSEC)
+#define SLICES 20
+
+/* Fails if this process may use none of the policy's CPUs. */
+bool workload_move_to(const struct policy *policy)
+{
+	/* The last CPU is the least likely to be serving interrupts. */
+	for (unsigned int i = policy->nr_cpus; i--;) {
+		cpu_set_t set;
+
+		CPU_ZERO(&set);
+		CPU_SET(policy->cpus[i], &set);
+		if (!sched_setaffinity(0, sizeof(set), &set))
+			return true;
+	}
+	return false;
+}
+
+/* Each step needs the result of the last, and the compiler may neither merge nor drop them. */
+void workload_run(uint64_t steps)
+{
+	unsigned int a = 1, b = 2;
+
+	for (unsigned long rounds = steps / STEPS_PER_ROUND; rounds; rounds--) {
+#pragma GCC unroll 16
+		for (int i = 0; i < STEPS_PER_ROUND / 2; i++) {
+			a += b;
+			__asm__ __volatile__("" : "+r"(a));
+			b ^= a;
+			__asm__ __volatile__("" : "+r"(b));
+		}
+	}
+}
+
+static double run_for(int64_t ns)
+{
+	int64_t start = now_ns(), elapsed;
+	double steps = 0;
+
+	do {
+		workload_run(CHUNK_STEPS);
+		steps += CHUNK_STEPS;
+		elapsed = now_ns() - start;
+	} while (elapsed < ns);
+	return steps * NSEC_PER_SEC / elapsed;
+}
+
+void workload_spin(unsigned int ms)
+{
+	run_for(ms * NSEC_PER_MSEC);
+}
+
+double workload_slice(void)
+{
+	return run_for(SLICE_NS);
+}
+
+/* Other work can only make a slice slower, so the fastest one is the CPU's own speed. */
+double workload_speed(void)
+{
+	double best = 0;
+
+	for (int i = 0; i < SLICES; i++) {
+		double speed = workload_slice();
+
+		if (speed > best)
+			best = speed;
+	}
+	return best;
+}
