@@ -49,6 +49,7 @@ void board_record(unsigned int cpu, u32 khz)
 	entries[count++] = (struct entry){ ktime_to_us(ktime_get()), cpu, khz };
 	raw_spin_unlock_irqrestore(&log_lock, flags);
 }
+EXPORT_SYMBOL_GPL(board_record);
 
 static int log_show(struct seq_file *file, void *unused)
 {

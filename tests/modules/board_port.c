@@ -50,5 +50,9 @@ EXPORT_SYMBOL_GPL(board_work_scale);
 
 int board_hardware_init(struct dentry *dir)
 {
+	/* Without P-states there is only the log, for another driver to write. */
+	if (!pstate_count)
+		return 0;
+
 	return board_move(0, pstates[0]) ?: register_trace_cpu_frequency(switched, NULL);
 }
