@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Packages and the manual, which all land under build/.
+
+BUILD ?= build
+PREFIX ?= /usr/local
+UNITDIR ?= $(PREFIX)/lib/systemd/system
+
+dkms_dir = $(DESTDIR)/usr/src/soekris-$(shell cat VERSION)
+
+dist: ## a source tarball, in build/
+	@packaging/dist $(BUILD)
+
+deb: ## Debian packages, in build/deb/
+	@packaging/build deb build/deb
+
+rpm: ## RPM packages, in build/rpm/
+	@packaging/build rpm build/rpm
+
+arch: ## Arch packages and their PKGBUILD, in build/arch/
+	@packaging/build arch build/arch
+
+docs: ## the manual, in build/html/
+	@command -v sphinx-build >/dev/null || scripts/deps python3-sphinx
+	sphinx-build -q -W --keep-going -d $(BUILD)/doctrees Documentation $(BUILD)/html
+
+test-packages: ## install, reboot, upgrade and purge in a Debian guest (slow; needs root)
+	@tests/packages/lifecycle
+
+install-service: ## install soekrisctl, the systemd unit and /etc/soekris.conf, but no module
+	$(MAKE) -C tools install PREFIX="$(PREFIX)"
+	install -D -m 644 -t "$(DESTDIR)$(UNITDIR)" packaging/systemd/soekris.service
+	[ -e "$(DESTDIR)/etc/soekris.conf" ] || \
+		install -D -m 644 -t "$(DESTDIR)/etc" tools/soekris.conf
+
+uninstall-service: ## remove those, but for the configuration
+	$(MAKE) -C tools uninstall PREFIX="$(PREFIX)"
+	rm -f "$(DESTDIR)$(UNITDIR)/soekris.service"
+
+# What each distribution's DKMS package holds.
+install-dkms-source:
+	install -D -m 644 -t "$(dkms_dir)" dkms.conf Kbuild VERSION compat.h gov_soekris*.[ch]
+
+.PHONY: dist deb rpm arch docs test-packages install-service uninstall-service install-dkms-source
