@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-2.0-only
+
+include $(TOPDIR)/rules.mk
+include $(INCLUDE_DIR)/kernel.mk
+
+# The feed is built from the tree that it lies in, and downloads nothing.
+SOEKRIS_TOP:=$(realpath $(CURDIR)/../../..)
+
+PKG_NAME:=soekris
+PKG_VERSION:=$(shell cat $(SOEKRIS_TOP)/VERSION)
+PKG_RELEASE:=1
+PKG_LICENSE:=GPL-2.0-only
+PKG_LICENSE_FILES:=COPYING
+PKG_MAINTAINER:=The soekris developers <developers@soekris.example>
+
+include $(INCLUDE_DIR)/package.mk
+
+define KernelPackage/cpufreq-soekris
+  SUBMENU:=Other modules
+  TITLE:=soekris CPU frequency governor
+  KCONFIG:=CONFIG_CPU_FREQ
+  FILES:=$(PKG_BUILD_DIR)/cpufreq_soekris.ko
+  AUTOLOAD:=$(call AutoProbe,cpufreq_soekris)
+endef
+
+define KernelPackage/cpufreq-soekris/description
+  A cpufreq governor that raises the clock in one step when a CPU saturates,
+  counts packet processing as load, and never selects a skipped frequency.
+endef
+
+define Package/soekrisctl
+  SECTION:=utils
+  CATEGORY:=Utilities
+  TITLE:=Control program and service for the soekris governor
+  DEPENDS:=+kmod-cpufreq-soekris
+endef
+
+define Package/soekrisctl/description
+  Turns the soekris governor on, shows what it does, and finds a CPU that is
+  stuck slow. The service applies /etc/config/soekris.
+endef
+
+define Package/soekrisctl/conffiles
+/etc/config/soekris
+endef
+
+define Build/Prepare
+	$(INSTALL_DIR) $(PKG_BUILD_DIR)
+	$(CP) $(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION compat.h gov_soekris*.[ch] tools) \
+		$(PKG_BUILD_DIR)/
+	$(MAKE) -C $(PKG_BUILD_DIR)/tools clean
+endef
+
+# Where the kernel has no cpufreq, OpenWrt makes the module's package empty.
+define Build/Compile
+	$(if $(CONFIG_CPU_FREQ),$(KERNEL_MAKE) M="$(PKG_BUILD_DIR)" modules)
+	$(MAKE) -C $(PKG_BUILD_DIR)/tools CC="$(TARGET_CC)" CFLAGS="$(TARGET_CFLAGS)" \
+		CPPFLAGS="$(TARGET_CPPFLAGS)" LDFLAGS="$(TARGET_LDFLAGS)"
+endef
+
+define Package/soekrisctl/install
+	$(INSTALL_DIR) $(1)/usr/sbin $(1)/etc/config $(1)/etc/init.d
+	$(INSTALL_BIN) $(PKG_BUILD_DIR)/tools/soekrisctl $(1)/usr/sbin/
+	$(INSTALL_CONF) ./files/soekris.config $(1)/etc/config/soekris
+	$(INSTALL_BIN) ./files/soekris.init $(1)/etc/init.d/soekris
+endef
+
+$(eval $(call KernelPackage,cpufreq-soekris))
+$(eval $(call BuildPackage,soekrisctl))
