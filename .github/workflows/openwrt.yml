@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-only
+#
+# This workflow has been checked with actionlint, but never run: it needs Docker and OpenWrt's
+# SDK, which the project's own tests do without.
+name: OpenWrt packages
+
+on:
+  release:
+    types: [published]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  sdk:
+    name: ${{ matrix.target }} ${{ matrix.openwrt }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    permissions:
+      contents: write
+    strategy:
+      fail-fast: false
+      matrix:
+        # A module fits one target of one exact release.
+        target: [ipq806x-generic, ipq40xx-generic, mediatek-mt7622, x86-64]
+        openwrt: [23.05.5, 24.10.4, 25.12.5]
+    env:
+      SDK: ${{ matrix.target }}-${{ matrix.openwrt }}
+    steps:
+      - uses: actions/checkout@v4
+      # The feed is the whole checkout, since its Makefile takes the sources from there.
+      - uses: openwrt/gh-action-sdk@v11
+        env:
+          ARCH: ${{ env.SDK }}
+          FEEDNAME: soekris
+          PACKAGES: soekris
+          NO_SHFMT_CHECK: 1
+      - name: Collect the two packages
+        run: |
+          mkdir packages
+          for name in kmod-cpufreq-soekris soekrisctl; do
+            find bin -name "${name}[-_]*.[ai]pk" -print -exec cp {} packages \; | grep .
+          done
+          tar -czf "soekris-openwrt-$SDK.tar.gz" -C packages .
+      - uses: actions/upload-artifact@v4
+        with:
+          name: soekris-openwrt-${{ env.SDK }}
+          path: packages/
+      - if: github.event_name == 'release'
+        run: gh release upload "$GITHUB_REF_NAME" "soekris-openwrt-$SDK.tar.gz" --clobber
+        env:
+          GH_TOKEN: ${{ github.token }}
