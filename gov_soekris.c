@@ -29,12 +29,12 @@ struct soekris_policy *soekris_policy_of(unsigned int cpu)
 }
 
 /* Derive anew all that depends on the limits or the tunables. */
-void soekris_refresh(struct soekris_policy *sp)
+void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz)
 {
 	struct cpufreq_policy *policy = sp->policy;
 	struct soekris_usable usable = {
-		.min_khz = READ_ONCE(policy->min),
-		.max_khz = READ_ONCE(policy->max),
+		.min_khz = min_khz,
+		.max_khz = max_khz,
 		.khz = sp->spare_khz,
 	};
 	u32 period_us = soekris_tunables.sampling_rate;
@@ -109,7 +109,7 @@ static int soekris_start(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	sp->resync_shift = 0;
 	sp->checked_at = jiffies;
-	soekris_refresh(sp);
+	soekris_refresh(sp, policy->min, policy->max);
 	list_add(&sp->node, &soekris_policies);
 	soekris_sampler_start(sp);
 	mutex_unlock(&soekris_mutex);
@@ -137,7 +137,7 @@ static void soekris_limits(struct cpufreq_policy *policy)
 	struct soekris_policy *sp = policy->governor_data;
 
 	mutex_lock(&soekris_mutex);
-	soekris_refresh(sp);
+	soekris_refresh(sp, policy->min, policy->max);
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_now(sp);

@@ -59,6 +59,18 @@ struct soekris_counters {
 };
 
 /**
+ * struct soekris_backoff - the wait after a failed switch
+ * @khz: the frequency that failed; 0 if it may be tried again at once
+ * @failed_at: when it did, in jiffies
+ * @delay: how long after that not to try again, in jiffies
+ */
+struct soekris_backoff {
+	u32 khz;
+	unsigned long failed_at;
+	unsigned long delay;
+};
+
+/**
  * struct soekris_policy - the governor's state for one policy
  * @policy: the policy
  * @kobj: policyN/soekris/
@@ -77,8 +89,8 @@ struct soekris_counters {
  * @written_khz: the last frequency that the driver took; 0 if that is unknown
  * @doubts: writes still needed before the hardware can be believed
  * @writes: the number of calls to the driver
- * @failed_at: when a switch last failed, in jiffies
- * @backoff: how long after that not to try again, in jiffies
+ * @top_backoff: for switches to the highest usable frequency
+ * @low_backoff: for switches to any other
  * @checked_at: when the clock was last checked, in jiffies; not under @lock
  * @running: between start and stop; no work is queued at any other time
  * @switching: a caller is in the driver, or about to be
@@ -108,8 +120,8 @@ struct soekris_policy {
 	u32 written_khz;
 	unsigned int doubts;
 	unsigned int writes;
-	unsigned long failed_at;
-	unsigned long backoff;
+	struct soekris_backoff top_backoff;
+	struct soekris_backoff low_backoff;
 	unsigned long checked_at;
 	bool running;
 	bool switching;
@@ -122,7 +134,7 @@ struct soekris_policy {
 extern struct mutex soekris_mutex;
 extern struct list_head soekris_policies;
 struct soekris_policy *soekris_policy_of(unsigned int cpu);
-void soekris_refresh(struct soekris_policy *sp);
+void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz);
 
 /* gov_soekris_sampler.c */
 void soekris_sampler_start(struct soekris_policy *sp);

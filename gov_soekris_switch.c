@@ -7,8 +7,11 @@
 #include "gov_soekris.h"
 #include "gov_soekris_rule.h"
 
-/* The core logs every failed switch, so a broken driver is tried this seldom. */
-#define MAX_BACKOFF HZ
+/* The core logs every failed switch, so the wait after one doubles up to this. */
+#define MAX_BACKOFF (60 * HZ)
+/* What is left of the wait once the frequency has worked, and for how long. */
+#define FORGIVEN_BACKOFF (HZ / 2)
+#define FORGOTTEN_AFTER (2 * HZ)
 
 /*
  * The core and the drivers drop a request for the frequency that they believe
@@ -47,49 +50,78 @@ static bool soekris_pending(const struct soekris_policy *sp)
 	return sp->running && (sp->target_khz != sp->written_khz || soekris_doubting(sp));
 }
 
-static unsigned long soekris_backoff_left(const struct soekris_policy *sp)
-{
-	unsigned long waited = jiffies - sp->failed_at;
-
-	return waited < sp->backoff ? sp->backoff - waited : 0;
-}
-
 static bool soekris_limits_moved(const struct soekris_policy *sp)
 {
 	return READ_ONCE(sp->policy->min) != sp->usable.min_khz ||
 	       READ_ONCE(sp->policy->max) != sp->usable.max_khz;
 }
 
-/* Return the frequency to write next, or 0 for none. */
-static u32 soekris_next_khz(struct soekris_policy *sp)
+/* After a failed switch or a false reading, the core would drop our request. */
+static bool soekris_core_is_wrong(const struct soekris_policy *sp)
 {
-	/* The core would clamp our request to the new limits, skipped or not. */
-	if (!soekris_pending(sp) || soekris_limits_moved(sp))
-		return 0;
+	return !sp->doubts && sp->target_khz == READ_ONCE(sp->policy->cur);
+}
 
-	/* After a failed switch or a false reading, the core's belief is not ours. */
-	if (!sp->doubts && sp->target_khz == READ_ONCE(sp->policy->cur))
-		sp->doubts = FULL_DOUBT;
-
-	if (soekris_doubting(sp) && (sp->doubts == FULL_DOUBT || sp->target_khz == sp->written_khz))
+/* Return the frequency to write next: the target, or a detour to it. */
+static u32 soekris_next_khz(const struct soekris_policy *sp)
+{
+	if (sp->doubts == FULL_DOUBT || sp->target_khz == sp->written_khz ||
+	    soekris_core_is_wrong(sp))
 		return soekris_neighbour(&sp->usable, sp->target_khz);
 	return sp->target_khz;
 }
 
-static void soekris_failed(struct soekris_policy *sp)
+/* A lower frequency that keeps failing must not hold up a jump. */
+static struct soekris_backoff *soekris_backoff_of(struct soekris_policy *sp, u32 khz)
 {
-	if (jiffies - sp->failed_at > 2 * MAX_BACKOFF)
-		sp->backoff = 0;
-	sp->backoff = clamp_t(unsigned long, 2 * sp->backoff, 1, MAX_BACKOFF);
-	sp->failed_at = jiffies;
+	return khz == sp->usable.khz[sp->usable.count - 1] ? &sp->top_backoff : &sp->low_backoff;
+}
+
+/* Return the jiffies until the next write may be tried. */
+static unsigned long soekris_backoff_left(struct soekris_policy *sp)
+{
+	const struct soekris_backoff *backoff = soekris_backoff_of(sp, soekris_next_khz(sp));
+	unsigned long waited = jiffies - backoff->failed_at;
+
+	return backoff->khz && waited < backoff->delay ? backoff->delay - waited : 0;
+}
+
+/* Try again at once, but remember enough not to flood the log if that fails too. */
+static void soekris_forgive(struct soekris_backoff *backoff)
+{
+	backoff->khz = 0;
+	backoff->delay = min_t(unsigned long, backoff->delay, FORGIVEN_BACKOFF);
+}
+
+static void soekris_failed(struct soekris_policy *sp, u32 khz)
+{
+	struct soekris_backoff *backoff = soekris_backoff_of(sp, khz);
+
+	if (!backoff->khz && jiffies - backoff->failed_at > FORGOTTEN_AFTER)
+		backoff->delay = 0;
+	backoff->delay = clamp_t(unsigned long, 2 * backoff->delay, 1, MAX_BACKOFF);
+	backoff->failed_at = jiffies;
+	backoff->khz = khz;
+
 	sp->written_khz = 0;
 	/* It may be the detour that fails. Do not let that block the target. */
 	sp->doubts = 0;
 	soekris_count(&sp->counters.failed_switches);
 }
 
+static void soekris_succeeded(struct soekris_policy *sp, u32 khz)
+{
+	struct soekris_backoff *backoff = soekris_backoff_of(sp, khz);
+
+	if (backoff->khz == khz)
+		soekris_forgive(backoff);
+	if (sp->doubts && khz != sp->written_khz)
+		sp->doubts--;
+	sp->written_khz = khz;
+}
+
 /* Call the driver once. For one that sleeps, the lock is dropped meanwhile. */
-static bool soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->lock)
+static void soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->lock)
 {
 	ktime_t start = ktime_get();
 	unsigned long us;
@@ -107,15 +139,10 @@ static bool soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->l
 	us = ktime_us_delta(ktime_get(), start);
 	WRITE_ONCE(sp->counters.slowest_switch_us, max(us, sp->counters.slowest_switch_us));
 
-	if (!done) {
-		soekris_failed(sp);
-		return false;
-	}
-
-	if (sp->doubts && khz != sp->written_khz)
-		sp->doubts--;
-	sp->written_khz = khz;
-	return true;
+	if (done)
+		soekris_succeeded(sp, khz);
+	else
+		soekris_failed(sp, khz);
 }
 
 static void soekris_retry_in(struct soekris_policy *sp, unsigned long delay)
@@ -141,10 +168,12 @@ static void soekris_program(struct soekris_policy *sp) __must_hold(&sp->lock)
 
 	sp->switching = true;
 	for (i = 0; i < FULL_DOUBT; i++) {
-		u32 khz = soekris_next_khz(sp);
-
-		if (!khz || !soekris_write(sp, khz))
+		/* The core would clamp our request to new limits, skipped or not. */
+		if (!soekris_pending(sp) || soekris_limits_moved(sp) || soekris_backoff_left(sp))
 			break;
+		if (soekris_core_is_wrong(sp))
+			sp->doubts = FULL_DOUBT;
+		soekris_write(sp, soekris_next_khz(sp));
 	}
 	sp->switching = false;
 
@@ -160,7 +189,7 @@ static void soekris_program_sleeping(struct soekris_policy *sp)
 	bool locked = down_read_trylock(&sp->policy->rwsem);
 
 	raw_spin_lock_irq(&sp->lock);
-	if (locked && !soekris_backoff_left(sp))
+	if (locked)
 		soekris_program(sp);
 	else
 		soekris_retry_in(sp, soekris_backoff_left(sp) ?: 1);
@@ -193,14 +222,19 @@ static void soekris_program_fast(void *data)
 static void soekris_retry(struct work_struct *work)
 {
 	struct soekris_policy *sp = container_of(work, struct soekris_policy, retry.work);
+	bool moved;
 
-	/* Toggling boost can move the limits without a call to ->limits(). */
-	mutex_lock(&soekris_mutex);
-	if (soekris_limits_moved(sp))
-		soekris_refresh(sp);
-	mutex_unlock(&soekris_mutex);
+	raw_spin_lock_irq(&sp->lock);
+	moved = soekris_limits_moved(sp);
+	raw_spin_unlock_irq(&sp->lock);
 
-	if (sp->worker)
+	/*
+	 * Toggling boost overwrites the limits, thermal ones too, and need not lead
+	 * to ->limits(). Have the core work them out again, which does.
+	 */
+	if (moved)
+		schedule_work(&sp->policy->update);
+	else if (sp->worker)
 		kthread_queue_work(sp->worker, &sp->work);
 	else
 		smp_call_function_any(sp->policy->cpus, soekris_program_fast, sp, true);
@@ -251,17 +285,38 @@ unlock:
 /* Exchange the policy's list of usable frequencies with @usable. */
 void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable)
 {
+	bool moved;
+
 	raw_spin_lock_irq(&sp->lock);
+	moved = usable->min_khz != sp->usable.min_khz || usable->max_khz != sp->usable.max_khz;
+
+	/* New limits may be thermal, and new skips may be the cure. Neither waits. */
+	if (moved || usable->count != sp->usable.count) {
+		soekris_forgive(&sp->top_backoff);
+		soekris_forgive(&sp->low_backoff);
+	}
+	/* Hardware that picks its own clock learns of new limits only from a write. */
+	if (moved && !sp->policy->freq_table)
+		sp->written_khz = 0;
+
 	swap(sp->usable, *usable);
 	WRITE_ONCE(sp->floor_khz, sp->usable.khz[0]);
 	soekris_elect(sp);
 	raw_spin_unlock_irq(&sp->lock);
 }
 
-/* Switch before returning, even during a backoff: the limits may be thermal. */
+/* Switch before returning, from ->limits(). */
 void soekris_switch_now(struct soekris_policy *sp)
 {
 	lockdep_assert_held_write(&sp->policy->rwsem);
+
+	/* Limits hold even if the core has not restarted us; see soekris_stop(). */
+	if (!sp->running) {
+		if (sp->policy->cur < sp->policy->min || sp->policy->cur > sp->policy->max)
+			__cpufreq_driver_target(sp->policy, READ_ONCE(sp->target_khz),
+						CPUFREQ_RELATION_L);
+		return;
+	}
 
 	if (!sp->worker) {
 		smp_call_function_any(sp->policy->cpus, soekris_program_fast, sp, true);
@@ -320,7 +375,8 @@ void soekris_switch_start(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus)
 		per_cpu(soekris_votes, cpu) = SOEKRIS_VOTE_MAX;
 	soekris_doubt(sp);
-	sp->backoff = 0;
+	sp->top_backoff = (struct soekris_backoff){};
+	sp->low_backoff = (struct soekris_backoff){};
 	sp->running = true;
 	raw_spin_unlock_irq(&sp->lock);
 }
@@ -361,6 +417,8 @@ int soekris_switch_init(struct soekris_policy *sp)
 
 	sched_set_fifo(worker->task);
 	wake_up_process(worker->task);
+	/* A new thread resets its own affinity. Let it, before ->start() sets ours. */
+	kthread_flush_worker(worker);
 	sp->worker = worker;
 	return 0;
 }

@@ -92,7 +92,7 @@ static int soekris_set(const struct soekris_tunable *tunable, const char *text)
 	ret = tunable->value ? soekris_set_number(tunable, text) : soekris_set_skips(text);
 	if (!ret) {
 		list_for_each_entry(sp, &soekris_policies, node) {
-			soekris_refresh(sp);
+			soekris_refresh(sp, sp->usable.min_khz, sp->usable.max_khz);
 			soekris_switch_soon(sp);
 		}
 	}
@@ -146,12 +146,11 @@ static const struct kernel_param_ops soekris_param_ops = {
 	.get = soekris_param_get,
 };
 
-#define SOEKRIS_TUNABLE(name, description, ...)                          \
-	static struct soekris_tunable name = {                           \
-		.attr = __ATTR(name, 0644, soekris_show, soekris_store), \
-		__VA_ARGS__                                              \
-	};                                                               \
-	module_param_cb(name, &soekris_param_ops, &(name), 0644);        \
+#define SOEKRIS_TUNABLE(name, description, ...)                                      \
+	static struct soekris_tunable name = {                                       \
+		.attr = __ATTR(name, 0644, soekris_show, soekris_store), __VA_ARGS__ \
+	};                                                                           \
+	module_param_cb(name, &soekris_param_ops, &(name), 0644);                    \
 	MODULE_PARM_DESC(name, description)
 
 SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",
@@ -169,14 +168,10 @@ SOEKRIS_TUNABLE(resync_interval_ms, "time between checks of a busy clock (defaul
 SOEKRIS_TUNABLE(skip_freqs, "frequencies in kHz never to use, separated by commas");
 
 static struct attribute *soekris_attrs[] = {
-	&sampling_rate.attr.attr,
-	&up_threshold.attr.attr,
-	&sampling_down_factor.attr.attr,
-	&io_is_busy.attr.attr,
-	&ignore_nice_load.attr.attr,
-	&resync_interval_ms.attr.attr,
-	&skip_freqs.attr.attr,
-	NULL,
+	&sampling_rate.attr.attr,	 &up_threshold.attr.attr,
+	&sampling_down_factor.attr.attr, &io_is_busy.attr.attr,
+	&ignore_nice_load.attr.attr,	 &resync_interval_ms.attr.attr,
+	&skip_freqs.attr.attr,		 NULL,
 };
 
 static const struct attribute_group soekris_group = { .name = "soekris", .attrs = soekris_attrs };
