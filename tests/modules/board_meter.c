@@ -1,13 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * board/meter: "kHz nanoseconds instructions" for each frequency, since boot.
+ * board/meter. Writing a number restarts it that many milliseconds later, when the
+ * writer has gone to sleep. A read gives, since then:
+ *
+ *   since MICROSECONDS
+ *   interrupts CPU COUNT
+ *   level KHZ NANOSECONDS INSTRUCTIONS
  *
  * The energy model needs the true busy time, which the kernel's own accounting
  * gets wrong during softirqs. Under -icount QEMU's PMU counts every instruction
  * of every CPU, and each takes a fixed number of cycles.
  */
 
-#include <linux/ktime.h>
+#include <linux/hrtimer.h>
+#include <linux/kernel_stat.h>
 #include <linux/seq_file.h>
 #include <linux/smp.h>
 #include <linux/timer.h>
@@ -22,8 +28,10 @@ static struct level {
 	u64 instructions;
 } levels[32], *level = levels;
 
-static u64 last_ns;
+static u64 since_ns, last_ns;
 static u32 last_count;
+static DEFINE_PER_CPU(unsigned long, interrupts_before);
+static struct hrtimer restart;
 static struct timer_list unwrap;
 
 static void pmu_start(void *unused)
@@ -70,23 +78,57 @@ static void unwrap_counter(struct timer_list *timer)
 	mod_timer(timer, jiffies + 2 * HZ);
 }
 
+static enum hrtimer_restart restart_now(struct hrtimer *timer)
+{
+	int i;
+
+	update(NULL);
+	since_ns = last_ns;
+	for (i = 0; i < ARRAY_SIZE(levels); i++)
+		levels[i] = (struct level){ .khz = levels[i].khz };
+	for_each_online_cpu(i)
+		per_cpu(interrupts_before, i) = kstat_cpu_irqs_sum(i);
+	return HRTIMER_NORESTART;
+}
+
+static void restart_later(void *ms)
+{
+	hrtimer_start(&restart, ms_to_ktime(*(u32 *)ms), HRTIMER_MODE_REL_PINNED);
+	if (!timer_pending(&unwrap))
+		mod_timer(&unwrap, jiffies + 2 * HZ);
+}
+
+static ssize_t meter_write(struct file *file, const char __user *text, size_t len, loff_t *pos)
+{
+	u32 ms;
+
+	if (kstrtou32_from_user(text, len, 10, &ms))
+		return -EINVAL;
+	return smp_call_function_single(0, restart_later, &ms, true) ?: len;
+}
+
 static int meter_show(struct seq_file *file, void *unused)
 {
-	struct level *each;
+	int i;
 
 	smp_call_function_single(0, update, NULL, true);
-	if (!timer_pending(&unwrap))
-		add_timer_on(&unwrap, 0);
-
-	for (each = levels; each < levels + ARRAY_SIZE(levels) && each->ns; each++)
-		seq_printf(file, "%u %llu %llu\n", each->khz, each->ns, each->instructions);
+	seq_printf(file, "since %lld\n", ktime_to_us(since_ns));
+	for_each_online_cpu(i)
+		seq_printf(file, "interrupts %d %lu\n", i,
+			   kstat_cpu_irqs_sum(i) - per_cpu(interrupts_before, i));
+	for (i = 0; i < ARRAY_SIZE(levels); i++)
+		if (levels[i].ns)
+			seq_printf(file, "level %u %llu %llu\n", levels[i].khz, levels[i].ns,
+				   levels[i].instructions);
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(meter);
+DEFINE_SHOW_STORE_ATTRIBUTE(meter);
 
 void board_meter_init(struct dentry *dir)
 {
 	smp_call_function_single(0, pmu_start, NULL, true);
 	timer_setup(&unwrap, unwrap_counter, TIMER_DEFERRABLE | TIMER_PINNED);
-	debugfs_create_file("meter", 0444, dir, NULL, &meter_fops);
+	hrtimer_init(&restart, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED);
+	restart.function = restart_now;
+	debugfs_create_file("meter", 0644, dir, NULL, &meter_fops);
 }

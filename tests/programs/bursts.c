@@ -1,18 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * bursts calibrate
- * bursts [-n] [-p] [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US
+ * bursts [-d] [-n] [-p] [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US
  * bursts -c [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US COMMAND...
  *
- * Do COUNT bursts of work, each after a sleep of GAP_US give or take a half, and
- * print the mean time from when a burst was due until it was done, in microseconds.
- * WORK_US is at the clock of the calibration, which prints LOOPS_PER_MS.
+ * After 300 ms, do COUNT bursts of work, each after a sleep of GAP_US give or take
+ * a half. Print the mean time from when a burst was due until it was done, and when
+ * the middle one was due, in microseconds. WORK_US is at the clock of the
+ * calibration, which prints LOOPS_PER_MS.
  *
+ *   -d  a gap is a wait for the disk
  *   -n  each burst is a new process
  *   -c  each burst is a run of COMMAND
  *   -p  periodic: a burst is due every GAP_US exactly
  */
 
+#include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,6 +26,8 @@
 #include <unistd.h>
 
 #include "../modules/burn.h"
+
+#define LEAD_IN_NS 300000000
 
 static int64_t now_ns(void)
 {
@@ -37,6 +42,17 @@ static void sleep_until(int64_t ns)
 	struct timespec until = { ns / 1000000000, ns % 1000000000 };
 
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL);
+}
+
+static int open_disk(void)
+{
+	int disk = open("/sys/kernel/debug/disk", O_WRONLY);
+
+	if (disk < 0) {
+		perror("bursts: the disk");
+		exit(1);
+	}
+	return disk;
 }
 
 static int calibrate(void)
@@ -74,18 +90,20 @@ static void burn_in_child(unsigned long loops, char **command)
 
 int main(int argc, char **argv)
 {
-	int option, in_child = 0, periodic = 0;
-	int64_t count, gap_ns, due, total = 0;
+	int option, in_child = 0, periodic = 0, disk = -1;
+	int64_t count, gap_ns, due, middle = 0, total = 0;
 	unsigned long loops;
 
 	if (argc == 2 && !strcmp(argv[1], "calibrate"))
 		return calibrate();
 
-	while ((option = getopt(argc, argv, "+cnps:")) != -1) {
+	while ((option = getopt(argc, argv, "+cdnps:")) != -1) {
 		if (option == 's')
 			srand48(atol(optarg));
 		else if (option == 'p')
 			periodic = 1;
+		else if (option == 'd')
+			disk = open_disk();
 		else if (option == '?')
 			return 2;
 		else
@@ -101,16 +119,22 @@ int main(int argc, char **argv)
 	gap_ns = atoll(argv[3]) * 1000;
 
 	prctl(PR_SET_TIMERSLACK, 1);
-	due = now_ns();
+	due = now_ns() + LEAD_IN_NS;
+	sleep_until(due);
 	for (int64_t i = 0; i < count; i++) {
 		due = periodic ? due + gap_ns : now_ns() + (int64_t)(gap_ns * (0.5 + drand48()));
-		sleep_until(due);
+		if (disk >= 0)
+			dprintf(disk, "%lld", (long long)(due - now_ns()) / 1000);
+		else
+			sleep_until(due);
+		if (i == count / 2)
+			middle = due;
 		if (in_child)
 			burn_in_child(loops, argv + 4);
 		else
 			burn(loops);
 		total += now_ns() - due;
 	}
-	printf("%.1f\n", total / 1000.0 / count);
+	printf("%.1f %lld\n", total / 1000.0 / count, (long long)middle / 1000);
 	return 0;
 }

@@ -1,0 +1,154 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# The kinds of load. Each starts the meter, runs, stops it, and notes its own figures.
+# Loads begin with 300 ms of sleep, so that starting them is not measured.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+meter_start() {
+	echo 295 >$HARDWARE/meter
+}
+
+meter_stop() {
+	cat $HARDWARE/meter >/tmp/meter
+}
+
+# note NAME VALUE
+note() {
+	echo "$1 $2" >>/tmp/figures
+}
+
+# timed ARGUMENT...: those of bursts.
+timed() {
+	local mean_us middle
+
+	meter_start
+	bursts -s "$SEED" "$@" >/tmp/bursts
+	meter_stop
+	read -r mean_us middle </tmp/bursts
+	note time_us "$mean_us"
+	note middle_us "$middle"
+}
+
+tasks() {
+	local options=-s$SEED
+
+	while [ $# -gt 3 ]; do
+		options="$options $1"
+		shift
+	done
+	# shellcheck disable=SC2086 # several words
+	timed $options "$LOOPS" "$@"
+}
+
+beside_chatter() {
+	background bursts "$LOOPS" 1000000 300 10000
+	tasks "$@"
+}
+
+# program COUNT GAP COMMAND...
+program() {
+	local count=$1 gap=$2
+
+	shift 2
+	timed -c 0 "$count" 0 "$gap" "$@"
+}
+
+# The last CPU takes the packets.
+traffic() {
+	local drops p50 p99
+
+	meter_start
+	echo "$((CPUS - 1)) $SEED $*" >$NIC/run
+	meter_stop
+	read -r _ drops p50 p99 <$NIC/run
+	note drops "$drops"
+	note p50_us "$p50"
+	note p99_us "$p99"
+}
+
+idle() {
+	meter_start
+	sleep "$1.3"
+	meter_stop
+}
+
+# The clock is pinned, so that all that is left to see is the governor's own work.
+every_cpu_busy() {
+	local cpu
+
+	limit min "$(highest)"
+	meter_start
+	for cpu in $(seq 0 $((CPUS - 1))); do
+		taskset -c "$cpu" bursts "$LOOPS" 1 $(($1 / CPUS)) 0 &
+	done | cat >/dev/null
+	meter_stop
+}
+
+# The firmware has left the clock low, and the kernel believes that it is high.
+stuck() {
+	dd if=/dev/zero of=/tmp/4MiB bs=1M count=4 status=none
+	govern performance
+	echo 1 >$HARDWARE/lie
+	move_clock 0 "$(lowest)"
+	select_contender
+	program 1 0 sh -c '"$@" >/dev/null' sh "$@"
+}
+
+one_cpu_boosts() {
+	echo 1 >$CPUFREQ/boost
+	taskset -p 1 "$(cut -d' ' -f4 /proc/self/stat)" >/dev/null
+	spin 0
+	sleep 1
+	watch idle "$1"
+	note clock_khz "$(clock_at_end)"
+}
+
+# The kernel's cpufreq-bench, which does its own comparing with performance.
+kernel_bench() {
+	meter_start
+	cpufreq-bench -g "$GOVERNOR" -l "$1" -s "$1" -x "$1" -y "$1" -n 5 -r 3 >/tmp/bench
+	meter_stop
+	note speed "$(awk '/^[0-9]/ { sum += $6; n++ } END { print sum / n }' /tmp/bench)"
+}
+
+# iproute2 COMMAND...: Debian's own, since BusyBox knows neither veth nor cake.
+iproute2() {
+	local program=$1
+
+	shift
+	LD_LIBRARY_PATH=/iproute2 /iproute2/ld-linux-armhf.so.3 "/iproute2/$program" "$@"
+}
+
+# lan - router - wan, the router being this namespace.
+network_up() {
+	local side net=0
+
+	[ ! -e /run/netns/lan ] || return 0
+	mkdir -p /var
+	ln -s /run /var/run
+	for side in lan wan; do
+		net=$((net + 1))
+		iproute2 ip netns add $side
+		iproute2 ip link add $side type veth peer name eth0 netns $side
+		ifconfig $side 10.0.$net.1 netmask 255.255.255.0
+		nsenter -n/run/netns/$side sh -c \
+			"ifconfig eth0 10.0.$net.2 netmask 255.255.255.0; route add default gw 10.0.$net.1"
+	done
+	echo 1 >/proc/sys/net/ipv4/ip_forward
+	nsenter -n/run/netns/wan flow sink &
+}
+
+forward() {
+	network_up
+	iproute2 tc qdisc replace dev wan root cake bandwidth "$1mbit"
+	nsenter -F -n/run/netns/lan ping -i 0.01 10.0.2.2 >/tmp/ping &
+	program "$2" "$4" nsenter -F -n/run/netns/lan flow 10.0.2.2 "$3"
+	kill -INT $!
+	wait $!
+	sed -n 's/.*time=\([0-9.]*\).*/\1/p' /tmp/ping | sed 1,30d | sort -n | awk '{ ms[NR] = $1 } END {
+		print "p50_us", ms[int(NR * 0.5) + 1] * 1000
+		print "p99_us", ms[int(NR * 0.99) + 1] * 1000
+	}' >>/tmp/figures
+}
