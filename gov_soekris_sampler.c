@@ -223,7 +223,8 @@ static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int f
 {
 	struct soekris_cpu *sc = container_of(hook, struct soekris_cpu, hook);
 
-	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
+	/* A timer started on a CPU that is going offline may never fire. */
+	if (cpu_online(smp_processor_id()) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
 		hrtimer_start(&sc->timer, FIRST_LOOK_NS, HRTIMER_MODE_REL_PINNED_HARD);
 }
 

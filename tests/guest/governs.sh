@@ -83,7 +83,7 @@ test_packet_load_with_no_task_reaches_max() {
 }
 
 test_a_clock_left_low_by_firmware_is_corrected_at_start() {
-	modprobe cpufreq_soekris resync_interval_ms=0
+	load_module cpufreq_soekris resync_interval_ms=0
 	# cpufreq-dt would otherwise ask the clock, and learn the truth.
 	[ ! -e $HARDWARE/lie ] || echo 1 >$HARDWARE/lie
 	spin 0
@@ -97,12 +97,16 @@ test_a_clock_left_low_by_firmware_is_corrected_at_start() {
 }
 
 test_a_cap_applies_at_once_while_idle() {
-	start
+	local cap
+
+	# With so long a period, no sample comes to the rescue.
+	cap=$(second_lowest)
+	start sampling_rate=1000000
 	limit min "$(highest)"
 	expect "the idle clock on a raised floor" "$(idle_clock)" "$(highest)"
 	read -r FROM <$HARDWARE/now
-	limit max "$(second_lowest)"
-	expect "the clock 20 ms after the cap" "$(clock_at $((FROM + 20000)))" "$(second_lowest)"
+	limit max "$cap"
+	expect "the clock 20 ms after the cap" "$(clock_at $((FROM + 20000)))" "$cap"
 }
 
 test_limits_win_over_skips() {

@@ -45,6 +45,11 @@ highest() {
 	frequencies "$@" | tail -n 1
 }
 
+# The kernel tidies up after a load, which takes ages under QEMU once a CPU spins.
+load_module() {
+	modprobe "$@" && usleep 100000
+}
+
 board_up() {
 	[ "$BOARD" != none ] || return 0
 	if [ -d /sys/firmware/acpi ]; then
@@ -52,7 +57,7 @@ board_up() {
 			modprobe acpi-cpufreq
 	else
 		modprobe board && modprobe cpufreq-dt
-	fi && modprobe nic && govern performance
+	fi && load_module nic && govern performance
 }
 
 # govern GOVERNOR: on every policy that has a CPU online.
@@ -66,7 +71,7 @@ govern() {
 
 # start [PARAMETER]...: load the module, and select it everywhere.
 start() {
-	modprobe cpufreq_soekris "$@"
+	load_module cpufreq_soekris "$@"
 	govern soekris
 }
 
@@ -158,6 +163,7 @@ reset_all() {
 		limit max 2000000000 "$policy"
 	done
 	! grep -q ^cpufreq_soekris /proc/modules || rmmod cpufreq_soekris || status=1
+	usleep 100000
 	[ ! -e $HARDWARE/log ] || echo >$HARDWARE/log
 	return $status
 }

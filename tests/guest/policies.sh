@@ -27,9 +27,25 @@ test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
 	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 100
 }
 
+test_limits_apply_at_once_to_a_parked_policy() {
+	local self
+
+	read -r self _ </proc/self/stat
+	taskset -p 1 "$self"
+	start
+	sleep 1
+	read -r FROM <$HARDWARE/now
+	limit min 1400000 $CPUFREQ/policy1
+	expect "the clock on a raised floor" "$(clock_at $((FROM + 20000)) 1)" 1400000
+	sleep 1
+	read -r FROM <$HARDWARE/now
+	limit max 800000 $CPUFREQ/policy1
+	expect "the clock under a cap" "$(clock_at $((FROM + 20000)) 1)" 800000
+}
+
 test_another_cpu_switches_for_one_that_is_stuck_in_a_real_time_task() {
 	start
-	background taskset 2 chrt -f 99 sh -c 'usleep 300000; exec md5sum /dev/zero'
+	background taskset 2 sched fifo 99 sh -c 'usleep 300000; exec md5sum /dev/zero'
 	watch usleep 600000
 	expect "the clock before" "$(clock_at $((FROM + 250000)) 1)" "$(lowest 1)"
 	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
