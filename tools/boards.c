@@ -9,30 +9,27 @@
 
 #define DEVICE_TREE "/sys/firmware/devicetree/base"
 
-/*
- * Many of OpenWrt's device trees do not name the SoC at their root, so each
- * entry has its clock controller's compatible too.
- */
 static const struct board boards[] = {
 	{
 		.name = "ipq806x",
-		.compatibles = "qcom,ipq8062 qcom,ipq8064 qcom,ipq8065 qcom,ipq8066 qcom,ipq8068 "
-			       "qcom,ipq8069 qcom,gcc-ipq8064",
+		.socs = "qcom,ipq8062 qcom,ipq8064 qcom,ipq8065 qcom,ipq8066 qcom,ipq8068",
+		.clock = "qcom,gcc-ipq8064",
 		.skip_khz = { 384000 },
 		.reason = "it adds latency, and is unstable on some boards",
 		.source = "https://github.com/openwrt/openwrt/pull/4033",
 	},
 	{
 		.name = "ipq40xx",
-		.compatibles =
-			"qcom,ipq4018 qcom,ipq4019 qcom,ipq4028 qcom,ipq4029 qcom,gcc-ipq4019",
+		.socs = "qcom,ipq4018 qcom,ipq4019 qcom,ipq4028 qcom,ipq4029",
+		.clock = "qcom,gcc-ipq4019",
 		.skip_khz = { 48000, 200000 },
 		.reason = "idling that low adds latency and saves next to no power",
 		.source = "https://github.com/openwrt/openwrt/pull/13709",
 	},
 	{
 		.name = "MT7622",
-		.compatibles = "mediatek,mt7622 mediatek,mt7622-infracfg",
+		.socs = "mediatek,mt7622",
+		.clock = "mediatek,mt7622-infracfg",
 		/* Linux's mt7622.dtsi misspells the 300 MHz entry as 30 MHz. */
 		.skip_khz = { 30000, 300000 },
 		.reason = "a reboot from it can hang",
@@ -60,7 +57,7 @@ static const struct board *match(const char *path)
 	read_compatible(path, text, sizeof(text));
 	while ((word = strsep(&rest, " ")))
 		for (size_t i = 0; i < ARRAY_SIZE(boards); i++)
-			if (has_word(boards[i].compatibles, word))
+			if (has_word(boards[i].socs, word) || !strcmp(boards[i].clock, word))
 				return &boards[i];
 	return NULL;
 }
@@ -88,9 +85,9 @@ void board_skips(const struct board *board, const struct policies *policies, str
 
 	skips->count = 0;
 	for (size_t i = 0; board && i < ARRAY_SIZE(board->skip_khz); i++)
-		policies_for_each(policy,
-				  policies) if (freqs_has(&policy->table, board->skip_khz[i]))
-			freqs_add(skips, board->skip_khz[i]);
+		for (policy = policies->all; policy < policies->end; policy++)
+			if (freqs_has(&policy->table, board->skip_khz[i]))
+				freqs_add(skips, board->skip_khz[i]);
 }
 
 /* Separated by spaces; empty without a device tree. */

@@ -6,7 +6,11 @@
 
 struct board {
 	const char *name;
-	const char *compatibles; /* separated by spaces */
+	/*
+	 * Device-tree compatibles, separated by spaces. Many of OpenWrt's trees do
+	 * not name the SoC, so its clock controller serves as well.
+	 */
+	const char *socs, *clock;
 	unsigned int skip_khz[2];
 	const char *reason;
 	const char *source;

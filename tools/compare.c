@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* soekrisctl compare: which governors can run without touching a skipped frequency, and their turns. */
+/* soekrisctl compare: fence the skipped frequencies off, and give each governor a turn. */
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,10 +83,9 @@ static void leave_out_unfenced(struct comparison *comparison, const struct polic
 		/* Two stay at an end of the range, and one knows the list. */
 		if (!entrant->left_out.len &&
 		    !has_word("performance powersave " GOVERNOR, entrant->name))
-			str_printf(
-				&entrant->left_out,
-				"limits cannot fence it off from the skipped %s MHz, which lies between usable frequencies",
-				MHZ(inside));
+			str_printf(&entrant->left_out,
+				   "limits cannot fence off %s MHz, which is skipped mid-range",
+				   MHZ(inside));
 	}
 }
 
@@ -151,8 +150,7 @@ static int prepare(struct comparison *comparison, const struct config *config)
 	struct freqs usable;
 	int code = EXIT_OK;
 
-	policies_for_each(policy, &comparison->policies)
-	{
+	for (policy = comparison->policies.all; policy < comparison->policies.end; policy++) {
 		policy_usable(policy, policy->limit, &comparison->skips, &usable);
 		if (!usable.count)
 			return fail(EXIT_INPUT,
@@ -161,8 +159,7 @@ static int prepare(struct comparison *comparison, const struct config *config)
 	}
 	if (module_loaded())
 		code = tune_soekris(comparison, config);
-	policies_for_each(policy, &comparison->policies)
-	{
+	for (policy = comparison->policies.all; policy < comparison->policies.end; policy++) {
 		policy_usable(policy, policy->limit, &comparison->skips, &usable);
 		if (!code)
 			code = fence(comparison, policy, &usable);
@@ -182,7 +179,7 @@ static void read_settings(struct entrant *entrant, const struct policy *policy)
 	policy_find_settings(policy, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		if (read_attr(value, sizeof(value), "%s", found.gl_pathv[i]))
-			str_printf(&entrant->settings, "%s=%s\n", basename(found.gl_pathv[i]),
+			str_printf(&entrant->settings, "%s=%s\n", file_name(found.gl_pathv[i]),
 				   value);
 	globfree(&found);
 }
@@ -192,8 +189,7 @@ static int take_turn(struct comparison *comparison, size_t turn)
 	struct entrant *entrant = &comparison->entrants[turn];
 	struct policy *policy;
 
-	policies_for_each(policy, &comparison->policies)
-	{
+	for (policy = comparison->policies.all; policy < comparison->policies.end; policy++) {
 		if (txn_governor(policy, entrant->name)) {
 			str_printf(&entrant->left_out, "policy%d would not run it", policy->id);
 			return EXIT_OK;
@@ -215,8 +211,7 @@ static int take_turn(struct comparison *comparison, size_t turn)
 			return EXIT_FAILED;
 	}
 
-	policies_for_each(policy, &comparison->policies)
-	{
+	for (policy = comparison->policies.all; policy < comparison->policies.end; policy++) {
 		policy_refresh(policy);
 		comparison->throttled |= thermal_cap(policy).kind == CAP_THERMAL;
 		if (strcmp(policy->governor, entrant->name))

@@ -63,8 +63,7 @@ void compare_print(const struct comparison *comparison)
 		for (size_t load = 0; load < NR_LOADS; load++)
 			print_table(comparison, &comparison->subjects[i], load);
 
-	print_line(
-		"Speed is a share of the top clock's. Latency is the median from wake to finish.");
+	print_line("Speed is against the top clock. Latency is the median, from wake to finish.");
 	if (meter->kind == METER_NONE)
 		print_line("Energy is not shown: neither powercap nor hwmon has a sensor here.");
 	else
@@ -135,8 +134,7 @@ static void json_policies(const struct comparison *comparison)
 	struct freqs freqs;
 
 	json_open("policies", '[');
-	policies_for_each(policy, &comparison->policies)
-	{
+	for (policy = comparison->policies.all; policy < comparison->policies.end; policy++) {
 		long long latency = read_number(POLICY_DIR "/cpuinfo_transition_latency",
 						policy->id);
 		struct temperature temperature = thermal_temperature(policy);

@@ -232,7 +232,7 @@ static int parse_line(struct config *config, char *text, struct origin at)
 
 	earlier = find(config, setting.key, setting.policy);
 	if (earlier)
-		warning_at(at, "%s replaces the value on line %u", line.name, earlier->at.line);
+		warn_at(at, "%s replaces the value on line %u", line.name, earlier->at.line);
 	return config_set(config, setting, line.value);
 }
 

@@ -42,9 +42,8 @@ static const char *substitute(const struct policy *policy)
 
 static void forget_governor(struct journal *state, int policy)
 {
-	for (size_t i = state->count; i--;) {
-		struct change *change = &state->changes[i];
-
+	for (struct change *change = state->first, *next; change; change = next) {
+		next = change->next;
 		if (change->owner == policy &&
 		    (is_governor_setting(change) || !strcmp(change->name, GOVERNOR_FILE)))
 			journal_drop(state, change);
@@ -58,14 +57,15 @@ static void choose_governor(struct journal *state, const struct policy *policy)
 	if (strcmp(policy->governor, GOVERNOR)) {
 		/* Somebody has chosen another since, and that choice stands. */
 		if (first && strcmp(first->before, policy->governor))
-			warning("policy%d was switched to %s after 'enable', and stays on it",
-				policy->id, policy->governor);
+			warn_user("policy%d was switched to %s after 'enable', and stays on it",
+				  policy->id, policy->governor);
 		forget_governor(state, policy->id);
 	} else if (!first || !can_run(policy, first->before)) {
 		const char *governor = substitute(policy);
 
-		warning("policy%d's earlier governor is %s, so it gets %s", policy->id,
-			first && strcmp(first->before, GOVERNOR) ? "gone" : "not known", governor);
+		warn_user("policy%d's earlier governor is %s, so it gets %s", policy->id,
+			  first && strcmp(first->before, GOVERNOR) ? "gone" : "not known",
+			  governor);
 		forget_governor(state, policy->id);
 		journal_record(state, policy->id, GOVERNOR_FILE, governor, GOVERNOR);
 	}
@@ -74,15 +74,14 @@ static void choose_governor(struct journal *state, const struct policy *policy)
 /* An offline policy cannot be written, and comes back with soekris: keep its entries. */
 static void keep_only_offline(struct journal *state, const struct policies *policies)
 {
-	for (size_t i = state->count; i--;) {
-		struct change *change = &state->changes[i];
-
+	for (struct change *change = state->first, *next; change; change = next) {
+		next = change->next;
 		if (change->owner < 0 || policies_find(policies, change->owner) ||
 		    !exists(POLICY_DIR, change->owner))
 			journal_drop(state, change);
 		else if (!strcmp(change->name, GOVERNOR_FILE))
-			warning("policy%d is offline; run this again once it is online",
-				change->owner);
+			warn_user("policy%d is offline; run this again once it is online",
+				  change->owner);
 	}
 }
 
@@ -90,13 +89,13 @@ static int restore(struct journal *state, struct policies *policies)
 {
 	struct policy *policy;
 
-	policies_for_each(policy, policies) choose_governor(state, policy);
+	for (policy = policies->all; policy < policies->end; policy++)
+		choose_governor(state, policy);
 	/* After a failure the file stays, for another try. */
 	if (!restore_all(state))
 		return EXIT_FAILED;
 	keep_only_offline(state, policies);
-	policies_for_each(policy, policies)
-	{
+	for (policy = policies->all; policy < policies->end; policy++) {
 		policy_refresh(policy);
 		print_line("policy%d: %s, %s to %s MHz", policy->id, policy->governor,
 			   MHZ(policy->limit[LIMIT_MIN]), MHZ(policy->limit[LIMIT_MAX]));
@@ -119,7 +118,7 @@ int cmd_disable(const struct options *options)
 
 	policies_read(&policies);
 	journal_load(&state, JOURNAL_STATE);
-	if (state.count || policies_run(&policies, GOVERNOR))
+	if (state.first || policies_run(&policies, GOVERNOR))
 		code = restore(&state, &policies);
 	else
 		print_line(GOVERNOR " is not enabled, so there is nothing to undo.");

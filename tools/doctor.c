@@ -14,17 +14,18 @@
 #include "workload.h"
 
 #define SLOW_PERIOD_US 50000
+/* Where firmware that reports nothing may be throttling. */
+#define HOT_CELSIUS 80
 #define COOL_IT "Improve the cooling (dust, fan, heat sink, airflow), then run doctor again."
 
 static unsigned int findings;
 
-static __printf(3, 0) void say(enum colour colour, const char *label, const char *format,
-			       va_list args)
+static __printf(3, 0) void say(enum colour ink, const char *label, const char *format, va_list args)
 {
 	struct str text = { 0 };
 
 	str_vprintf(&text, format, args);
-	print_paragraph(colour, label, str_get(&text));
+	print_paragraph(ink, label, str_get(&text));
 	str_free(&text);
 }
 
@@ -118,10 +119,11 @@ static bool check_heat(const struct exam *exam)
 			MHZ(cap.khz), MHZ(policy->highest), heat);
 		cure("Check the cooling, the power supply and the BIOS's power settings.");
 	} else if (exam->capped || exam->lowered_to) {
-		finding("policy%d is capped at %s of %s MHz%s, and not by your scaling_max_freq. %s",
-			policy->id,
-			MHZ(exam->lowered_to ? exam->lowered_to : policy->limit[LIMIT_MAX]),
-			MHZ(policy->highest), heat, "The usual cause is thermal throttling.");
+		unsigned int khz = exam->lowered_to ? exam->lowered_to : policy->limit[LIMIT_MAX];
+
+		finding("policy%d is capped at %s of %s MHz%s, and not by you. %s", policy->id,
+			MHZ(khz), MHZ(policy->highest), heat,
+			"The usual cause is thermal throttling.");
 		cure(COOL_IT " If it is cool, look in dmesg for a power limit.");
 	} else if (exam->throttle_events > 0) {
 		finding("Thermal throttling: policy%d's CPU slowed itself during the test%s.",
@@ -141,17 +143,42 @@ static void found_stuck(const struct exam *exam, double real_khz)
 	finding("Stuck clock: policy%d ran at about %.0f MHz while the kernel claimed %s MHz. %s",
 		exam->policy.id, real_khz / 1000, MHZ(exam->found.khz),
 		"Something, usually the firmware, set the clock behind the kernel's back.");
-	cure("%sRun 'soekrisctl enable', and have it run at every boot: soekris programs the "
-	     "clock when it starts, and checks it while busy.%s",
+	cure("%s%s: soekris programs the clock when it starts, and checks it while busy.",
 	     exam->count ? "This test has reprogrammed it, for now. " : "",
 	     strcmp(exam->policy.governor, GOVERNOR) ?
-		     "" :
-		     " It is running already, so see that resync_interval_ms is not 0.");
+		     "Run 'soekrisctl enable', and have it run at every boot" :
+		     "See that resync_interval_ms is not 0, and look for a firmware update");
+}
+
+static void found_flat(const struct exam *exam)
+{
+	finding("Stuck clock: policy%d is no faster at %s MHz than at %s MHz, so %s.",
+		exam->policy.id, MHZ(exam->sweep[exam->count - 1].khz), MHZ(exam->sweep[0].khz),
+		"the hardware ignores the driver");
+	if (is_virtual_machine())
+		cure("This is a virtual machine: set the governor on its host.");
+	else
+		cure("No governor can cure that. Look in dmesg for the driver's errors, and %s.",
+		     "check the firmware's version and its power settings");
+}
+
+static void found_slow(const struct exam *exam, unsigned int khz, double real_khz)
+{
+	struct temperature temperature = thermal_temperature(&exam->policy);
+	bool hot = temperature.known && temperature.celsius >= HOT_CELSIUS;
+
+	finding("%s: asked for %s MHz, policy%d ran at about %.0f MHz.",
+		hot ? "Thermal throttling, most likely" : "Slow clock", MHZ(khz), exam->policy.id,
+		real_khz / 1000);
+	if (hot)
+		cure("It is at %.0f C. " COOL_IT, temperature.celsius);
+	else
+		cure("%s. If only that one is bad, run 'soekrisctl enable --skip %sMHz --save'.",
+		     "Check the cooling, the power supply, the firmware and dmesg", MHZ(khz));
 }
 
 static void check_speed(const struct exam *exam)
 {
-	const struct policy *policy = &exam->policy;
 	struct verdict verdict = judge(exam);
 
 	if (verdict.stuck)
@@ -159,23 +186,10 @@ static void check_speed(const struct exam *exam)
 	else if (exam->driver_khz && falls_short(exam->driver_khz, exam->found.khz))
 		found_stuck(exam, exam->driver_khz);
 
-	if (verdict.flat) {
-		finding("Stuck clock: policy%d is no faster at %s MHz than at %s MHz, so %s.",
-			policy->id, MHZ(exam->sweep[exam->count - 1].khz), MHZ(exam->sweep[0].khz),
-			"the hardware ignores the driver");
-		cure("%s",
-		     is_virtual_machine() ?
-			     "This is a virtual machine: set the governor on its host." :
-			     "No governor can cure that. Look in dmesg for the driver's errors, "
-			     "and check the firmware's version and its power settings.");
-	} else if (verdict.slow) {
-		finding("Slow clock: asked for %s MHz, policy%d ran at about %.0f MHz.",
-			MHZ(verdict.slow->khz), policy->id,
-			verdict.slow->speed / verdict.scale / 1000);
-		cure("The firmware or the driver holds it back. Check the cooling, the power supply "
-		     "and dmesg. If only that frequency is bad: soekrisctl enable --skip %sMHz --save",
-		     MHZ(verdict.slow->khz));
-	}
+	if (verdict.flat)
+		found_flat(exam);
+	else if (verdict.slow)
+		found_slow(exam, verdict.slow->khz, verdict.slow->speed / verdict.scale);
 }
 
 static void check_period(const struct exam *exams, size_t count)
@@ -218,6 +232,9 @@ static void add_notes(const struct exam *exam)
 	if (max < policy->highest && !hidden && !exam->capped)
 		note("scaling_max_freq holds policy%d to %s of %s MHz. To lift it: %s", policy->id,
 		     MHZ(max), MHZ(policy->highest), "soekrisctl enable --max none");
+	if (!exam->throttle_events && thermal_throttle_events(policy))
+		note("policy%d has had thermal throttling since boot, though not in this test.",
+		     policy->id);
 	if (has_word("powersave userspace", policy->governor) && falls_short(exam->found.khz, max))
 		note("The %s governor keeps policy%d at %s of %s MHz, whatever the load.",
 		     policy->governor, policy->id, MHZ(exam->found.khz), MHZ(max));
@@ -245,20 +262,22 @@ static void check_rivals(const struct exam *exams, const struct policies *polici
 	struct str what = { 0 };
 	struct rivals rivals;
 
-	rivals_find(&rivals);
+	rivals_find(&rivals, victim);
 	if (victim)
 		str_printf(&what, "Governor overwritten: policy%d was given %s, and now runs %s.",
 			   victim->policy.id, was, victim->live->governor);
 	if (victim && !rivals.count) {
 		finding("%s No known service did it.", what.data);
-		cure("If it was you, run 'soekrisctl disable'. If not, find the writer with "
-		     "'grep -rs scaling_governor /etc /usr/local', and run 'soekrisctl enable'.");
+		cure("If it was you, run 'soekrisctl disable'. If not, %s, and enable again.",
+		     "find the writer with 'grep -rs scaling_governor /etc /usr/local'");
 	}
 	for (size_t i = 0; i < rivals.count; i++) {
 		const char *name = rivals.all[i].name.data, *stop = rivals.all[i].cure.data;
 
 		if (victim) {
-			finding("%s The likely cause is %s.", what.data, name);
+			finding("%s %s %s.", what.data,
+				rivals.all[i].sure ? "The likely cause is" : "One suspect is",
+				name);
 			cure("%s. Then run 'soekrisctl enable'.", stop);
 		} else if (policies_run(policies, GOVERNOR)) {
 			finding("Another governor is set by %s, which can overwrite soekris.",
@@ -326,8 +345,8 @@ static void diagnose_no_driver(void)
 		print_line("/proc/cpuinfo claims %d MHz.", atoi(mhz));
 
 	advise_driver(&text);
-	finding("Missing driver: " NO_CPUFREQ ". It stays where the firmware left it, "
-		"which may be its slowest.");
+	finding("Missing driver: %s. It stays where the firmware left it, maybe at its slowest.",
+		NO_CPUFREQ);
 	cure("First %s. Then run doctor again.", text.data);
 	str_free(&text);
 }
@@ -359,7 +378,8 @@ static int examine(const struct options *options)
 		code = exams_take(exams, &policies, &plan.skips);
 	firmware = thermal_firmware_throttle();
 	/* Before the rollback, which could hide another writer's work. */
-	policies_for_each(policy, &policies) policy_refresh(policy);
+	for (policy = policies.all; policy < policies.end; policy++)
+		policy_refresh(policy);
 	code = txn_rollback(code);
 	if (!code)
 		diagnose(exams, &policies, &state, firmware);

@@ -9,6 +9,7 @@
 #include "plan.h"
 #include "rivals.h"
 #include "signals.h"
+#include "text.h"
 #include "txn.h"
 
 #define POLL_MS 100
@@ -60,7 +61,7 @@ static int load_module(void)
 		else if (exists("/etc/openwrt_release"))
 			cure = "install the kmod-cpufreq-soekris that was built for this kernel";
 		else
-			cure = "install soekris-dkms and this kernel's headers, or run 'make install'";
+			cure = "install soekris-dkms and kernel headers, or run 'make install'";
 		code = fail(EXIT_NO_MODULE, "the " MODULE " module cannot be loaded%s%s%s: %s",
 			    why.len ? " (" : "", str_get(&why), why.len ? ")" : "", cure);
 	}
@@ -120,8 +121,7 @@ static int skip_old_and_new(struct enable *enable)
 
 	module_skips(&both);
 	freqs_merge(&both, wanted);
-	policies_for_each(policy, &enable->policies)
-	{
+	for (policy = enable->policies.all; policy < enable->policies.end; policy++) {
 		policy_usable(policy, policy->limit, &both, &usable);
 		if (!usable.count || strcmp(policy->governor, GOVERNOR) || both.count > MAX_SKIPS)
 			return txn_skips(wanted);
@@ -217,27 +217,37 @@ static int check_limits(const struct policy *policy, const struct limits *limits
 			    MHZ(got[LIMIT_MIN]), MHZ(got[LIMIT_MAX]));
 	if ((limits->configured[LIMIT_MAX] && got[LIMIT_MAX] < asked[LIMIT_MAX]) ||
 	    (limits->configured[LIMIT_MIN] && got[LIMIT_MIN] < asked[LIMIT_MIN]))
-		warning("policy%d is held at or below %s MHz for now, by %s", policy->id,
-			MHZ(got[LIMIT_MAX]),
-			limits->configured[LIMIT_MAX] ? "a thermal or firmware cap" :
-							"its upper limit");
+		warn_user("policy%d is held at or below %s MHz for now, by %s", policy->id,
+			  MHZ(got[LIMIT_MAX]),
+			  limits->configured[LIMIT_MAX] ? "a thermal or firmware cap" :
+							  "its upper limit");
+	return EXIT_OK;
+}
+
+/* The first governor that was not soekris is the one to go back to, with its settings. */
+static int keep_governor(struct enable *enable, struct policy *policy)
+{
+	struct change *first = journal_find(&enable->state, policy->id, GOVERNOR_FILE);
+	int code = txn_remember_governor(policy);
+
+	if (code || (first && strcmp(first->before, GOVERNOR)))
+		return code;
+	if (first)
+		journal_drop(&enable->state, first);
+	keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
+	for (const struct change *change = txn_changes()->first; change; change = change->next)
+		if (change->owner == policy->id && is_governor_setting(change))
+			keep(enable, policy->id, change->name, "");
 	return EXIT_OK;
 }
 
 static int switch_policy(struct enable *enable, struct policy *policy)
 {
 	struct limits limits = choose_limits(enable, policy);
-	const struct change *change;
 	enum limit first;
 	int code;
 
-	code = txn_remember_governor(policy);
-	if (!code && !journal_find(&enable->state, policy->id, GOVERNOR_FILE)) {
-		keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
-		journal_for_each(change, txn_changes()) if (change->owner == policy->id &&
-							    is_governor_setting(change))
-			keep(enable, policy->id, change->name, "");
-	}
+	code = keep_governor(enable, policy);
 	if (!code)
 		code = narrow_limits(enable, policy, &limits);
 	if (!code)
@@ -252,14 +262,14 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 	return code ? code : check_limits(policy, &limits);
 }
 
-static void name_rivals(void)
+static void name_rivals(bool overwritten)
 {
 	struct rivals rivals;
 
-	rivals_find(&rivals);
+	rivals_find(&rivals, overwritten);
 	for (size_t i = 0; i < rivals.count; i++)
-		warning("%s also sets the governor. %s", rivals.all[i].name.data,
-			rivals.all[i].cure.data);
+		warn_user("%s %s the governor too. %s.", rivals.all[i].name.data,
+			  rivals.all[i].sure ? "sets" : "may set", rivals.all[i].cure.data);
 	rivals_free(&rivals);
 }
 
@@ -270,8 +280,7 @@ static int read_back(struct enable *enable)
 
 	if (!sleep_until(now_ns() + POLL_MS * NSEC_PER_MSEC))
 		return EXIT_FAILED;
-	policies_for_each(policy, &enable->policies)
-	{
+	for (policy = enable->policies.all; policy < enable->policies.end; policy++) {
 		policy_refresh(policy);
 		if (strcmp(policy->governor, GOVERNOR))
 			return fail(EXIT_FAILED, "policy%d accepted " GOVERNOR ", but now runs %s",
@@ -288,29 +297,33 @@ static int apply(struct enable *enable)
 	code = skip_old_and_new(enable);
 	if (!code)
 		code = apply_numbers(enable);
-	policies_for_each(policy, &enable->policies) if (!code)
-		code = switch_policy(enable, policy);
+	for (policy = enable->policies.all; policy < enable->policies.end; policy++)
+		if (!code)
+			code = switch_policy(enable, policy);
 	if (!code)
 		code = apply_skips(enable);
 	if (!code)
 		code = read_back(enable);
-	name_rivals();
+	name_rivals(code && !interrupted());
 	return code;
 }
 
-static int save(const struct plan *plan, const struct config *flags)
+/* Reads the file again, as another run may have saved while this one waited for its turn. */
+static int save(const char *path, const struct config *flags)
 {
-	struct str edited = { 0 };
-	int err = 0;
+	struct str text = { 0 }, edited = { 0 };
+	int err = 0, code = text_load(path, true, &text);
 
-	config_edit(str_get(&plan->text), flags, &edited);
-	if (strcmp(edited.data, str_get(&plan->text)))
-		err = replace_file(plan->path, &edited);
+	config_edit(str_get(&text), flags, &edited);
+	if (!code && strcmp(edited.data, str_get(&text)))
+		err = replace_file(path, &edited);
+	if (err)
+		code = fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err));
+	if (code)
+		journal_save(txn_state(), JOURNAL_STATE);
+	str_free(&text);
 	str_free(&edited);
-	if (!err)
-		return EXIT_OK;
-	journal_save(txn_state(), JOURNAL_STATE);
-	return fail(EXIT_FAILED, "cannot write %s: %s", plan->path, strerror(-err));
+	return code;
 }
 
 static void report(const struct enable *enable, bool saved)
@@ -324,16 +337,15 @@ static void report(const struct enable *enable, bool saved)
 			   MHZ_LIST(&plan->skips), plan->board->reason);
 		print_line("  See %s; --skip or skip_freqs overrides this.", plan->board->source);
 	}
-	policies_for_each(policy, &enable->policies)
-	{
+	for (policy = enable->policies.all; policy < enable->policies.end; policy++) {
 		const struct change *first = journal_find(&enable->state, policy->id,
 							  GOVERNOR_FILE);
 
 		policy_usable(policy, policy->limit, &plan->skips, &usable);
 		policy_skipped(policy, &plan->skips, &skipped);
 		if (!usable.count)
-			warning("policy%d's limits leave only skipped frequencies, and limits win",
-				policy->id);
+			warn_user("policy%d's limits leave only skipped frequencies, and win",
+				  policy->id);
 		print_part(PLAIN, "policy%d: ", policy->id);
 		print_part(GREEN, GOVERNOR);
 		if (first && strcmp(first->before, GOVERNOR))
@@ -346,8 +358,8 @@ static void report(const struct enable *enable, bool saved)
 			   skipped.count ? MHZ_LIST(&skipped) : "");
 	}
 	if (enable->policies.offline)
-		warning("a policy whose CPUs are all offline keeps its governor; %s",
-			"run this again once they are online");
+		warn_user("a policy whose CPUs are all offline keeps its governor; %s",
+			  "run this again once they are online");
 	if (saved)
 		print_line("Saved in %s.", plan->path);
 }
@@ -373,7 +385,7 @@ static int run(struct enable *enable, const struct options *options)
 	if (!code)
 		code = journal_save(&enable->state, JOURNAL_STATE);
 	if (!code && options->save)
-		code = save(&enable->plan, &options->flags);
+		code = save(enable->plan.path, &options->flags);
 	return code;
 }
 

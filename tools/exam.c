@@ -82,7 +82,7 @@ static bool is_boost(const struct policy *policy, unsigned int khz)
 	if (policy->table.count)
 		return freqs_has(&policy->boost, khz);
 	/* Without a table, turbo is somewhere in the upper half of the range. */
-	return !policy->boost_off && khz > policy->lowest / 2 + policy->highest / 2;
+	return policy->boost_on && khz > policy->lowest / 2 + policy->highest / 2;
 }
 
 static void time_step(struct exam *exam, unsigned int khz)

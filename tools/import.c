@@ -30,9 +30,8 @@ static const char *const names[NR_MEANINGS] = {
 	[FIXED] = "freq",
 	[CHOICE] = "governor scaling_governor scaling_setspeed",
 	[SWITCH] = "enable enabled",
-	[TUNING] = "up_threshold upthreshold down_threshold freq_step powersave_bias io_is_busy "
-		   "ignore_nice_load rate_limit_us",
-	[PERIOD_TUNING] = "sampling_rate sampling_down_factor sdfactor factor",
+	[TUNING] = "up_threshold upthreshold down_threshold freq_step io_is_busy ignore_nice_load",
+	[PERIOD_TUNING] = "sampling_rate sampling_down_factor sdfactor factor rate_limit_us",
 	[INCLUDE] = "EnvironmentFile",
 };
 
@@ -154,7 +153,7 @@ bool import_setting(struct import *import, const char *name, int policy, const c
 		break;
 	case PERIOD_TUNING:
 		leave_behind(import, name, value,
-			     "chosen for ondemand's long period, it would make soekris worse");
+			     "chosen for a longer period, it would make soekris worse");
 		break;
 	case INCLUDE:
 		leave_behind(import, name, value, "the settings are in that file: import it");
@@ -231,15 +230,15 @@ static void settle_limits(struct import *import)
 
 int import_text(struct import *import, const char *name, const char *text)
 {
+	struct origin file = { name };
+
 	memset(import, 0, sizeof(*import));
 	read_lines(import, name, text);
 	read_variables(import);
 	if (import->errors)
 		return EXIT_INPUT;
 	if (import->notes && !import->recognised)
-		return fail_at(
-			(struct origin){ name }, "nothing here sets cpufreq; import reads %s",
-			"the files of cpufrequtils and cpupower, UCI files and boot scripts");
+		return fail_at(file, "nothing here sets cpufreq; see 'soekrisctl import --help'");
 	settle_limits(import);
 	return config_check(&import->limits);
 }

@@ -34,7 +34,7 @@ static int policy_in_path(struct import *import, const char *path)
 
 void import_write(struct import *import, const char *path, const char *value)
 {
-	const char *file = basename(path);
+	const char *file = file_name(path);
 	int policy = ALL_POLICIES;
 
 	if (has_word("scaling_min_freq scaling_max_freq", file))
@@ -214,7 +214,7 @@ static void read_assignments(struct import *import, char **words,
 /* What echo or printf would print. */
 static void read_output(char **words, struct str *output)
 {
-	bool formatted = !strcmp(basename(*words), "printf");
+	bool formatted = !strcmp(file_name(*words), "printf");
 
 	words++;
 	while (*words && has_word("-n -e -ne -en --", *words))
@@ -260,7 +260,7 @@ static void run_words(struct import *import, char **words, const struct shell_co
 
 	if (!*words)
 		return;
-	program = basename(*words);
+	program = file_name(*words);
 	if (has_word("echo printf", program)) {
 		read_output(words, &output);
 	} else if (!strcmp(program, "tee")) {

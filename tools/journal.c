@@ -19,8 +19,9 @@ struct change *journal_find(const struct journal *journal, int owner, const char
 {
 	struct change *change;
 
-	journal_for_each(change, journal) if (change->owner == owner &&
-					      !strcmp(change->name, name)) return change;
+	for (change = journal->first; change; change = change->next)
+		if (change->owner == owner && !strcmp(change->name, name))
+			return change;
 	return NULL;
 }
 
@@ -32,9 +33,13 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 	char *copy = xstrdup(after);
 
 	if (!change) {
-		journal->changes = xrealloc(journal->changes, journal->count + 1, sizeof(*change));
-		change = &journal->changes[journal->count++];
+		struct change **link = &journal->first;
+
+		while (*link)
+			link = &(*link)->next;
+		change = xcalloc(1, sizeof(*change));
 		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
+		*link = change;
 	}
 	free(change->after);
 	change->after = copy;
@@ -42,19 +47,21 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 
 void journal_drop(struct journal *journal, struct change *change)
 {
+	struct change **link = &journal->first;
+
+	while (*link != change)
+		link = &(*link)->next;
+	*link = change->next;
 	free(change->name);
 	free(change->before);
 	free(change->after);
-	journal->count--;
-	memmove(change, change + 1, (journal->changes + journal->count - change) * sizeof(*change));
+	free(change);
 }
 
 void journal_free(struct journal *journal)
 {
-	while (journal->count)
-		journal_drop(journal, &journal->changes[journal->count - 1]);
-	free(journal->changes);
-	journal->changes = NULL;
+	while (journal->first)
+		journal_drop(journal, journal->first);
 }
 
 bool is_governor_setting(const struct change *change)
@@ -105,8 +112,9 @@ int journal_save(const struct journal *journal, const char *file)
 	struct str text = { 0 };
 	int err = 0;
 
-	journal_for_each(change, journal) str_printf(&text, "%d\t%s\t%s\t%s\n", change->owner,
-						     change->name, change->before, change->after);
+	for (change = journal->first; change; change = change->next)
+		str_printf(&text, "%d\t%s\t%s\t%s\n", change->owner, change->name, change->before,
+			   change->after);
 	if (text.len)
 		err = replace_file(path, &text);
 	else if (unlink(path) && errno != ENOENT)

@@ -20,15 +20,12 @@ struct change {
 	char *name;
 	char *before;
 	char *after;
+	struct change *next;
 };
 
 struct journal {
-	struct change *changes;
-	size_t count;
+	struct change *first;
 };
-
-#define journal_for_each(change, journal) \
-	for (size_t at = 0; at < (journal)->count && (change = &(journal)->changes[at]); at++)
 
 /* The files under /run: what "enable" replaced, and what a running command must undo. */
 #define JOURNAL_STATE "state"

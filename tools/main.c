@@ -124,7 +124,7 @@ static const struct command {
 	},
 };
 
-static int help(const struct command *command)
+static int print_help(const struct command *command)
 {
 	if (command) {
 		printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis,
@@ -288,12 +288,12 @@ static int run(char **args)
 	if (!strcmp(*args, "help"))
 		args++;
 	if (wants_help && (!*args || **args == '-'))
-		return help(NULL);
+		return print_help(NULL);
 	command = find_command(*args);
 	if (!command)
 		return EXIT_INPUT;
 	if (wants_help)
-		return help(command);
+		return print_help(command);
 
 	code = parse_options(command, args + 1, &options);
 	if (!code)

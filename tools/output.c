@@ -20,13 +20,13 @@ bool is_screen(FILE *stream)
 	return isatty(fileno(stream)) && !(term && !strcmp(term, "dumb"));
 }
 
-static void put_text(FILE *stream, enum colour colour, const char *text)
+static void put_text(FILE *stream, enum colour ink, const char *text)
 {
 	const char *no_colour = getenv("NO_COLOR");
-	bool paint = colour != PLAIN && !(no_colour && *no_colour) && is_screen(stream);
+	bool paint = ink != PLAIN && !(no_colour && *no_colour) && is_screen(stream);
 
 	if (paint)
-		fprintf(stream, "\033[%dm", colour);
+		fprintf(stream, "\033[%dm", ink);
 	while (*text) {
 		const unsigned char *byte = (const unsigned char *)text;
 		size_t len = utf8_length(text);
@@ -41,22 +41,22 @@ static void put_text(FILE *stream, enum colour colour, const char *text)
 		fputs("\033[0m", stream);
 }
 
-static __printf(3, 0) void put_format(FILE *stream, enum colour colour, const char *format,
+static __printf(3, 0) void put_format(FILE *stream, enum colour ink, const char *format,
 				      va_list args)
 {
 	struct str text = { 0 };
 
 	str_vprintf(&text, format, args);
-	put_text(stream, colour, str_get(&text));
+	put_text(stream, ink, str_get(&text));
 	str_free(&text);
 }
 
-static __printf(3, 4) void put(FILE *stream, enum colour colour, const char *format, ...)
+static __printf(3, 4) void put(FILE *stream, enum colour ink, const char *format, ...)
 {
 	va_list args;
 
 	va_start(args, format);
-	put_format(stream, colour, format, args);
+	put_format(stream, ink, format, args);
 	va_end(args);
 }
 
@@ -71,23 +71,23 @@ void print_line(const char *format, ...)
 	putchar('\n');
 }
 
-void print_part(enum colour colour, const char *format, ...)
+void print_part(enum colour ink, const char *format, ...)
 {
 	va_list args;
 
 	progress_clear();
 	va_start(args, format);
-	put_format(stdout, colour, format, args);
+	put_format(stdout, ink, format, args);
 	va_end(args);
 }
 
 /* Wrapped on a terminal; one line elsewhere, for grep. */
-void print_paragraph(enum colour colour, const char *label, const char *text)
+void print_paragraph(enum colour ink, const char *label, const char *text)
 {
 	bool wrap = isatty(STDOUT_FILENO);
 	int column = LABEL_WIDTH - 1;
 
-	print_part(colour, "%-*s", column, label);
+	print_part(ink, "%-*s", column, label);
 	while (*(text += strspn(text, " "))) {
 		int len = strcspn(text, " ");
 
@@ -102,7 +102,7 @@ void print_paragraph(enum colour colour, const char *label, const char *text)
 	putchar('\n');
 }
 
-static __printf(4, 0) void report(struct origin at, enum colour colour, const char *label,
+static __printf(4, 0) void report(struct origin at, enum colour ink, const char *label,
 				  const char *format, va_list args)
 {
 	progress_clear();
@@ -110,7 +110,7 @@ static __printf(4, 0) void report(struct origin at, enum colour colour, const ch
 	fputs("soekrisctl: ", stderr);
 	if (at.name)
 		put(stderr, PLAIN, at.line ? "%s:%u: " : "%s: ", at.name, at.line);
-	put_text(stderr, colour, label);
+	put_text(stderr, ink, label);
 	put_format(stderr, PLAIN, format, args);
 	fputc('\n', stderr);
 }
@@ -135,7 +135,7 @@ int fail_at(struct origin at, const char *format, ...)
 	return EXIT_INPUT;
 }
 
-void warning(const char *format, ...)
+void warn_user(const char *format, ...)
 {
 	va_list args;
 
@@ -144,7 +144,7 @@ void warning(const char *format, ...)
 	va_end(args);
 }
 
-void warning_at(struct origin at, const char *format, ...)
+void warn_at(struct origin at, const char *format, ...)
 {
 	va_list args;
 

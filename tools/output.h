@@ -25,14 +25,14 @@ struct origin {
  * prints, so text from a file can neither drive the terminal nor start a line.
  */
 __printf(1, 2) void print_line(const char *format, ...);
-__printf(2, 3) void print_part(enum colour colour, const char *format, ...);
-void print_paragraph(enum colour colour, const char *label, const char *text);
+__printf(2, 3) void print_part(enum colour ink, const char *format, ...);
+void print_paragraph(enum colour ink, const char *label, const char *text);
 
 /* To standard error. fail() returns @code, and fail_at() EXIT_INPUT. */
 __printf(2, 3) int fail(int code, const char *format, ...);
 __printf(2, 3) int fail_at(struct origin at, const char *format, ...);
-__printf(1, 2) void warning(const char *format, ...);
-__printf(2, 3) void warning_at(struct origin at, const char *format, ...);
+__printf(1, 2) void warn_user(const char *format, ...);
+__printf(2, 3) void warn_at(struct origin at, const char *format, ...);
 __printf(2, 3) void note_at(struct origin at, const char *format, ...);
 __printf(1, 2) void progress(const char *format, ...);
 void progress_clear(void);

@@ -11,12 +11,14 @@
 
 int plan_load(struct plan *plan, const struct options *options)
 {
+	struct str text = { 0 };
 	int code;
 
 	*plan = (struct plan){ .path = options->config_path ? options->config_path : CONFIG_PATH };
-	code = text_load(plan->path, !options->config_path || options->save, &plan->text);
+	code = text_load(plan->path, !options->config_path || options->save, &text);
 	if (!code)
-		code = config_parse(&plan->config, plan->path, str_get(&plan->text));
+		code = config_parse(&plan->config, plan->path, str_get(&text));
+	str_free(&text);
 	if (code)
 		return code;
 	config_override(&plan->config, &options->flags);
@@ -25,7 +27,6 @@ int plan_load(struct plan *plan, const struct options *options)
 
 void plan_free(struct plan *plan)
 {
-	str_free(&plan->text);
 	config_free(&plan->config);
 }
 
@@ -66,8 +67,9 @@ static void use_board(struct plan *plan, const struct policies *policies)
 	const struct policy *policy;
 
 	board_skips(board, policies, &plan->skips);
-	policies_for_each(policy, policies) if (!leaves_a_frequency(plan, policy))
-		plan->skips.count = 0;
+	for (policy = policies->all; policy < policies->end; policy++)
+		if (!leaves_a_frequency(plan, policy))
+			plan->skips.count = 0;
 	plan->board = plan->skips.count ? board : NULL;
 }
 
@@ -106,19 +108,16 @@ static void warn_of_idle_skips(const struct plan *plan, const struct policies *p
 
 	if (!setting)
 		return;
-	policies_for_each(policy, policies)
-	{
+	for (policy = policies->all; policy < policies->end; policy++) {
 		policy_skipped(policy, &plan->skips, &skipped);
 		freqs_merge(&matched, &skipped);
 		freqs_merge(&offered, &policy->table);
 	}
 	for (unsigned int i = 0; i < plan->skips.count; i++)
 		if (!freqs_has(&matched, plan->skips.khz[i]))
-			warning_at(setting->at,
-				   "%s MHz matches no frequency, so it skips nothing%s%s",
-				   MHZ(plan->skips.khz[i]),
-				   offered.count ? "; this machine has " : "",
-				   offered.count ? MHZ_LIST(&offered) : "");
+			warn_at(setting->at, "%s MHz matches no frequency, so it skips nothing%s%s",
+				MHZ(plan->skips.khz[i]), offered.count ? "; this machine has " : "",
+				offered.count ? MHZ_LIST(&offered) : "");
 }
 
 static bool out_of_reach(const struct setting *setting, const struct policy *policy)
@@ -139,13 +138,11 @@ static int check_limit(const struct plan *plan, const struct setting *setting,
 	bool suits_one = false;
 
 	if (setting->policy != ALL_POLICIES && !policies_find(policies, setting->policy)) {
-		warning_at(setting->at,
-			   "this machine has no policy%d online, so the line is unused",
-			   setting->policy);
+		warn_at(setting->at, "this machine has no policy%d online, so the line is unused",
+			setting->policy);
 		return EXIT_OK;
 	}
-	policies_for_each(policy, policies)
-	{
+	for (policy = policies->all; policy < policies->end; policy++) {
 		if (config_limit(&plan->config, setting->key, policy->id) != setting)
 			continue;
 		if (out_of_reach(setting, policy))
@@ -161,7 +158,7 @@ static int check_limit(const struct plan *plan, const struct setting *setting,
 		   missed->id, floor ? "highest" : "lowest",
 		   MHZ(floor ? missed->highest : missed->lowest));
 	if (suits_one)
-		warning_at(setting->at, "%s, so it will stay there", problem.data);
+		warn_at(setting->at, "%s, so it will stay there", problem.data);
 	else
 		fail_at(setting->at, "%s", problem.data);
 	str_free(&problem);
@@ -188,9 +185,9 @@ int plan_check(const struct plan *plan, const struct policies *policies)
 		if (plan->config.settings[i].key >= NR_TUNABLES &&
 		    check_limit(plan, &plan->config.settings[i], policies))
 			return EXIT_INPUT;
-	policies_for_each(
-		policy,
-		policies) if (!leaves_a_frequency(plan, policy)) return nothing_left(plan, policy);
+	for (policy = policies->all; policy < policies->end; policy++)
+		if (!leaves_a_frequency(plan, policy))
+			return nothing_left(plan, policy);
 	warn_of_idle_skips(plan, policies);
 	return EXIT_OK;
 }

@@ -9,7 +9,6 @@
 /* The configuration, the flags and the board table, held against this machine. */
 struct plan {
 	const char *path;
-	struct str text;
 	struct config config;
 	struct freqs skips;
 	const struct board *board; /* if the skips are its */

@@ -38,13 +38,15 @@ static void read_cpus(struct policy *policy)
 
 static void read_frequencies(struct policy *policy)
 {
+	long long no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
 	long long boost = read_number(POLICY_DIR "/boost", policy->id);
 	struct residency residency;
 	char text[ATTR_SIZE];
 
 	if (boost < 0)
 		boost = read_number(CPUFREQ_DIR "/boost");
-	policy->boost_off = !boost || read_number(CPU_DIR "/intel_pstate/no_turbo") == 1;
+	policy->boost_on = boost == 1 || no_turbo == 0;
+	policy->boost_off = boost == 0 || no_turbo == 1;
 
 	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_frequencies", policy->id);
 	freqs_from_sysfs(&policy->table, text);
@@ -99,6 +101,7 @@ void policies_read(struct policies *policies)
 		policies->count++;
 	}
 	globfree(&found);
+	policies->end = policies->all + policies->count;
 	qsort(policies->all, policies->count, sizeof(struct policy), by_id);
 }
 
@@ -106,7 +109,8 @@ void policies_free(struct policies *policies)
 {
 	struct policy *policy;
 
-	policies_for_each(policy, policies) free(policy->cpus);
+	for (policy = policies->all; policy < policies->end; policy++)
+		free(policy->cpus);
 	free(policies->all);
 	memset(policies, 0, sizeof(*policies));
 }
@@ -115,7 +119,9 @@ struct policy *policies_find(const struct policies *policies, int id)
 {
 	struct policy *policy;
 
-	policies_for_each(policy, policies) if (policy->id == id) return policy;
+	for (policy = policies->all; policy < policies->end; policy++)
+		if (policy->id == id)
+			return policy;
 	return NULL;
 }
 
@@ -124,7 +130,9 @@ bool policies_run(const struct policies *policies, const char *governor)
 {
 	const struct policy *policy;
 
-	policies_for_each(policy, policies) if (!strcmp(policy->governor, governor)) return true;
+	for (policy = policies->all; policy < policies->end; policy++)
+		if (!strcmp(policy->governor, governor))
+			return true;
 	return false;
 }
 

@@ -31,19 +31,16 @@ struct policy {
 	char driver[NAME_SIZE], governor[NAME_SIZE];
 	struct freqs table; /* with the boost entries; empty if the driver has none */
 	struct freqs boost;
-	bool boost_off;
+	bool boost_on, boost_off; /* neither, if there is no such switch */
 	unsigned int lowest, highest; /* what the hardware offers now */
 	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
 };
 
 struct policies {
-	struct policy *all;
+	struct policy *all, *end;
 	size_t count;
 	size_t offline; /* policies without an online CPU, which are not in @all */
 };
-
-#define policies_for_each(policy, policies) \
-	for (policy = (policies)->all; policy != (policies)->all + (policies)->count; policy++)
 
 /* Time at each frequency, from the kernel's statistics. */
 struct residency {

@@ -16,8 +16,7 @@ void restore_governor_settings(const struct journal *journal, int policy)
 
 	/* Twice, as some are checked against each other: conservative's two thresholds. */
 	for (int pass = 0; pass < 2; pass++) {
-		journal_for_each(change, journal)
-		{
+		for (change = journal->first; change; change = change->next) {
 			if (change->owner != policy || !is_governor_setting(change))
 				continue;
 			read_attr(now, sizeof(now), CPUFREQ_DIR "/%s", change->name);
@@ -119,12 +118,15 @@ bool restore_all(const struct journal *journal)
 
 	policies_read(&policies);
 	skip_both(journal);
-	policies_for_each(policy, &policies) done &= restore_policy(journal, policy);
+	for (policy = policies.all; policy < policies.end; policy++)
+		done &= restore_policy(journal, policy);
 	policies_free(&policies);
 
-	journal_for_each(change, journal) if (change->owner == OWNER_TUNABLES)
-		done &= restore_tunable(change);
-	journal_for_each(change, journal) if (change->owner == OWNER_LOADED)
-		module_unload(change->name);
+	for (change = journal->first; change; change = change->next)
+		if (change->owner == OWNER_TUNABLES)
+			done &= restore_tunable(change);
+	for (change = journal->first; change; change = change->next)
+		if (change->owner == OWNER_LOADED)
+			module_unload(change->name);
 	return done;
 }

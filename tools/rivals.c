@@ -12,32 +12,39 @@
 #include "text.h"
 
 #define SCRIPT_LIMIT (128 * 1024)
+#define CPUFREQUTILS "/etc/default/cpufrequtils"
 
 static const struct service {
 	const char *name; /* of its unit, its init script and its daemon */
-	const char *files; /* its configuration, as patterns; NULL if that is no help */
+	bool by_default; /* it sets a governor unless it is told otherwise */
 	const char *key; /* how the settings that name a governor start */
-	bool needs_key; /* without such a setting it leaves the governor alone */
+	const char *files; /* where they are, as patterns */
 } services[] = {
-	{ "tuned" },
-	{ "auto-cpufreq" },
-	{ "cpufreqd" },
-	{ "powernowd" },
-	{ "cpudyn" },
-	{ "ondemand" },
-	{ "cpufrequtils", "/etc/default/cpufrequtils", "governor" },
-	{ "cpupower", "/etc/default/cpupower /etc/cpupower-service.conf", "governor", true },
-	{ "tlp", "/etc/tlp.conf /etc/tlp.d/*.conf /etc/default/tlp", "cpu_scaling_governor", true },
-	{ "cpufreq", "/etc/config/cpufreq", "option governor", true },
+	{ "tuned", true },
+	{ "auto-cpufreq", true },
+	{ "cpufreqd", true },
+	{ "powernowd", true },
+	{ "cpudyn", true },
+	{ "ondemand", true },
+	{ "cpufrequtils", true, "governor", CPUFREQUTILS },
+	{ "cpupower", false, "governor", "/etc/default/cpupower /etc/cpupower-service.conf" },
+	{ "tlp", false, "cpu_scaling_governor",
+	  "/etc/tlp.conf /etc/tlp.d/*.conf /etc/default/tlp" },
+	{ "cpufreq", false, "option governor", "/etc/config/cpufreq" },
+	{ "power-profiles-daemon" },
+	{ "system76-power" },
+	{ "laptop-mode" },
 };
 
 /* Where owners put a line of their own. */
-static const char scripts[] =
-	"/etc/rc.local /etc/rc.d/rc.local /etc/rc.d/S* /etc/rc[2S].d/S* /etc/local.d/*.start "
-	"/etc/systemd/system/*.wants/*.service /etc/tmpfiles.d/*.conf /etc/udev/rules.d/*.rules "
-	"/etc/sysfs.conf /etc/sysfs.d/*.conf /etc/crontab /etc/cron.d/* /etc/crontabs/* "
-	"/var/spool/cron/crontabs/* /etc/hotplug.d/*/* /etc/sysconfig/cpupower";
+static const char *const scripts[] = {
+	"/etc/rc.local /etc/rc.d/rc.local /etc/rc.d/S* /etc/rc[2S].d/S* /etc/local.d/*.start",
+	"/etc/systemd/system/*.wants/*.service /etc/tmpfiles.d/*.conf /etc/udev/rules.d/*.rules",
+	"/etc/sysfs.conf /etc/sysfs.d/*.conf /etc/hotplug.d/*/*",
+	"/etc/crontab /etc/cron.d/* /etc/crontabs/* /var/spool/cron/crontabs/*",
+};
 
+/* @patterns are separated by spaces. */
 static void find_all(glob_t *found, const char *patterns)
 {
 	char *copy = xstrdup(patterns), *rest = copy, *pattern;
@@ -57,62 +64,106 @@ static void read_script(const char *path, struct str *text)
 		read_file(path, text, SCRIPT_LIMIT);
 }
 
-static struct rival *add(struct rivals *rivals)
+static struct rival *add(struct rivals *rivals, bool sure)
 {
 	rivals->all = xrealloc(rivals->all, rivals->count + 1, sizeof(*rivals->all));
-	return memset(&rivals->all[rivals->count++], 0, sizeof(*rivals->all));
+	rivals->all[rivals->count] = (struct rival){ .sure = sure };
+	return &rivals->all[rivals->count++];
 }
 
-/* Whether a line of a script, unit or rule sets a governor other than soekris. */
-bool line_sets_governor(const char *line)
+/* Whether the path that ends at @file is where output is sent. */
+static bool is_written(const char *line, const char *file)
 {
-	const char *file, *tool;
+	const char *start = file;
 
-	line += strspn(line, " \t");
-	if (*line == '#' || strstr(line, GOVERNOR))
-		return false;
-	tool = strstr(line, "frequency-set");
+	while (start > line && !strchr(" \t>", start[-1]))
+		start--;
+	while (start > line && strchr(" \t", start[-1]))
+		start--;
+	return (start > line && start[-1] == '>') || memmem(line, file - line, "tee ", 4);
+}
+
+/* @loop is set by "for file in .../scaling_governor", after which a write to a variable counts. */
+static bool line_sets_governor(const char *line, bool *loop)
+{
+	const char *file = strstr(line, "scaling_governor"), *arrow = strchr(line, '>');
+	const char *tool = strstr(line, "frequency-set");
+
 	if (!tool)
 		tool = strstr(line, "cpufreq-set");
 	if (tool)
 		return strstr(tool, " -g") || strstr(tool, " --governor");
 
-	file = strstr(line, "scaling_governor");
+	*loop |= file && memmem(line, file - line, "for ", 4);
+	if (*loop && arrow && arrow[strspn(arrow, "> \t\"")] == '$')
+		return true;
+	*loop &= !strstr(line, "done");
 	if (!file)
 		return false;
-	/* tmpfiles.d, sysfs.conf and udev */
-	if (starts_with(line, "w ") || starts_with(line, "w- ") || starts_with(line, "devices/") ||
-	    (starts_with(file, "scaling_governor}=") && !starts_with(file, "scaling_governor}==")))
+	/* tmpfiles.d and sysfs.conf */
+	if (starts_with(line, "w ") || starts_with(line, "w- ") || starts_with(line, "devices/"))
 		return true;
-	/* A loop over the files, with the write on a later line or further along. */
-	if (starts_with(line, "for ") || strstr(line, " for ") || strstr(line, "'for "))
-		return !strstr(file, "cat ") && (!strstr(file, "done") || strchr(file, '>'));
-	return memchr(line, '>', file - line) || memmem(line, file - line, "tee ", 4);
+	/* udev */
+	if (starts_with(file, "scaling_governor}="))
+		return !starts_with(file, "scaling_governor}==");
+	return is_written(line, file);
 }
 
-/* The number of the first such line, or 0. */
-static unsigned int script_sets_governor(const char *path)
+/* The first line of a script, unit or rule that sets a governor; 0 if it knows of soekris. */
+unsigned int text_sets_governor(const char *text)
+{
+	struct lines lines = { .next = text };
+	bool loop = false, ours = false;
+	unsigned int first = 0;
+
+	while (lines_next(&lines)) {
+		const char *line = trim(lines.clean.data);
+
+		if (*line == '#')
+			continue;
+		ours |= !!strstr(line, GOVERNOR);
+		if (!first && line_sets_governor(line, &loop))
+			first = lines.at.line;
+	}
+	lines_end(&lines);
+	return ours ? 0 : first;
+}
+
+/* The file itself, or the script that it starts if it is a unit. Leaves its name in @path. */
+static unsigned int file_sets_governor(char *path, size_t size, bool follow)
 {
 	struct str text = { 0 };
-	struct lines lines;
-	bool found = false;
+	unsigned int line;
+	char *program;
 
 	read_script(path, &text);
-	lines = (struct lines){ .next = str_get(&text) };
-	while (!found && lines_next(&lines))
-		found = line_sets_governor(lines.clean.data);
-	lines_end(&lines);
+	line = text_sets_governor(str_get(&text));
+	program = strstr(str_get(&text), "\nExecStart=");
+	if (!line && follow && program) {
+		program += strlen("\nExecStart=");
+		program[strcspn(program, "\r\n")] = '\0';
+		while (!line && program) {
+			copy_string(path, size, strsep(&program, " "));
+			if (*path == '/')
+				line = file_sets_governor(path, size, false);
+		}
+	}
 	str_free(&text);
-	return found ? lines.at.line : 0;
+	return line;
 }
 
-static bool configured_against_us(const struct service *service)
+/* What a service's own files say. */
+struct choice {
+	bool ours, other, off;
+};
+
+static struct choice read_choice(const struct service *service)
 {
-	bool ours = false, other = false, off = false;
+	struct choice choice = { false };
 	glob_t found;
 
 	if (!service->files)
-		return true;
+		return choice;
 	find_all(&found, service->files);
 	for (size_t i = 0; i < found.gl_pathc; i++) {
 		struct str text = { 0 };
@@ -123,59 +174,57 @@ static bool configured_against_us(const struct service *service)
 		while (lines_next(&lines)) {
 			const char *line = trim(lines.clean.data);
 
-			off |= starts_with(line, "enable=") && strstr(line, "false");
-			if (starts_with(line, service->key)) {
-				ours |= !!strstr(line, GOVERNOR);
-				other |= !strstr(line, GOVERNOR);
-			}
+			choice.off |= starts_with(line, "enable=") && strstr(line, "false");
+			choice.ours |= starts_with(line, service->key) && strstr(line, GOVERNOR);
+			choice.other |= starts_with(line, service->key) && !strstr(line, GOVERNOR);
 		}
 		lines_end(&lines);
 		str_free(&text);
 	}
 	globfree(&found);
-	return !off && (other || (!ours && !service->needs_key));
-}
-
-static bool any_path(const char *format, const char *name)
-{
-	struct str pattern = { 0 };
-	glob_t found;
-	bool any;
-
-	for (; *format; format++)
-		str_add(&pattern, *format == '@' ? name : format,
-			*format == '@' ? strlen(name) : 1);
-	find_all(&found, pattern.data);
-	any = found.gl_pathc;
-	globfree(&found);
-	str_free(&pattern);
-	return any;
+	return choice;
 }
 
 static bool starts_at_boot(const char *name)
 {
-	char target[PATH_SIZE] = "", unit[PATH_SIZE];
+	char target[PATH_SIZE] = "";
+	struct str paths = { 0 };
+	glob_t found;
+	bool starts;
 
-	snprintf(unit, sizeof(unit), "/etc/systemd/system/%s.service", name);
-	if (readlink(unit, target, sizeof(target) - 1) > 0 && !strcmp(target, "/dev/null"))
-		return false;
-	return any_path("/etc/systemd/system/*.wants/@.service /etc/rc[2-5].d/S[0-9][0-9]@ "
-			"/etc/rc.d/S[0-9][0-9]@ /etc/runlevels/*/@",
-			name);
+	str_printf(&paths, "/etc/systemd/system/%s.service", name);
+	starts = readlink(paths.data, target, sizeof(target) - 1) < 0 ||
+		 strcmp(target, "/dev/null");
+
+	paths.len = 0;
+	str_printf(&paths, "/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name,
+		   name);
+	str_printf(&paths, " /etc/rc[2-5].d/S??%s /etc/rc.d/S??%s", name, name);
+	find_all(&found, paths.data);
+	starts &= found.gl_pathc > 0;
+	globfree(&found);
+	str_free(&paths);
+	return starts;
 }
 
-static void add_service(struct rivals *rivals, const char *name)
+static void check_service(struct rivals *rivals, const struct service *service, bool running)
 {
-	struct rival *rival = add(rivals);
+	struct choice choice = read_choice(service);
+	const char *name = service->name;
+	bool active = running || starts_at_boot(name);
+	struct rival *rival;
 
+	if (choice.off || (!choice.other && (choice.ours || !active)))
+		return;
+	rival = add(rivals, active && (choice.other || service->by_default));
 	str_printf(&rival->name, "the %s service", name);
-	str_printf(&rival->cure, "Make it choose " GOVERNOR ", or turn it off: ");
+	str_printf(&rival->cure, "Make it choose " GOVERNOR ", or turn it off with ");
 	if (exists("/etc/rc.common"))
-		str_printf(&rival->cure, "/etc/init.d/%s disable", name);
+		str_printf(&rival->cure, "'/etc/init.d/%s disable'", name);
 	else if (exists("/etc/systemd/system"))
-		str_printf(&rival->cure, "systemctl disable --now %s", name);
+		str_printf(&rival->cure, "'systemctl disable --now %s'", name);
 	else
-		str_printf(&rival->cure, "service %s stop; update-rc.d %s disable", name, name);
+		str_printf(&rival->cure, "'service %s stop; update-rc.d %s disable'", name, name);
 }
 
 /* Armbian's boot script looks for the word, and does not know about comments. */
@@ -183,40 +232,59 @@ static void check_armbian(struct rivals *rivals)
 {
 	struct str text = { 0 };
 
-	read_script("/etc/default/cpufrequtils", &text);
+	read_script(CPUFREQUTILS, &text);
 	if ((starts_at_boot("armbian-hardware-optimize") || exists("/etc/armbian-release")) &&
 	    strstr(str_get(&text), "ondemand")) {
-		struct rival *rival = add(rivals);
+		struct rival *rival = add(rivals, true);
 
 		str_printf(&rival->name, "Armbian's armbian-hardware-optimize service");
 		str_printf(&rival->cure, "Remove the word ondemand from %s, comments included",
-			   "/etc/default/cpufrequtils");
+			   CPUFREQUTILS);
 	}
 	str_free(&text);
 }
 
+/* From the name of a program, a unit or a link in rc.d. */
 static const struct service *service_named(const char *path)
 {
-	const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+	const char *name = file_name(path);
 
 	if (*name == 'S')
 		name += 1 + strspn(name + 1, "0123456789");
 	for (size_t i = 0; i < ARRAY_SIZE(services); i++) {
-		const char *rest = name + strlen(services[i].name);
+		size_t len = strlen(services[i].name);
 
-		if (starts_with(name, services[i].name) && (!*rest || !strcmp(rest, ".service")))
+		if (starts_with(name, services[i].name) &&
+		    (!name[len] || !strcmp(name + len, ".service")))
 			return &services[i];
 	}
 	return NULL;
 }
 
-/* Marks a known daemon as running, and adds a script that is. */
+/* A script that is running may have done all its writing long ago, so it is only a suspect. */
+static void check_shell(struct rivals *rivals, int pid, const char *script)
+{
+	char path[PATH_SIZE];
+	struct rival *rival;
+	bool inline_text = text_sets_governor(script);
+
+	if (*script == '/')
+		copy_string(path, sizeof(path), script);
+	else
+		snprintf(path, sizeof(path), "/proc/%d/cwd/%.400s", pid, script);
+	if (!inline_text && !file_sets_governor(path, sizeof(path), false))
+		return;
+	rival = add(rivals, false);
+	str_printf(&rival->name, "process %d (%.80s)", pid, script);
+	str_printf(&rival->cure, "Stop it, and whatever starts it");
+}
+
 static void check_process(struct rivals *rivals, int pid, bool *running)
 {
 	char name[NAME_SIZE], path[PATH_SIZE];
+	const char *script, *program, *end;
 	const struct service *service;
 	struct str args = { 0 };
-	const char *script;
 
 	read_attr(name, sizeof(name), "/proc/%d/comm", pid);
 	snprintf(path, sizeof(path), "/proc/%d/cmdline", pid);
@@ -224,29 +292,66 @@ static void check_process(struct rivals *rivals, int pid, bool *running)
 		str_free(&args);
 		return;
 	}
-	/* An interpreter's first argument that is not an option. */
+	/* For an interpreter, that is the first argument that is not an option. */
+	program = file_name(args.data);
 	script = args.data;
+	end = args.data + args.len;
 	do {
-		script += strlen(script) + (script + strlen(script) < args.data + args.len);
+		script += strlen(script);
+		script += script < end;
 	} while (*script == '-');
 
 	service = service_named(name);
-	if (!service && starts_with(name, "python"))
-		service = service_named(script);
-	if (service) {
+	if (!service)
+		service = service_named(starts_with(program, "python") ? script : program);
+	if (service)
 		running[service - services] = true;
-	} else if (*script == '/' && !strstr(script, GOVERNOR) &&
-		   has_word("sh ash dash bash", basename(args.data)) &&
-		   script_sets_governor(script) && pid != getppid()) {
-		struct rival *rival = add(rivals);
-
-		str_printf(&rival->name, "the script %s (process %d)", script, pid);
-		str_printf(&rival->cure, "Stop it, and whatever starts it");
-	}
+	else if (has_word("sh ash dash bash", program))
+		check_shell(rivals, pid, script);
 	str_free(&args);
 }
 
-void rivals_find(struct rivals *rivals)
+static void check_script(struct rivals *rivals, const char *found)
+{
+	const struct service *service = service_named(found);
+	char path[PATH_SIZE];
+	struct rival *rival;
+	unsigned int line;
+
+	/* Known services are judged by their settings, but "cpufreq" is anybody's name. */
+	if (strstr(found, "armbian") || (service && strcmp(service->name, "cpufreq")))
+		return;
+	copy_string(path, sizeof(path), found);
+	line = file_sets_governor(path, sizeof(path), true);
+	if (!line)
+		return;
+	rival = add(rivals, true);
+	if (strcmp(path, found))
+		str_printf(&rival->name, "%s, through ", file_name(found));
+	str_printf(&rival->name, "%s (line %u)", path, line);
+	str_printf(&rival->cure, "Remove that line, or make it choose " GOVERNOR);
+}
+
+static void rival_free(struct rival *rival)
+{
+	str_free(&rival->name);
+	str_free(&rival->cure);
+}
+
+static void drop_suspects(struct rivals *rivals)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < rivals->count; i++) {
+		if (rivals->all[i].sure)
+			rivals->all[kept++] = rivals->all[i];
+		else
+			rival_free(&rivals->all[i]);
+	}
+	rivals->count = kept;
+}
+
+void rivals_find(struct rivals *rivals, bool suspects)
 {
 	bool running[ARRAY_SIZE(services)] = { false };
 	glob_t found;
@@ -254,41 +359,29 @@ void rivals_find(struct rivals *rivals)
 	memset(rivals, 0, sizeof(*rivals));
 	find_paths(&found, "/proc/[1-9]*");
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		check_process(rivals, atoi(found.gl_pathv[i] + strlen("/proc/")), running);
+		check_process(rivals, atoi(file_name(found.gl_pathv[i])), running);
 	globfree(&found);
 
 	for (size_t i = 0; i < ARRAY_SIZE(services); i++)
-		if ((running[i] || starts_at_boot(services[i].name)) &&
-		    configured_against_us(&services[i]))
-			add_service(rivals, services[i].name);
+		check_service(rivals, &services[i], running[i]);
 	check_armbian(rivals);
 
-	find_all(&found, scripts);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *path = found.gl_pathv[i];
-		const struct service *service = service_named(path);
-		unsigned int line = script_sets_governor(path);
-		struct rival *rival;
-
-		/* Known services are judged above, but "cpufreq" is anybody's name for a script. */
-		if (!line || strstr(path, GOVERNOR) ||
-		    (service && strcmp(service->name, "cpufreq")))
-			continue;
-		if (strstr(path, "armbian") ||
-		    (strstr(path, "sysconfig") && !starts_at_boot("cpupower")))
-			continue;
-		rival = add(rivals);
-		str_printf(&rival->name, "%s (line %u)", path, line);
-		str_printf(&rival->cure, "Remove that line, or make it choose " GOVERNOR);
+	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++) {
+		find_all(&found, scripts[i]);
+		for (size_t j = 0; j < found.gl_pathc; j++)
+			check_script(rivals, found.gl_pathv[j]);
+		globfree(&found);
 	}
-	globfree(&found);
+
+	for (size_t i = 0; i < rivals->count; i++)
+		suspects &= !rivals->all[i].sure;
+	if (!suspects)
+		drop_suspects(rivals);
 }
 
 void rivals_free(struct rivals *rivals)
 {
-	for (size_t i = 0; i < rivals->count; i++) {
-		str_free(&rivals->all[i].name);
-		str_free(&rivals->all[i].cure);
-	}
+	for (size_t i = 0; i < rivals->count; i++)
+		rival_free(&rivals->all[i]);
 	free(rivals->all);
 }

@@ -8,6 +8,7 @@
 struct rival {
 	struct str name;
 	struct str cure; /* an instruction, without its full stop */
+	bool sure; /* it is set up to; or else it is only a suspect */
 };
 
 struct rivals {
@@ -15,8 +16,9 @@ struct rivals {
 	size_t count;
 };
 
-void rivals_find(struct rivals *rivals);
+/* With @suspects, and nothing sure, it lists what might have. */
+void rivals_find(struct rivals *rivals, bool suspects);
 void rivals_free(struct rivals *rivals);
-bool line_sets_governor(const char *line);
+unsigned int text_sets_governor(const char *text);
 
 #endif

@@ -109,7 +109,8 @@ static void print_bars(const struct status *status)
 	if (status->since_last)
 		print_line("in the last second");
 	else
-		print_line("over %.0f s", residency->total);
+		print_line("over %.0f s, earlier governors and settings included",
+			   residency->total);
 
 	for (unsigned int i = 0; i < residency->freqs.count; i++) {
 		double share = residency->total > 0 ? residency->seconds[i] / residency->total : 0;
@@ -120,7 +121,7 @@ static void print_bars(const struct status *status)
 		memset(bar, '#', width);
 		print_part(PLAIN, "  %8s MHz |", MHZ(residency->freqs.khz[i]));
 		print_part(skipped ? YELLOW : GREEN, "%-*s", BAR_WIDTH, bar);
-		print_line("| %5.1f%%%s", 100 * share, skipped ? "  skipped" : "");
+		print_line("| %5.1f%%%s", 100 * share, skipped ? "  now skipped" : "");
 	}
 }
 

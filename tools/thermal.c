@@ -64,29 +64,38 @@ static unsigned int cooling_limit(const char *device, const struct policy *polic
 	       (100 - ACPI_STEP_PERCENT * state) / 100;
 }
 
-static void tighten(struct cap *cap, const struct policy *policy, enum cap_kind kind, long long khz)
+/* @named says that the cap is known to be this policy's. */
+static void tighten(struct cap *cap, const struct policy *policy, struct cap found, bool named)
 {
-	if (khz <= 0 || khz >= policy->highest)
+	if (!found.khz || found.khz >= policy->highest)
 		return;
-	khz = policy_resolve(policy, LIMIT_MAX, khz);
+	found.khz = policy_resolve(policy, LIMIT_MAX, found.khz);
 	/* A cap that the policy is above is another policy's. */
-	if (khz < policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]))
+	if (!named && found.khz < policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]))
 		return;
-	if (cap->kind == CAP_NONE || khz < cap->khz)
-		*cap = (struct cap){ kind, khz };
+	if (cap->kind == CAP_NONE || found.khz < cap->khz)
+		*cap = found;
 }
 
 /* The tightest one. The owner's own limit may be lower still. */
 struct cap thermal_cap(const struct policy *policy)
 {
+	long long bios = read_number(POLICY_DIR "/bios_limit", policy->id);
 	struct cap cap = { CAP_NONE };
+	char type[NAME_SIZE];
 	glob_t found;
 
 	find_paths(&found, THERMAL_DIR "/cooling_device*");
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		tighten(&cap, policy, CAP_THERMAL, cooling_limit(found.gl_pathv[i], policy));
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		struct cap cooling = { CAP_THERMAL, cooling_limit(found.gl_pathv[i], policy) };
+
+		if (!cooling.khz)
+			continue;
+		read_attr(type, sizeof(type), "%s/type", found.gl_pathv[i]);
+		tighten(&cap, policy, cooling, starts_with(type, "cpufreq-cpu"));
+	}
 	globfree(&found);
-	tighten(&cap, policy, CAP_FIRMWARE, read_number(POLICY_DIR "/bios_limit", policy->id));
+	tighten(&cap, policy, (struct cap){ CAP_FIRMWARE, bios > 0 ? bios : 0 }, true);
 	return cap;
 }
 
@@ -96,7 +105,7 @@ bool thermal_hides_limit(const struct policy *policy)
 	struct cap cap = thermal_cap(policy);
 
 	return cap.kind != CAP_NONE &&
-	       cap.khz == policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]);
+	       cap.khz <= policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]);
 }
 
 /* In thousandths of a degree, which outdoors can be negative. */

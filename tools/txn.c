@@ -39,7 +39,7 @@ static void forget_changes(void)
 static bool recover(void)
 {
 	journal_load(&undo, JOURNAL_UNDO);
-	if (!undo.count)
+	if (!undo.first)
 		return false;
 	restore_all(&undo);
 	forget_changes();
@@ -78,7 +78,7 @@ int txn_begin(void)
 		return code;
 	signals_hold();
 	if (recover())
-		warning("an earlier soekrisctl was killed; its changes have now been undone");
+		warn_user("an earlier soekrisctl was killed; its changes have now been undone");
 	journal_load(&state, JOURNAL_STATE);
 	return start_guard();
 }
@@ -99,7 +99,7 @@ int txn_rollback(int code)
 {
 	if (!restore_all(&undo))
 		code = EXIT_FAILED;
-	else if (undo.count && interrupted())
+	else if (undo.first && interrupted())
 		fail(code, "interrupted; everything is back as it was");
 	return txn_commit(code);
 }
@@ -206,12 +206,8 @@ int txn_governor(struct policy *policy, const char *governor)
 	return EXIT_OK;
 }
 
-/*
- * A limit's file shows the tightest of all requests, and never the owner's own.
- * Writing a thermal cap back would make it permanent, so work out what the owner
- * asked for. @capped says that somebody else's request is the one on show.
- */
-static unsigned int owners_request(const struct policy *policy, enum limit limit, bool capped)
+/* What "enable" last asked for, if that can still be the owner's request; or else 0. */
+static unsigned int enabled_request(const struct policy *policy, enum limit limit, bool capped)
 {
 	const struct change *enabled = journal_find(&state, policy->id, limit_files[limit]);
 	unsigned int shown = policy_resolve(policy, limit, policy->limit[limit]), khz;
@@ -222,7 +218,23 @@ static unsigned int owners_request(const struct policy *policy, enum limit limit
 	if (enabled && parse_uint(enabled->after, &khz) &&
 	    (policy_resolve(policy, limit, khz) == shown || (capped && khz > shown)))
 		return khz;
-	if (limit == LIMIT_MAX && (capped || (shown == policy->highest && policy->boost_off)))
+	return 0;
+}
+
+/*
+ * A limit's file shows the tightest of all requests, and never the owner's own.
+ * Writing a thermal cap back would make it permanent, so work out what the owner
+ * asked for. @capped says that somebody else's request is the one on show.
+ */
+static unsigned int owners_request(const struct policy *policy, enum limit limit, bool capped)
+{
+	unsigned int khz = enabled_request(policy, limit, capped);
+
+	if (khz)
+		return khz;
+	/* Boost that is off caps too. */
+	if (limit == LIMIT_MAX &&
+	    (capped || (policy->boost_off && policy->limit[limit] >= policy->highest)))
 		return NO_LIMIT_KHZ;
 	return policy->limit[limit];
 }
@@ -234,24 +246,29 @@ static int remember_limit(const struct policy *policy, enum limit limit, bool ca
 	return record(policy->id, limit_files[limit], uint_format(khz).text);
 }
 
-/* Finds a governor that will stay at or below the present limit when that is lifted. */
-static const char *prepare_holder(const struct policy *policy, const struct freqs *skips)
+/* Has soekris skip all above the policy's limit, if that leaves every policy a frequency. */
+static bool skip_above_limit(const struct policy *held, const struct freqs *skips)
 {
+	bool possible = module_loaded() && held->table.count;
 	struct freqs fence = *skips, usable;
+	const struct policy *policy;
+	struct policies policies;
 	struct str text = { 0 };
-	int err = -ENOENT;
 
-	for (unsigned int i = 0; i < policy->table.count; i++)
-		if (policy->table.khz[i] > policy->limit[LIMIT_MAX])
-			freqs_add(&fence, policy->table.khz[i]);
-	policy_usable(policy, policy->limit, &fence, &usable);
+	for (unsigned int i = 0; i < held->table.count; i++)
+		if (held->table.khz[i] > held->limit[LIMIT_MAX])
+			freqs_add(&fence, held->table.khz[i]);
+	policies_read(&policies);
+	for (policy = policies.all; policy < policies.end; policy++) {
+		policy_usable(policy, policy->limit, &fence, &usable);
+		possible &= usable.count > 0;
+	}
+	policies_free(&policies);
+
 	freqs_to_sysfs(&fence, &text);
-	if (module_loaded() && policy->table.count && usable.count)
-		err = tunable_write("skip_freqs", str_get(&text));
+	possible = possible && !tunable_write("skip_freqs", str_get(&text));
 	str_free(&text);
-	if (!err)
-		return GOVERNOR;
-	return policy_offers(policy, "userspace") ? "userspace" : NULL;
+	return possible;
 }
 
 /* Lifts the owner's limit to see whether the one on show stays, with the clock held below it. */
@@ -266,8 +283,11 @@ static int probe_cap(struct policy *policy, const struct freqs *skips, bool *cap
 
 	if (loaded && record(OWNER_TUNABLES, "skip_freqs", old_skips))
 		return EXIT_FAILED;
-	holder = prepare_holder(policy, skips);
-	if (!holder)
+	if (skip_above_limit(policy, skips))
+		holder = GOVERNOR;
+	else if (policy_offers(policy, "userspace"))
+		holder = "userspace";
+	else
 		return EXIT_OK;
 	copy_string(governor, sizeof(governor), policy->governor);
 	code = txn_governor(policy, holder);
@@ -295,7 +315,8 @@ int txn_remember_max(struct policy *policy, const struct freqs *skips, bool *cap
 	policy_refresh(policy);
 	*capped = thermal_hides_limit(policy);
 	code = remember_limit(policy, LIMIT_MAX, *capped);
-	if (code || *capped || policy->limit[LIMIT_MAX] >= policy->highest)
+	if (code || *capped || policy->limit[LIMIT_MAX] >= policy->highest ||
+	    enabled_request(policy, LIMIT_MAX, false))
 		return code;
 	return probe_cap(policy, skips, capped);
 }

@@ -128,6 +128,14 @@ char *trim(char *text)
 	return text;
 }
 
+/* basename(), which differs from one libc to the next. */
+const char *file_name(const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	return slash ? slash + 1 : path;
+}
+
 /* Decimal digits and nothing else. */
 bool parse_uint(const char *text, unsigned int *value)
 {

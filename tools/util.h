@@ -52,6 +52,7 @@ void copy_string(char *to, size_t size, const char *from);
 bool starts_with(const char *text, const char *prefix);
 bool has_word(const char *list, const char *word);
 char *trim(char *text);
+const char *file_name(const char *path);
 bool parse_uint(const char *text, unsigned int *value);
 size_t utf8_length(const char *text);
 const char *nearest_name(const char *typed, const char *const *names, size_t count);

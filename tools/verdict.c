@@ -23,16 +23,20 @@ static double common_scale(const struct reading *sweep, size_t count)
 	double best = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		double scale = sweep[i].speed / sweep[i].khz;
+		double scale = sweep[i].speed / sweep[i].khz, speed = 0, khz = 0;
 		size_t votes = 0;
 
 		for (size_t j = 0; j < count; j++) {
 			double ratio = sweep[j].speed / sweep[j].khz / scale;
 
-			votes += ratio > 1 - AGREEMENT && ratio < 1 + AGREEMENT;
+			if (ratio < 1 - AGREEMENT || ratio > 1 + AGREEMENT)
+				continue;
+			votes++;
+			speed += sweep[j].speed;
+			khz += sweep[j].khz;
 		}
 		if (votes > best_votes) {
-			best = scale;
+			best = speed / khz;
 			best_votes = votes;
 		}
 	}
