@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* From glimpses to samples. */
+
+#include <kunit/test.h>
+
+#include "../gov_soekris_load.c"
+
+#define GLIMPSE(what, ...) (&(struct soekris_glimpse){ .context = SOEKRIS_##what, __VA_ARGS__ })
+
+/* Return the sample that the second of two glimpses gives. */
+static struct soekris_sample after(const struct soekris_glimpse *first,
+				   const struct soekris_glimpse *second)
+{
+	struct soekris_sample sample;
+	struct soekris_load load = {};
+
+	soekris_load_sample(&load, first, 1000, &sample);
+	soekris_load_sample(&load, second, 1000, &sample);
+	return sample;
+}
+
+static void test_tasks_and_softirqs_are_load(struct kunit *test)
+{
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).busy);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).busy);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK, .task = 7)).task, 7);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK_SOFTIRQ, .task = 7)).task, 0);
+}
+
+static void test_a_run_survives_a_task_switch_but_not_the_idle_task(struct kunit *test)
+{
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).unbroken);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(TASK, .idle_exits = 1)).unbroken);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).unbroken);
+}
+
+static void test_one_long_softirq_is_a_run_and_two_short_ones_are_not(struct kunit *test)
+{
+	const struct soekris_glimpse *first = GLIMPSE(IDLE_SOFTIRQ, .softirqs = U32_MAX);
+
+	KUNIT_EXPECT_TRUE(test, after(first, first).unbroken);
+	KUNIT_EXPECT_FALSE(test, after(first, GLIMPSE(IDLE_SOFTIRQ, .softirqs = 0)).unbroken);
+}
+
+static void test_the_governors_own_worker_is_not_load(struct kunit *test)
+{
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(OWN_WORKER)).busy);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK), GLIMPSE(OWN_WORKER)).unbroken);
+}
+
+static void test_an_ignored_task_breaks_runs_as_idle_does(struct kunit *test)
+{
+	struct soekris_sample sample;
+	struct soekris_load load = {};
+	int i;
+
+	soekris_load_sample(&load, GLIMPSE(IGNORED_TASK), 1000, &sample);
+	KUNIT_EXPECT_FALSE(test, sample.busy);
+	for (i = 1; i <= 32; i++) {
+		soekris_load_sample(&load, GLIMPSE(TASK), 1000, &sample);
+		KUNIT_EXPECT_EQ(test, sample.unbroken, i == 32);
+	}
+}
+
+static bool waits(u32 before_us, u32 now_us)
+{
+	return after(GLIMPSE(IDLE, .iowait_us = before_us), GLIMPSE(IDLE, .iowait_us = now_us)).busy;
+}
+
+static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
+{
+	KUNIT_EXPECT_TRUE(test, waits(100, 600));
+	KUNIT_EXPECT_FALSE(test, waits(100, 599));
+	KUNIT_EXPECT_TRUE(test, waits(U32_MAX - 100, 800));
+	KUNIT_EXPECT_FALSE(test, waits(5000, 5000));
+	KUNIT_EXPECT_FALSE(test, waits(5000, 4000));
+	KUNIT_EXPECT_FALSE(test, waits(3000000000, 0));
+}
+
+static void test_traffic_is_any_change_in_the_net_rx_count(struct kunit *test)
+{
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE, .net_rx = U32_MAX), GLIMPSE(IDLE)).traffic);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).traffic);
+}
+
+static struct kunit_case load_cases[] = {
+	KUNIT_CASE(test_tasks_and_softirqs_are_load),
+	KUNIT_CASE(test_a_run_survives_a_task_switch_but_not_the_idle_task),
+	KUNIT_CASE(test_one_long_softirq_is_a_run_and_two_short_ones_are_not),
+	KUNIT_CASE(test_the_governors_own_worker_is_not_load),
+	KUNIT_CASE(test_an_ignored_task_breaks_runs_as_idle_does),
+	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
+	KUNIT_CASE(test_traffic_is_any_change_in_the_net_rx_count),
+	{}
+};
+
+static struct kunit_suite load_suite = { .name = "soekris-load", .test_cases = load_cases };
+kunit_test_suite(load_suite);

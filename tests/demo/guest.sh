@@ -1,0 +1,32 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# Run the demo's programs, and print when each ran and what the clock did.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+# scene NAME COMMAND...
+scene() {
+	local name=$1 now
+
+	shift
+	read -r now <$HARDWARE/now
+	echo "scene $now $name"
+	"$@" >/dev/null 2>&1
+}
+
+main() {
+	dd if=/dev/zero of=/tmp/file bs=1M count=12 status=none
+	start skip_freqs=384000
+	usleep 300000
+	scene idle usleep 400000
+	scene dd dd if=/dev/zero of=/dev/null bs=300k count=600
+	scene idle usleep 400000
+	scene md5sum md5sum /tmp/file
+	scene idle usleep 100000
+	scene "packets: 20%, then a surge of 70%" packets 0 1 0:1 20:900 70:300 20:600
+	scene idle usleep 500000
+	scene end true
+	frequencies 0 | sed 's/^/level /'
+	sed 's/^/clock /' $HARDWARE/log
+}
