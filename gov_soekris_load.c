@@ -38,7 +38,8 @@ void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse
 
 	sample->busy = waiting || is_busy(load, now->context);
 	sample->unbroken = load->busy && sample->busy && (waiting || never_idled(load, now));
-	sample->task = now->context == SOEKRIS_TASK ? now->task : 0;
+	sample->user = now->context == SOEKRIS_TASK;
+	sample->task = sample->user || now->context == SOEKRIS_KTHREAD ? now->task : 0;
 	sample->traffic = now->net_rx != load->last.net_rx;
 
 	load->busy = sample->busy;

@@ -11,6 +11,7 @@ enum soekris_context {
 	SOEKRIS_IDLE_SOFTIRQ, /* a softirq that borrows the idle task */
 	SOEKRIS_TASK_SOFTIRQ, /* a softirq in any other task */
 	SOEKRIS_TASK,
+	SOEKRIS_KTHREAD,
 	SOEKRIS_IGNORED_TASK, /* a nice task, under ignore_nice_load */
 	SOEKRIS_OWN_WORKER,
 };

@@ -18,7 +18,7 @@
  * 1. Jump. The CPU votes for the maximum when it is saturated: a run has lasted
  *    two periods, or the mean load has reached ``up_threshold``. It does not
  *    wait for a run that history says will last that long: the same task's last
- *    run did, or this CPU's last two runs did.
+ *    run did, or the last two that programs began on this CPU did.
  *
  * 2. Fall. After each hold without saturation, it votes for the frequency at
  *    which the measured work, plus the error of the measurement, stays below
@@ -96,15 +96,15 @@ static bool run_saturates(u32 work, u32 khz)
 
 static void end_run(struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	if (rule->run_task) {
+	if (rule->run_by_user) {
 		rule->past_runs[1] = rule->past_runs[0];
 		rule->past_runs[0] = rule->run;
-		if (run_saturates(rule->run, set->floor_khz)) {
-			rule->long_task = rule->run_task;
-			rule->long_run = rule->run;
-		} else if (rule->run_task == rule->long_task) {
-			rule->long_task = 0;
-		}
+	}
+	if (rule->run_task && run_saturates(rule->run, set->floor_khz)) {
+		rule->long_task = rule->run_task;
+		rule->long_run = rule->run;
+	} else if (rule->run_task == rule->long_task) {
+		rule->long_task = 0;
 	}
 	rule->run = 0;
 }
@@ -120,11 +120,11 @@ static u32 track_run(struct soekris_rule *rule, const struct soekris_setting *se
 
 	end_run(rule, set);
 	rule->run_task = sample->task;
-	if (!sample->task)
-		return 0;
-	if (sample->task == rule->long_task)
+	rule->run_by_user = sample->user;
+	if (sample->task && sample->task == rule->long_task)
 		return rule->long_run;
-	return min(rule->past_runs[0], rule->past_runs[1]);
+	/* The kernel's housekeeping falls between a program's runs, and is not one. */
+	return sample->user ? min(rule->past_runs[0], rule->past_runs[1]) : 0;
 }
 
 static void account(struct soekris_rule *rule, const struct soekris_setting *set,
@@ -170,12 +170,14 @@ static void jump(struct soekris_rule *rule, const struct soekris_setting *set)
 
 static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	/* The hold shows a sudden drop; the longer tally needs less headroom. */
-	u32 khz = min(soekris_carrying_khz(&rule->recent, set),
-		      soekris_carrying_khz(&rule->steady, set));
+	u32 recent_khz = soekris_carrying_khz(&rule->recent, set);
+	u32 khz = soekris_carrying_khz(&rule->steady, set);
 
-	if (!rule->recent.work)
-		rule->steady.work = 0;
+	/* If the hold needs less in spite of its wider headroom, the load has dropped. */
+	if (recent_khz < khz) {
+		rule->steady = rule->recent;
+		khz = recent_khz;
+	}
 	rule->recent = (struct soekris_tally){};
 	rule->bar_khz -= rule->bar_khz >> BAR_SINK_SHIFT;
 	rule->vote_khz = max(khz, min(rule->bar_khz, set->clock_khz));

@@ -12,6 +12,7 @@
  * struct soekris_sample - what a CPU was doing when its timer fired
  * @periods: time since the previous sample, in periods; at least 1
  * @task: the pid of the running task; 0 in a softirq, or when not @busy
+ * @user: that task is a program, and not a kernel thread
  * @busy: the CPU was working at that instant
  * @unbroken: it has been working ever since the previous sample
  * @traffic: it has received packets since the previous sample
@@ -19,6 +20,7 @@
 struct soekris_sample {
 	u32 periods;
 	pid_t task;
+	bool user;
 	bool busy;
 	bool unbroken;
 	bool traffic;
@@ -60,7 +62,8 @@ struct soekris_tally {
  * @steady: the time since the last jump, older periods weighing less
  * @run: work in the present run, a stretch without idle time
  * @run_task: the task that began the run; 0 for a softirq, or no run
- * @past_runs: work in the last two runs that tasks began
+ * @run_by_user: that task is a program
+ * @past_runs: work in the last two runs that programs began
  * @long_task: the last task to begin a run that would saturate the floor
  * @long_run: work in that run
  */
@@ -75,6 +78,7 @@ struct soekris_rule {
 	struct soekris_tally steady;
 	u32 run;
 	pid_t run_task;
+	bool run_by_user;
 	u32 past_runs[2];
 	pid_t long_task;
 	u32 long_run;

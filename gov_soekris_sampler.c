@@ -19,8 +19,11 @@
 /* Long enough for the woken task to be running, and for trivial ones to be done. */
 #define FIRST_LOOK_NS (100 * NSEC_PER_USEC)
 
-/* Softirqs a second that make the watchdog sample a parked CPU, and how often. */
-#define WATCHDOG_SOFTIRQS 25
+/* The watchdog shares any timer interrupt in the second half of its second. */
+#define WATCHDOG_NS (NSEC_PER_SEC / 2)
+#define WATCHDOG_SLACK_NS (NSEC_PER_SEC / 2)
+/* After this many softirqs it takes that many samples of a parked CPU. */
+#define WATCHDOG_SOFTIRQS 20
 #define WATCHDOG_SAMPLES 8
 
 /* Whoever moves a sampler out of PARKED or CALLED is alone in starting its timer. */
@@ -69,6 +72,7 @@ struct soekris_cpu {
 };
 
 static DEFINE_PER_CPU(struct soekris_cpu, soekris_cpus);
+static struct hrtimer soekris_watchdog;
 
 static bool soekris_move(struct soekris_cpu *sc, enum soekris_state from, enum soekris_state to)
 {
@@ -95,7 +99,7 @@ static enum soekris_context soekris_context(const struct soekris_policy *sp)
 		return SOEKRIS_OWN_WORKER;
 	if (READ_ONCE(soekris_tunables.ignore_nice_load) && task_nice(current) > 0)
 		return SOEKRIS_IGNORED_TASK;
-	return SOEKRIS_TASK;
+	return current->flags & PF_KTHREAD ? SOEKRIS_KTHREAD : SOEKRIS_TASK;
 }
 
 static void soekris_glimpse(struct soekris_cpu *sc, struct soekris_glimpse *now)
@@ -232,7 +236,7 @@ static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int f
  * Softirqs that wake no task never call the hook, and neither does sched_ext.
  * One timer for the whole system looks for such load on parked CPUs.
  */
-static void soekris_watch(struct timer_list *timer)
+static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
 {
 	int cpu;
 
@@ -242,20 +246,17 @@ static void soekris_watch(struct timer_list *timer)
 		bool probe = softirqs - sc->watched >= WATCHDOG_SOFTIRQS;
 
 		sc->watched = softirqs;
-		/* soekris_sampler_stop() spins while the state is CALLED. */
-		preempt_disable();
 		if ((probe || soekris_has_woken(sc)) &&
 		    soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
 			sc->probes = probe ? WATCHDOG_SAMPLES : 0;
 			soekris_call(sc);
 		}
-		preempt_enable();
 	}
 
-	mod_timer(timer, round_jiffies(jiffies + HZ));
+	hrtimer_set_expires_range_ns(timer, ktime_add_ns(ktime_get(), WATCHDOG_NS),
+				     WATCHDOG_SLACK_NS);
+	return HRTIMER_RESTART;
 }
-
-static DEFINE_TIMER(soekris_watchdog, soekris_watch);
 
 void soekris_sampler_start(struct soekris_policy *sp)
 {
@@ -282,8 +283,12 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		cpufreq_add_update_util_hook(cpu, &sc->hook, soekris_hook);
 	}
 
-	if (list_is_singular(&soekris_policies))
-		mod_timer(&soekris_watchdog, round_jiffies(jiffies + HZ));
+	if (list_is_singular(&soekris_policies)) {
+		hrtimer_setup(&soekris_watchdog, soekris_watch, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_HARD);
+		hrtimer_start_range_ns(&soekris_watchdog, WATCHDOG_NS, WATCHDOG_SLACK_NS,
+				       HRTIMER_MODE_REL_HARD);
+	}
 }
 
 void soekris_sampler_stop(struct soekris_policy *sp)
@@ -309,5 +314,5 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
 
 	if (list_empty(&soekris_policies))
-		timer_delete_sync(&soekris_watchdog);
+		hrtimer_cancel(&soekris_watchdog);
 }

@@ -24,6 +24,8 @@ static void test_tasks_and_softirqs_are_load(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).busy);
 	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).busy);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK, .task = 7)).task, 7);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).user);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(KTHREAD)).user);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK_SOFTIRQ, .task = 7)).task, 0);
 }
 

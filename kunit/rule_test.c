@@ -10,12 +10,13 @@
 #define FLOOR 600000
 #define TOP 1725000
 #define HOLD 30
+#define KTHREAD 99
 
 static u32 table[] = { FLOOR, 800000, 1000000, 1400000, TOP };
 static const struct soekris_usable usable = { .count = ARRAY_SIZE(table), .khz = table };
 
 /* One CPU, whose clock follows its vote at once. */
-struct cpu {
+struct core {
 	struct soekris_rule rule;
 	struct soekris_setting set;
 	u32 next;
@@ -24,7 +25,7 @@ struct cpu {
 
 #define STEP(cpu, ...) step(cpu, (struct soekris_sample){ __VA_ARGS__ })
 
-static void step(struct cpu *cpu, struct soekris_sample sample)
+static void step(struct core *cpu, struct soekris_sample sample)
 {
 	u32 khz;
 
@@ -35,24 +36,25 @@ static void step(struct cpu *cpu, struct soekris_sample sample)
 	cpu->set.clock_khz = khz;
 }
 
-static void idle(struct cpu *cpu, u32 periods)
+static void idle(struct core *cpu, u32 periods)
 {
 	while (periods--)
 		STEP(cpu);
 }
 
 /* A run that is seen by @samples samples. */
-static void run(struct cpu *cpu, pid_t task, u32 samples)
+static void run(struct core *cpu, pid_t task, u32 samples)
 {
 	u32 i;
 
 	for (i = 0; i < samples; i++)
-		STEP(cpu, .busy = true, .unbroken = i, .task = task);
+		STEP(cpu, .busy = true, .unbroken = i, .task = task,
+		     .user = task && task != KTHREAD);
 }
 
-static struct cpu parked_cpu(void)
+static struct core parked_cpu(void)
 {
-	struct cpu cpu = { .set = { TOP, FLOOR, 80, HOLD } };
+	struct core cpu = { .set = { TOP, FLOOR, 80, HOLD } };
 
 	soekris_rule_reset(&cpu.rule);
 	idle(&cpu, 10 * HOLD);
@@ -61,7 +63,7 @@ static struct cpu parked_cpu(void)
 }
 
 /* Whether the first sample of @task's next run is enough for a jump. */
-static bool predicts(struct cpu cpu, pid_t task)
+static bool predicts(struct core cpu, pid_t task)
 {
 	idle(&cpu, 10 * HOLD);
 	run(&cpu, task, 1);
@@ -69,7 +71,7 @@ static bool predicts(struct cpu cpu, pid_t task)
 }
 
 /* Packets that take @percent of the top clock, in runs too short to be seen twice. */
-static void traffic(struct cpu *cpu, u32 percent, u32 periods, struct rnd_state *rng)
+static void traffic(struct core *cpu, u32 percent, u32 periods, struct rnd_state *rng)
 {
 	while (periods--)
 		STEP(cpu, .traffic = true,
@@ -78,7 +80,7 @@ static void traffic(struct cpu *cpu, u32 percent, u32 periods, struct rnd_state 
 
 static void test_two_periods_of_saturation_jump_to_max_in_one_step(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	run(&cpu, 0, 2);
 	KUNIT_EXPECT_EQ(test, cpu.set.clock_khz, FLOOR);
@@ -89,7 +91,7 @@ static void test_two_periods_of_saturation_jump_to_max_in_one_step(struct kunit 
 
 static void test_idle_falls_after_the_hold_and_then_parks(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	run(&cpu, 1, 40);
 	KUNIT_EXPECT_GT(test, cpu.next, 1);
@@ -103,7 +105,7 @@ static void test_idle_falls_after_the_hold_and_then_parks(struct kunit *test)
 
 static void test_packets_keep_the_sampler_running_for_a_hold(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	STEP(&cpu, .traffic = true);
 	idle(&cpu, HOLD - 1);
@@ -114,7 +116,7 @@ static void test_packets_keep_the_sampler_running_for_a_hold(struct kunit *test)
 
 static void test_a_task_that_ran_long_jumps_at_once_until_it_runs_short(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	KUNIT_EXPECT_FALSE(test, predicts(cpu, 1));
 	run(&cpu, 1, 10);
@@ -127,18 +129,20 @@ static void test_a_task_that_ran_long_jumps_at_once_until_it_runs_short(struct k
 
 static void test_two_long_runs_predict_a_third_by_a_new_task(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	run(&cpu, 1, 10);
 	KUNIT_EXPECT_FALSE(test, predicts(cpu, 3));
 	run(&cpu, 2, 10);
+	run(&cpu, KTHREAD, 1);
 	KUNIT_EXPECT_TRUE(test, predicts(cpu, 3));
+	KUNIT_EXPECT_FALSE(test, predicts(cpu, KTHREAD));
 	KUNIT_EXPECT_FALSE(test, predicts(cpu, 0));
 }
 
 static void test_a_high_mean_load_jumps_without_a_long_run(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 	struct rnd_state rng;
 
 	prandom_seed_state(&rng, 1);
@@ -153,7 +157,7 @@ static void test_steady_load_settles_where_it_has_headroom(struct kunit *test)
 	u32 percent;
 
 	for (percent = 5; percent <= 60; percent += 5) {
-		struct cpu cpu = parked_cpu();
+		struct core cpu = parked_cpu();
 
 		prandom_seed_state(&rng, percent);
 		run(&cpu, 0, 10);
@@ -167,9 +171,25 @@ static void test_steady_load_settles_where_it_has_headroom(struct kunit *test)
 	}
 }
 
+static void test_a_fall_is_not_undone_by_the_load_that_came_before_it(struct kunit *test)
+{
+	struct rnd_state rng;
+	u32 seed;
+
+	for (seed = 1; seed <= 20; seed++) {
+		struct core cpu = parked_cpu();
+
+		prandom_seed_state(&rng, seed);
+		run(&cpu, 0, 10);
+		traffic(&cpu, 70, 200, &rng);
+		traffic(&cpu, 2, 4 * HOLD, &rng);
+		KUNIT_EXPECT_EQ_MSG(test, cpu.set.clock_khz, FLOOR, "seed %u", seed);
+	}
+}
+
 static void test_load_that_alternates_each_sample_rises_once_and_holds(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 	int i;
 
 	run(&cpu, 0, 10);
@@ -180,7 +200,7 @@ static void test_load_that_alternates_each_sample_rises_once_and_holds(struct ku
 
 static void test_a_regretted_fall_is_not_repeated_until_the_cpu_idles(struct kunit *test)
 {
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	run(&cpu, 0, 10);
 	idle(&cpu, HOLD + 5);
@@ -209,7 +229,7 @@ static void test_the_largest_values_do_not_overflow(struct kunit *test)
 {
 	const struct soekris_setting set = { U32_MAX - 1, 1, 100, 100000 };
 	const struct soekris_tally half = { 100000ULL * (U32_MAX - 1), 200000 };
-	struct cpu cpu = parked_cpu();
+	struct core cpu = parked_cpu();
 
 	KUNIT_EXPECT_EQ(test, soekris_carrying_khz(&half, &set), S32_MAX);
 
@@ -227,7 +247,7 @@ static void test_any_history_rises_only_to_max_holds_and_ends_parked(struct kuni
 	u32 seed, i;
 
 	for (seed = 1; seed <= 100; seed++) {
-		struct cpu cpu = parked_cpu();
+		struct core cpu = parked_cpu();
 		u32 since_rise = HOLD;
 		bool busy = false;
 
@@ -260,6 +280,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_two_long_runs_predict_a_third_by_a_new_task),
 	KUNIT_CASE(test_a_high_mean_load_jumps_without_a_long_run),
 	KUNIT_CASE(test_steady_load_settles_where_it_has_headroom),
+	KUNIT_CASE(test_a_fall_is_not_undone_by_the_load_that_came_before_it),
 	KUNIT_CASE(test_load_that_alternates_each_sample_rises_once_and_holds),
 	KUNIT_CASE(test_a_regretted_fall_is_not_repeated_until_the_cpu_idles),
 	KUNIT_CASE(test_headroom_narrows_as_the_measurement_grows),

@@ -7,7 +7,7 @@
 . /tests/lib.sh
 
 meter_start() {
-	echo 295 >$HARDWARE/meter
+	echo "${LEAD_IN_MS:-295}" >$HARDWARE/meter
 }
 
 meter_stop() {
@@ -66,6 +66,16 @@ traffic() {
 	note drops "$drops"
 	note p50_us "$p50"
 	note p99_us "$p99"
+}
+
+# The traffic begins 1 ms after the shell that starts it has gone to sleep.
+prompt_traffic() {
+	local parameter=/sys/module/nic/parameters/lead_in_ms
+
+	sleep 0.3
+	echo 1 >$parameter
+	LEAD_IN_MS=0 traffic "$@"
+	echo 300 >$parameter
 }
 
 idle() {

@@ -24,7 +24,6 @@
 
 #define PACKET_NS 40000
 #define MIN_GAP_NS 500000
-#define LEAD_IN_NS (300 * NSEC_PER_MSEC)
 #define RING 1024
 #define MAX_PACKETS 400000
 #define MAX_PHASES 4
@@ -33,6 +32,10 @@ static struct phase {
 	u32 percent;
 	u32 ms;
 } phases[MAX_PHASES];
+
+static unsigned int lead_in_ms = 300;
+module_param(lead_in_ms, uint, 0644);
+MODULE_PARM_DESC(lead_in_ms, "the silence before a run");
 
 static unsigned int phase_count, phase, phases_left;
 static u64 phase_end, ring[RING];
@@ -105,7 +108,7 @@ static int serve(struct napi_struct *unused, int budget)
 
 static void begin(void *unused)
 {
-	phase_end = ktime_get_ns() + LEAD_IN_NS;
+	phase_end = ktime_get_ns() + (u64)lead_in_ms * NSEC_PER_MSEC;
 	hrtimer_start(&arrivals, phase_end, HRTIMER_MODE_ABS_PINNED_HARD);
 }
 
