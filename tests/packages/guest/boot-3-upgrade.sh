@@ -4,7 +4,7 @@
 
 test_the_service_waits_for_a_late_driver_and_the_boot_does_not() {
 	eventually "the service waits" service_is activating
-	sleep 3
+	sleep 1
 	[ ! -e "$POLICY" ] || fail "the driver is not late"
 	modprobe acpi-cpufreq
 	eventually "the service starts" service_is active

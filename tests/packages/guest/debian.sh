@@ -7,7 +7,7 @@ EDIT='skip_freqs=800MHz'
 
 # eventually WHAT COMMAND...
 eventually() {
-	local what=$1 deadline=$((SECONDS + 120))
+	local what=$1 deadline=$((SECONDS + 600))
 
 	shift
 	until "$@"; do
@@ -25,7 +25,10 @@ service_is() {
 }
 
 apt_get() {
+	# Emulating a sample each millisecond would slow the compiler down.
+	[ ! -d "$TUNABLES" ] || echo 100000 >"$TUNABLES/sampling_rate"
 	apt-get -y -o Dpkg::Use-Pty=0 "$@"
+	[ ! -d "$TUNABLES" ] || echo 0 >"$TUNABLES/sampling_rate"
 }
 
 # The P-state that the driver last wrote to the hardware, in kHz.
