@@ -12,5 +12,7 @@ cpufreq_soekris-y := gov_soekris.o gov_soekris_freq.o gov_soekris_load.o \
 		     gov_soekris_sampler.o gov_soekris_switch.o gov_soekris_sysfs.o \
 		     gov_soekris_tunables.o
 
-# define_trace.h includes gov_soekris_trace.h by its bare name.
-CFLAGS_gov_soekris_sampler.o += -I$(firstword $(wildcard $(srctree)/$(src)) $(src))
+# define_trace.h includes gov_soekris_trace.h by its bare name. Before Linux 6.10,
+# $(src) in the tree is relative to $(srctree).
+soekris-trace-h := $(wildcard $(addsuffix /gov_soekris_trace.h,$(src) $(srctree)/$(src)))
+CFLAGS_gov_soekris_sampler.o += -I$(dir $(firstword $(soekris-trace-h)))
