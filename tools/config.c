@@ -177,7 +177,7 @@ static const char *strip_policy(const char *name, int *policy)
 	if (!starts_with(name, "policy"))
 		return name;
 	number = name + strlen("policy");
-	digits = strspn(number, "0123456789");
+	digits = strspn(number, DIGITS);
 	if (!digits || digits > 4 || number[digits] != '.' || atoi(number) >= POLICY_ID_LIMIT)
 		return name;
 	*policy = atoi(number);

@@ -75,7 +75,7 @@ static void print_reading(const char *label, const struct reading *reading,
 
 static struct verdict judge(const struct exam *exam)
 {
-	if (exam->count < 2)
+	if (exam->count < 2 || exam->disturbed)
 		return (struct verdict){ false };
 	return verdict_of(&exam->found, exam->sweep, exam->count);
 }
@@ -225,6 +225,9 @@ static void add_notes(const struct exam *exam)
 		return;
 	if (!exam->reachable)
 		note("policy%d was not timed: this process may not run on its CPUs.", policy->id);
+	else if (exam->disturbed)
+		note("policy%d's real clock is not known, as interrupts took too much time. %s",
+		     policy->id, "Run doctor again when the network is quiet.");
 	else if (exam->count < 2)
 		note("policy%d's real clock is not known, as %s.", policy->id,
 		     hidden ? "its limits are left alone while it is capped" :

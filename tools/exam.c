@@ -2,6 +2,7 @@
 /* doctor's measurements: the machine as it is, and then pinned to each usable frequency. */
 
 #include <string.h>
+#include <sys/resource.h>
 
 #include "exam.h"
 #include "file.h"
@@ -14,8 +15,26 @@
 /* Time for a slow governor to notice the load, and for a slow driver to switch. */
 #define WARM_UP_MS 250
 #define SETTLE_MS 30
-#define FOUND_SLICES 40
+#define FOUND_SLICES 60
 #define RETRIES 3
+
+/* When a timing began, on two clocks. */
+struct start {
+	int64_t ns, interrupt_ns;
+};
+
+static struct start start_timing(void)
+{
+	return (struct start){ now_ns(), workload_interrupt_ns() };
+}
+
+/* The kernel counts in ticks, so one tick proves nothing. */
+static bool disturbed_since(struct start start)
+{
+	int64_t lost = workload_interrupt_ns() - start.interrupt_ns;
+
+	return lost > 10 * NSEC_PER_MSEC && lost > (now_ns() - start.ns) / 16;
+}
 
 /* On x86 scaling_cur_freq is itself a measurement, but "performance" claims the top. */
 static unsigned int claimed_clock(const struct policy *policy)
@@ -29,6 +48,7 @@ static unsigned int claimed_clock(const struct policy *policy)
 static void time_as_found(struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
+	struct start start = start_timing();
 
 	workload_spin(WARM_UP_MS);
 	for (int i = 0; i < FOUND_SLICES; i++) {
@@ -39,6 +59,7 @@ static void time_as_found(struct exam *exam)
 		if (speed > exam->found.speed)
 			exam->found = (struct reading){ after < before ? after : before, speed };
 	}
+	exam->disturbed = disturbed_since(start);
 	exam->hot = thermal_temperature(policy).hot;
 }
 
@@ -70,6 +91,8 @@ static int start_sweep(struct exam *exam, const struct freqs *skips)
 
 	exam->sweep = xcalloc(usable->count, sizeof(*exam->sweep));
 	code = txn_remember_max(policy, skips, &exam->capped);
+	/* Without a table, turbo that is switched off looks like a cap. */
+	exam->capped &= policy->table.count || !policy->boost_off;
 	/* A kernel that believes it is at the first step already would not program it. */
 	if (!code)
 		code = txn_limit(policy, LIMIT_MAX,
@@ -88,10 +111,12 @@ static bool is_boost(const struct policy *policy, unsigned int khz)
 static void time_step(struct exam *exam, unsigned int khz)
 {
 	struct reading reading = { khz, .boost = is_boost(&exam->policy, khz) };
-	const struct reading *last = exam->count ? &exam->sweep[exam->count - 1] : NULL;
+	const struct reading *last = exam->count ? &exam->sweep[exam->count - 1] : &exam->found;
 	struct policy *policy = exam->live;
+	struct start start;
 
 	workload_move_to(policy);
+	start = start_timing();
 	workload_spin(SETTLE_MS);
 	/* A busy sibling thread can spoil a reading, so one that looks slow is taken again. */
 	for (int i = 0; i < RETRIES; i++) {
@@ -99,9 +124,10 @@ static void time_step(struct exam *exam, unsigned int khz)
 
 		if (speed > reading.speed)
 			reading.speed = speed;
-		if (!last || !falls_short(reading.speed / khz, last->speed / last->khz))
+		if (!falls_short(reading.speed * last->khz, last->speed * khz))
 			break;
 	}
+	exam->disturbed |= disturbed_since(start);
 	exam->hot |= thermal_temperature(policy).hot;
 
 	/* The reading counts only if the pin held. */
@@ -138,6 +164,7 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 	unsigned int steps = 0;
 	int code;
 
+	setpriority(PRIO_PROCESS, 0, -20);
 	for (exam = exams; exam < end; exam++) {
 		exam->live = &policies->all[exam - exams];
 		exam->policy = *exam->live;

@@ -17,6 +17,7 @@ struct exam {
 	size_t count;
 	bool capped; /* by somebody other than the owner */
 	unsigned int lowered_to; /* a cap that came during the sweep */
+	bool disturbed; /* by so many interrupts that slow timings prove nothing */
 	bool hot;
 	long long throttle_events;
 };

@@ -49,7 +49,7 @@ long long read_number(const char *format, ...)
 	va_start(args, format);
 	vread_attr(text, sizeof(text), format, args);
 	va_end(args);
-	if (!*text || text[strspn(text, "0123456789")])
+	if (!*text || text[strspn(text, DIGITS)])
 		return -1;
 	return strtoll(text, NULL, 10);
 }

@@ -8,7 +8,6 @@
 
 #include "freq.h"
 
-#define DIGITS "0123456789"
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",;"
 

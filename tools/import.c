@@ -98,15 +98,13 @@ static void keep_limit(struct import *import, struct setting limit, const char *
 	const struct setting *earlier = config_find(&import->limits, limit.key, limit.policy);
 
 	if (earlier && earlier->value != limit.value && import->branches) {
-		import_note(import, "left behind: %s, as line %u sets it too, and %s", name,
+		import_note(import, "left behind: %s here and on line %u, as %s", name,
 			    earlier->at.line, "only a shell could say which counts");
 		config_put(&import->disputed, &limit);
 	} else if (earlier && earlier->value != limit.value) {
 		import_note(import, "%s replaces the value on line %u", name, earlier->at.line);
 	} else if (import->branches && !earlier) {
-		import_note(import,
-			    "kept %s %s MHz, which now holds whatever the script's conditions",
-			    name, MHZ(limit.value));
+		import_note(import, "%s is taken without the condition around it", name);
 	}
 	/* A later write to every policy replaces those to single ones. */
 	if (limit.policy == ALL_POLICIES && starts_with(name, "scaling_"))
@@ -171,12 +169,16 @@ static void read_variables(struct import *import)
 	import->branches = 0;
 	for (size_t i = 0; i < import->shell.count; i++) {
 		const struct variable *variable = &import->shell.variables[i];
+		int policy;
 
 		if (variable->loop || (variable->used && import->acts))
 			continue;
 		import->at = variable->at;
-		if (!import_setting(import, variable->name, ALL_POLICIES, variable->value) &&
-		    !has_word("START STOP USE_PROCD PATH", variable->name))
+		if (variable->open_quote && meaning_of(variable->name, &policy) != NR_MEANINGS)
+			import->errors += !!fail_at(import->at, "%s: a quote is not closed",
+						    variable->name);
+		else if (!import_setting(import, variable->name, ALL_POLICIES, variable->value) &&
+			 !has_word("START STOP USE_PROCD PATH", variable->name))
 			leave_behind(import, variable->name, variable->value,
 				     "not a frequency limit");
 	}
@@ -257,7 +259,7 @@ static void print_config(const struct import *import, const char *name)
 
 	print_line("# Made by 'soekrisctl import' from %s", name);
 	if (!limits->count) {
-		print_line("# There were no limits to keep, and soekris needs no other setting.");
+		print_line("# No limit was carried over, and soekris needs no other setting.");
 	} else if (import->disabled) {
 		print_line("# That file was switched off, so its limits are too.");
 		note_at(file,

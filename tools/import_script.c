@@ -9,7 +9,7 @@
 
 #define MAX_NESTING 3
 #define MAX_ROUNDS 64
-#define DIGITS "0123456789"
+#define UNKNOWN_CPUS "only a shell could say which CPUs this is for; taken as all of them"
 
 /* The policy in ".../policy4/..." or ".../cpu4/cpufreq/...". */
 static int policy_in_path(struct import *import, const char *path)
@@ -28,7 +28,7 @@ static int policy_in_path(struct import *import, const char *path)
 		if (*number == '*' || *number == '?' || starts_with(number, "[0-9]"))
 			return ALL_POLICIES;
 	}
-	import_note(import, "only a shell could say which CPUs this is for; taken as all of them");
+	import_note(import, UNKNOWN_CPUS);
 	return ALL_POLICIES;
 }
 
@@ -68,7 +68,7 @@ static void set_for_cpus(struct import *import, const char *cpus, const char *na
 {
 	if (!*cpus || cpus[strspn(cpus, DIGITS ",-")] || strstr(name, "governor")) {
 		if (strchr(cpus, *SHELL_UNKNOWN) && !strstr(name, "governor"))
-			policy_in_path(import, "");
+			import_note(import, UNKNOWN_CPUS);
 		import_setting(import, name, ALL_POLICIES, value);
 		return;
 	}
@@ -124,18 +124,20 @@ static void read_frequency_set(struct import *import, char **words, const char *
 	}
 }
 
-static struct variable *assign(struct import *import, const char *name, const char *value)
+static void assign(struct import *import, const char *name, const char *value, bool open_quote)
 {
 	struct variable *variable = shell_find(&import->shell, name, strlen(name));
 
-	if (variable && import->branches && !variable->loop && strcmp(variable->value, value))
+	if (open_quote ||
+	    (variable && import->branches && !variable->loop && strcmp(variable->value, value)))
 		value = SHELL_UNKNOWN;
 	variable = shell_assign(&import->shell, name, value);
-	if (variable)
-		variable->at = import->at;
-	else
+	if (!variable) {
 		import->errors += !!fail_at(import->at, "more than %d settings", SHELL_VARIABLES);
-	return variable;
+		return;
+	}
+	variable->at = import->at;
+	variable->open_quote = open_quote;
 }
 
 static void read_for(struct import *import, char **words)
@@ -197,15 +199,12 @@ static void read_assignments(struct import *import, char **words,
 		name = trim(strsep(&value, "="));
 		value = trim(value);
 
-		if (command->open_quote && !*end)
-			import->errors += !!fail_at(import->at, "%.40s: a quote is not closed",
-						    name);
-		else if (has_word("Environment CPUPOWER_START_OPTS", name))
+		if (has_word("Environment CPUPOWER_START_OPTS", name))
 			read_nested(import, value);
 		else if (strchr(name, '/'))
 			import_write(import, name, value);
 		else
-			assign(import, name, value);
+			assign(import, name, value, command->open_quote && !*end);
 		str_free(&text);
 		words = end;
 	}
@@ -303,11 +302,7 @@ static void run_command(struct import *import, struct shell_command *command, st
 		read_for(import, words);
 	} else if (has_word("option list", *words) && words[1]) {
 		join(&value, words + 2, NULL);
-		if (command->open_quote)
-			import->errors += !!fail_at(import->at, "%.40s: a quote is not closed",
-						    words[1]);
-		else
-			assign(import, words[1], str_get(&value));
+		assign(import, words[1], str_get(&value), command->open_quote);
 		str_free(&value);
 	} else if (is_assignment(words)) {
 		read_assignments(import, words, command);

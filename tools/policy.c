@@ -41,6 +41,7 @@ static void read_frequencies(struct policy *policy)
 	long long no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
 	long long boost = read_number(POLICY_DIR "/boost", policy->id);
 	struct residency residency;
+	unsigned int ceiling;
 	char text[ATTR_SIZE];
 
 	if (boost < 0)
@@ -60,11 +61,14 @@ static void read_frequencies(struct policy *policy)
 
 	read_attr(text, sizeof(text), POLICY_DIR "/scaling_boost_frequencies", policy->id);
 	freqs_from_sysfs(&policy->boost, text);
-	policy->lowest = policy->table.khz[0];
-	policy->highest = freqs_top(&policy->table);
+	ceiling = policy->highest;
+	if (policy->boost_off || !ceiling)
+		ceiling = freqs_top(&policy->table);
 	freqs_merge(&policy->table, &policy->boost);
-	if (!policy->boost_off)
-		policy->highest = freqs_top(&policy->table);
+	policy->lowest = policy->table.khz[0];
+	policy->highest = policy->lowest;
+	for (unsigned int i = 0; i < policy->table.count && policy->table.khz[i] <= ceiling; i++)
+		policy->highest = policy->table.khz[i];
 }
 
 void policy_refresh(struct policy *policy)

@@ -14,7 +14,7 @@
 struct variable {
 	char *name, *value;
 	struct origin at;
-	bool used;
+	bool used, open_quote;
 	bool loop; /* @value is a list, separated by spaces */
 };
 

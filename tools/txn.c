@@ -99,8 +99,8 @@ int txn_rollback(int code)
 {
 	if (!restore_all(&undo))
 		code = EXIT_FAILED;
-	else if (undo.first && interrupted())
-		fail(code, "interrupted; everything is back as it was");
+	else if (undo.first && code == EXIT_FAILED)
+		fail(code, "%severything is back as it was", interrupted() ? "interrupted; " : "");
 	return txn_commit(code);
 }
 

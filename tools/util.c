@@ -141,7 +141,7 @@ bool parse_uint(const char *text, unsigned int *value)
 {
 	unsigned long long number;
 
-	if (!*text || text[strspn(text, "0123456789")])
+	if (!*text || text[strspn(text, DIGITS)])
 		return false;
 	number = strtoull(text, NULL, 10);
 	if (number > UINT_MAX)

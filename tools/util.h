@@ -10,6 +10,8 @@
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
+#define DIGITS "0123456789"
+
 #define NSEC_PER_MSEC 1000000LL
 #define NSEC_PER_SEC 1000000000LL
 

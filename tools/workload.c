@@ -2,14 +2,19 @@
 /* A fixed loop whose speed depends on the clock and on nothing else. */
 
 #include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "workload.h"
 
 #define STEPS_PER_ROUND 32
-/* Long enough to hide the cost of reading the time. */
-#define CHUNK_STEPS (128 * 1024)
-#define SLICE_NS (2 * NSEC_PER_MSEC)
-#define SLICES 20
+/* Chunks grow, so that reading the time costs little at a fast clock, and a slow one stops soon. */
+#define FIRST_CHUNK_STEPS (8 * 1024)
+#define LAST_CHUNK_STEPS (256 * 1024)
+/* Short enough to fit between other tasks' turns. */
+#define SLICE_NS NSEC_PER_MSEC
+#define SLICES 30
 
 /* Fails if this process may use none of the policy's CPUs. */
 bool workload_move_to(const struct policy *policy)
@@ -45,11 +50,14 @@ void workload_run(uint64_t steps)
 static double run_for(int64_t ns)
 {
 	int64_t start = now_ns(), elapsed;
+	unsigned int chunk = FIRST_CHUNK_STEPS;
 	double steps = 0;
 
 	do {
-		workload_run(CHUNK_STEPS);
-		steps += CHUNK_STEPS;
+		workload_run(chunk);
+		steps += chunk;
+		if (chunk < LAST_CHUNK_STEPS)
+			chunk *= 2;
 		elapsed = now_ns() - start;
 	} while (elapsed < ns);
 	return steps * NSEC_PER_SEC / elapsed;
@@ -77,4 +85,27 @@ double workload_speed(void)
 			best = speed;
 	}
 	return best;
+}
+
+/* How long the CPU that this runs on has spent in interrupts, which no priority keeps away. */
+int64_t workload_interrupt_ns(void)
+{
+	FILE *file = fopen("/proc/stat", "re");
+	unsigned long long ticks = 0;
+	char line[256], name[16];
+	int len = snprintf(name, sizeof(name), "cpu%d ", sched_getcpu());
+
+	if (!file)
+		return 0;
+	while (fgets(line, sizeof(line), file) && starts_with(line, "cpu")) {
+		char *field = line + len;
+
+		if (!starts_with(line, name))
+			continue;
+		/* user, nice, system, idle and iowait come before irq and softirq. */
+		for (int i = 0; i < 7; i++)
+			ticks += strtoull(field, &field, 10) * (i >= 5);
+	}
+	fclose(file);
+	return ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
 }

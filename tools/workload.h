@@ -10,5 +10,6 @@ void workload_run(uint64_t steps);
 void workload_spin(unsigned int ms);
 double workload_slice(void);
 double workload_speed(void);
+int64_t workload_interrupt_ns(void);
 
 #endif

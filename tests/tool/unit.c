@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Runs the unit tests, or only $ONLY. */
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "file.h"
+#include "unit.h"
+
+static FILE *capture;
+
+void check(bool holds, const char *file, int line, const char *condition, const char *input)
+{
+	if (holds)
+		return;
+	printf("%s:%d: %s fails for '%s'\n", file, line, condition, input);
+	fflush(stdout);
+	_exit(1);
+}
+
+const char *printed(void)
+{
+	static struct str text;
+	static off_t seen;
+
+	fflush(NULL);
+	text.len = 0;
+	lseek(fileno(capture), seen, SEEK_SET);
+	read_stream(fileno(capture), &text, 1 << 24);
+	seen += text.len;
+	return str_get(&text);
+}
+
+static bool passes(const struct test *test)
+{
+	char line[512];
+	int status;
+
+	capture = tmpfile();
+	fflush(NULL);
+	if (!fork()) {
+		dup2(fileno(capture), STDOUT_FILENO);
+		dup2(fileno(capture), STDERR_FILENO);
+		test->run();
+		exit(0);
+	}
+	wait(&status);
+	rewind(capture);
+	while (status && fgets(line, sizeof(line), capture))
+		printf("# %s\n", trim(line));
+	fclose(capture);
+	printf("%s %s\n", status ? "not ok" : "ok", test->name);
+	return !status;
+}
+
+int main(void)
+{
+	const struct test *suites[] = { freq_tests, config_tests, judgement_tests, output_tests };
+	const char *only = getenv("ONLY");
+	bool good = true;
+
+	for (size_t i = 0; i < ARRAY_SIZE(suites); i++)
+		for (const struct test *test = suites[i]; test->name; test++)
+			if (!only || !*only || !strcmp(only, test->name))
+				good &= passes(test);
+	return !good;
+}

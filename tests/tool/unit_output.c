@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Text stays text, and colour stays on terminals. */
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "json.h"
+#include "output.h"
+#include "unit.h"
+
+/* Control characters, a C1 control, an overlong slash, a surrogate, and a cut-off sequence. */
+#define HOSTILE "\u00e9\"\\\n\033\xc2\x9b\xc0\xaf\xed\xa0\x80\xe2\x82"
+
+static void test_json_is_valid_whatever_the_bytes(void)
+{
+	json_set_one_line(true);
+	json_open(NULL, '[');
+	json_string(NULL, HOSTILE);
+	json_number(NULL, __builtin_nan(""), 1);
+	json_open(NULL, '{');
+	json_close('}');
+	json_close(']');
+	CHECK(starts_with(printed(),
+			  "[\"\u00e9\\\"\\\\\\u000a\\u001b\\u009b\\ufffd\\ufffd\\ufffd"));
+	json_open(NULL, '[');
+	json_number(NULL, __builtin_inf(), 1);
+	json_number(NULL, 1.25, 2);
+	json_close(']');
+	CHECK(!strcmp(printed(), "[null,1.25]\n"));
+}
+
+static void test_printed_text_has_no_control_characters(void)
+{
+	print_line("%s", HOSTILE);
+	CHECK(!strcmp(printed(), "\u00e9\"\\??????????\n"));
+}
+
+static bool painted_on_a_terminal(void)
+{
+	int master = posix_openpt(O_RDWR | O_NOCTTY), saved = dup(STDOUT_FILENO);
+	char text[32] = "";
+
+	CHECK(master >= 0 && !unlockpt(master));
+	dup2(open(ptsname(master), O_WRONLY | O_NOCTTY), STDOUT_FILENO);
+	print_part(RED, "x");
+	fflush(stdout);
+	CHECK(read(master, text, sizeof(text) - 1) > 0);
+	dup2(saved, STDOUT_FILENO);
+	return strchr(text, '\033');
+}
+
+static void test_colour_is_only_on_a_terminal_and_never_under_no_color(void)
+{
+	unsetenv("NO_COLOR");
+	setenv("TERM", "xterm", 1);
+	print_part(RED, "x");
+	CHECK(!strcmp(printed(), "x"));
+	CHECK(painted_on_a_terminal());
+	setenv("NO_COLOR", "1", 1);
+	CHECK(!painted_on_a_terminal());
+	unsetenv("NO_COLOR");
+	setenv("TERM", "dumb", 1);
+	CHECK(!painted_on_a_terminal());
+}
+
+const struct test output_tests[] = {
+	TEST(json_is_valid_whatever_the_bytes),
+	TEST(printed_text_has_no_control_characters),
+	TEST(colour_is_only_on_a_terminal_and_never_under_no_color),
+	{ NULL },
+};
