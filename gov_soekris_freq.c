@@ -13,7 +13,6 @@
 #define LATENCY_FACTOR 4
 #define MIN_PERIOD_US 1000
 #define MAX_PERIOD_US 10000
-#define UNKNOWN_LATENCY_PERIOD_US 2000
 
 /* Clocks round: 799999 kHz is 800000, and 1700 MHz may be 1725. */
 #define ROUNDING_PERCENT 5
@@ -162,17 +161,18 @@ bool soekris_drifted(u32 wanted_khz, u32 read_khz)
 
 /**
  * soekris_period_us - derive the sampling period
- * @latency_ns: the driver's transition latency; 0 and U32_MAX mean unknown
+ * @latency_ns: the driver's transition latency
  * @driver_delay_us: the least time that the driver wants between switches, or 0
+ *
+ * Drivers that do not know their latency say 0, U32_MAX or, in newer kernels,
+ * exactly 1 ms. They get the shortest period; the hold still spaces the switches.
  *
  * Return: the period in microseconds.
  */
 u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
 {
-	u32 us = UNKNOWN_LATENCY_PERIOD_US;
-
-	if (latency_ns && latency_ns != U32_MAX)
-		us = latency_ns / NSEC_PER_USEC * LATENCY_FACTOR;
+	bool unknown = latency_ns == U32_MAX || latency_ns == NSEC_PER_MSEC;
+	u32 us = unknown ? 0 : latency_ns / NSEC_PER_USEC * LATENCY_FACTOR;
 
 	return clamp_t(u32, max(us, driver_delay_us), MIN_PERIOD_US, MAX_PERIOD_US);
 }

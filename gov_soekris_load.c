@@ -40,7 +40,7 @@ void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse
 	sample->unbroken = load->busy && sample->busy && (waiting || never_idled(load, now));
 	sample->user = now->context == SOEKRIS_TASK;
 	sample->task = sample->user || now->context == SOEKRIS_KTHREAD ? now->task : 0;
-	sample->traffic = now->net_rx != load->last.net_rx;
+	sample->traffic = now->net_rx != load->last.net_rx || now->context == SOEKRIS_IDLE_SOFTIRQ;
 
 	load->busy = sample->busy;
 	load->last = *now;

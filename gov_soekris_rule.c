@@ -25,12 +25,13 @@
  *    ``up_threshold``. Such a vote can keep or lower the clock, but not raise it.
  *
  * 3. Regret. If it saturates within a hold of the clock going down, it votes
- *    above that clock from then on. The bar sinks slowly, and goes after two
- *    idle holds. So periodic work climbs to a frequency that suits it, and
- *    stays there.
+ *    above that clock from then on; likewise within twelve holds, if the run was
+ *    brief and more work follows. The bar sinks slowly, and two idle holds clear
+ *    it. So periodic work climbs to a frequency that suits it, and stays there.
  *
- * 4. Park. When it needs no more than the lowest frequency, is lightly loaded,
- *    and has had no packets for a hold, it is not sampled until it has work.
+ * 4. Park. An idle CPU that has had no packets for a hold is not sampled until it
+ *    has work. If its vote is above the lowest frequency, it also wakes when the
+ *    hold ends, to fall.
  */
 
 /* One period is too eager: it jumps for every short wakeup and packet train. */
@@ -39,9 +40,13 @@
 #define SATURATED_STRIDE 4
 /* The mean load needs this many samples, and forgets at twice as many. */
 #define STEADY_PERIODS 64
-/* A bar is a quarter above the regretted clock; it sinks back in 57 holds. */
+/* A bar is a quarter above the regretted clock; it sinks back in 114 holds. */
 #define BAR_RISE_SHIFT 2
-#define BAR_SINK_SHIFT 8
+#define BAR_SINK_SHIFT 9
+/* A clock that only just fails to carry periodic work takes a while to show it. */
+#define MARGINAL_HOLDS 12
+/* Idle samples in a row before parking in a hold. */
+#define QUIET_PERIODS 3
 #define LOAD_SCALE 256
 
 static u32 add_capped(u32 a, u64 b)
@@ -157,10 +162,17 @@ static void account(struct soekris_rule *rule, const struct soekris_setting *set
 	}
 }
 
+static void raise_bar(struct soekris_rule *rule, u32 khz)
+{
+	rule->bar_khz = max(rule->bar_khz, add_capped(khz, khz >> BAR_RISE_SHIFT));
+}
+
 static void jump(struct soekris_rule *rule, const struct soekris_setting *set)
 {
 	if (rule->since_fall <= set->hold)
-		rule->bar_khz = add_capped(set->clock_khz, set->clock_khz >> BAR_RISE_SHIFT);
+		raise_bar(rule, set->clock_khz);
+	/* A run that is not brief comes here again, at the maximum, and clears this. */
+	rule->marginal_khz = rule->since_fall <= MARGINAL_HOLDS * set->hold ? set->clock_khz : 0;
 
 	rule->vote_khz = SOEKRIS_VOTE_MAX;
 	rule->since_fall = U32_MAX;
@@ -178,6 +190,10 @@ static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
 		rule->steady = rule->recent;
 		khz = recent_khz;
 	}
+	if (rule->recent.work > set->clock_khz)
+		raise_bar(rule, rule->marginal_khz);
+	rule->marginal_khz = 0;
+
 	rule->recent = (struct soekris_tally){};
 	rule->bar_khz -= rule->bar_khz >> BAR_SINK_SHIFT;
 	rule->vote_khz = max(khz, min(rule->bar_khz, set->clock_khz));
@@ -185,8 +201,13 @@ static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
 
 static bool may_park(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	return rule->vote_khz <= set->floor_khz && rule->since_traffic >= set->hold &&
-	       !load_reaches(&rule->steady, set->floor_khz / 2, set->up_threshold);
+	if (!rule->since_busy || rule->since_traffic < set->hold)
+		return false;
+
+	/* Parking coarsens the tallies, so not between wakeups that are close together. */
+	if (rule->vote_khz > set->floor_khz)
+		return rule->since_busy >= QUIET_PERIODS;
+	return !load_reaches(&rule->steady, set->floor_khz / 2, set->up_threshold);
 }
 
 /**
@@ -195,7 +216,8 @@ static bool may_park(const struct soekris_rule *rule, const struct soekris_setti
  * @set: the conditions under which the sample was taken
  * @sample: the sample
  *
- * Return: the number of periods until the next sample, or 0 to park.
+ * Return: the number of periods until the next sample, or 0 to park: until
+ * the CPU has work if the vote is 0, and otherwise for at most @rule->hold_left.
  */
 u32 soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
 		      const struct soekris_sample *sample)
@@ -214,9 +236,11 @@ u32 soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *s
 	if (rule->recent.periods >= set->hold)
 		fall(rule, set);
 
-	if (sample->busy || !may_park(rule, set))
+	if (!may_park(rule, set))
 		return 1;
 
-	rule->vote_khz = 0;
+	if (rule->vote_khz <= set->floor_khz)
+		rule->vote_khz = 0;
+	rule->hold_left = set->hold - rule->recent.periods;
 	return 0;
 }

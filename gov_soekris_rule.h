@@ -15,7 +15,7 @@
  * @user: that task is a program, and not a kernel thread
  * @busy: the CPU was working at that instant
  * @unbroken: it has been working ever since the previous sample
- * @traffic: it has received packets since the previous sample
+ * @traffic: it is in a softirq, or has received packets since the previous sample
  */
 struct soekris_sample {
 	u32 periods;
@@ -53,7 +53,9 @@ struct soekris_tally {
 /**
  * struct soekris_rule - all that the rule remembers of one CPU
  * @vote_khz: the lowest frequency that this CPU accepts
+ * @hold_left: periods until the hold ends, as of when the CPU last parked
  * @bar_khz: votes stay above this, as a fall to below it was soon regretted
+ * @marginal_khz: the clock that a brief run saturated before this hold, or 0
  * @clock_khz: the clock at the previous sample
  * @since_fall: periods since the clock went down
  * @since_traffic: periods since the last packet
@@ -69,7 +71,9 @@ struct soekris_tally {
  */
 struct soekris_rule {
 	u32 vote_khz;
+	u32 hold_left;
 	u32 bar_khz;
+	u32 marginal_khz;
 	u32 clock_khz;
 	u32 since_fall;
 	u32 since_traffic;

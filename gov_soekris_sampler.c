@@ -39,6 +39,7 @@ enum soekris_state {
  * @hook: called by the scheduler, on any CPU, when this one's load changes
  * @state: an enum soekris_state
  * @timer: takes the samples; hard and pinned
+ * @alarm: unparks a sampler that parked during a hold, when that ends
  * @call: starts @timer on its own CPU
  * @sp: the CPU's policy
  * @cpu: its number
@@ -57,6 +58,7 @@ struct soekris_cpu {
 	struct update_util_data hook;
 	atomic_t state;
 	struct hrtimer timer;
+	struct hrtimer alarm;
 	call_single_data_t call;
 	struct soekris_policy *sp;
 	unsigned int cpu;
@@ -138,6 +140,9 @@ static u32 soekris_sample(struct soekris_cpu *sc, u32 period_us)
 	sample.periods = sc->periods;
 	if (sample.periods) {
 		soekris_resync_if_due(sp);
+	} else if (old_vote && sample.traffic) {
+		/* Packets came while it was parked in a hold, so that was not idle time. */
+		sample.periods = 1;
 	} else {
 		u64 parked_us = ktime_us_delta(ktime_get(), sc->parked_at);
 
@@ -157,12 +162,13 @@ static u32 soekris_sample(struct soekris_cpu *sc, u32 period_us)
 	return next ?: sc->probes || need_resched();
 }
 
-/* Whether a parked CPU has had a task to run since its last sample. */
-static bool soekris_has_woken(struct soekris_cpu *sc)
+/* Whether a parked CPU is in a hold, or has had a task to run since its last sample. */
+static bool soekris_wants_sample(struct soekris_cpu *sc)
 {
 	struct task_struct *idle = READ_ONCE(sc->idle_task);
 
-	return !idle || READ_ONCE(sc->load.last.context) != SOEKRIS_IDLE ||
+	return !idle || READ_ONCE(sc->rule.vote_khz) ||
+	       READ_ONCE(sc->load.last.context) != SOEKRIS_IDLE ||
 	       (u32)READ_ONCE(idle->nivcsw) != READ_ONCE(sc->load.last.idle_exits) ||
 	       test_tsk_need_resched(idle);
 }
@@ -189,6 +195,31 @@ static u64 soekris_jittered_ns(struct soekris_cpu *sc, u32 us)
 	return (u64)us * (750 + ((sc->jitter >> 16) * 500 >> 16));
 }
 
+static void soekris_park(struct soekris_cpu *sc, u32 period_us)
+{
+	u64 left_us = (u64)sc->rule.hold_left * period_us;
+
+	sc->parked_at = ktime_get();
+	if (sc->rule.vote_khz)
+		hrtimer_start(&sc->alarm, ktime_add_us(sc->parked_at, left_us),
+			      HRTIMER_MODE_ABS_PINNED_HARD);
+	/* From here on the hook may start the timer: do not touch it. */
+	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
+}
+
+static void soekris_unpark(struct soekris_cpu *sc, u64 delay_ns)
+{
+	/* A timer started on a CPU that is going offline may never fire. */
+	if (cpu_online(smp_processor_id()) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
+		hrtimer_start(&sc->timer, delay_ns, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+static enum hrtimer_restart soekris_alarm(struct hrtimer *alarm)
+{
+	soekris_unpark(container_of(alarm, struct soekris_cpu, alarm), 0);
+	return HRTIMER_NORESTART;
+}
+
 static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 {
 	struct soekris_cpu *sc = container_of(timer, struct soekris_cpu, timer);
@@ -202,7 +233,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 	 * to decay the load of a sleeping CPU, which must be left asleep.
 	 */
 	if (sc->cpu != smp_processor_id()) {
-		if (!soekris_has_woken(sc))
+		if (!soekris_wants_sample(sc))
 			soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
 		else if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
 			soekris_call(sc);
@@ -211,9 +242,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 
 	sc->periods = soekris_sample(sc, period_us);
 	if (!sc->periods) {
-		sc->parked_at = ktime_get();
-		/* From here on the hook may start the timer: do not touch it. */
-		soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
+		soekris_park(sc, period_us);
 		return HRTIMER_NORESTART;
 	}
 
@@ -225,11 +254,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
 static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int flags)
 {
-	struct soekris_cpu *sc = container_of(hook, struct soekris_cpu, hook);
-
-	/* A timer started on a CPU that is going offline may never fire. */
-	if (cpu_online(smp_processor_id()) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
-		hrtimer_start(&sc->timer, FIRST_LOOK_NS, HRTIMER_MODE_REL_PINNED_HARD);
+	soekris_unpark(container_of(hook, struct soekris_cpu, hook), FIRST_LOOK_NS);
 }
 
 /*
@@ -246,7 +271,7 @@ static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
 		bool probe = softirqs - sc->watched >= WATCHDOG_SOFTIRQS;
 
 		sc->watched = softirqs;
-		if ((probe || soekris_has_woken(sc)) &&
+		if ((probe || soekris_wants_sample(sc)) &&
 		    soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
 			sc->probes = probe ? WATCHDOG_SAMPLES : 0;
 			soekris_call(sc);
@@ -277,6 +302,8 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		soekris_rule_reset(&sc->rule);
 		hrtimer_setup(&sc->timer, soekris_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_setup(&sc->alarm, soekris_alarm, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_ABS_PINNED_HARD);
 
 		atomic_set(&sc->state, SOEKRIS_CALLED);
 		soekris_call(sc);
@@ -310,8 +337,10 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 	/* Whoever won the right to start a timer does so without being preempted. */
 	synchronize_rcu();
 
-	for_each_cpu(cpu, sp->policy->cpus)
+	for_each_cpu(cpu, sp->policy->cpus) {
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
+		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).alarm);
+	}
 
 	if (list_empty(&soekris_policies))
 		hrtimer_cancel(&soekris_watchdog);

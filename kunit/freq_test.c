@@ -165,10 +165,11 @@ static void test_the_period_follows_the_latency_within_bounds(struct kunit *test
 	KUNIT_EXPECT_EQ(test, soekris_period_us(10000, 0), 1000);
 	KUNIT_EXPECT_EQ(test, soekris_period_us(109000, 0), 1000);
 	KUNIT_EXPECT_EQ(test, soekris_period_us(324000, 0), 1296);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(1000000, 0), 4000);
+	KUNIT_EXPECT_EQ(test, soekris_period_us(900000, 0), 3600);
+	KUNIT_EXPECT_EQ(test, soekris_period_us(1000000, 0), 1000);
 	KUNIT_EXPECT_EQ(test, soekris_period_us(U32_MAX - 1, 0), 10000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(0, 0), 2000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(U32_MAX, 0), 2000);
+	KUNIT_EXPECT_EQ(test, soekris_period_us(0, 0), 1000);
+	KUNIT_EXPECT_EQ(test, soekris_period_us(U32_MAX, 0), 1000);
 	KUNIT_EXPECT_EQ(test, soekris_period_us(20000, 5000), 5000);
 	KUNIT_EXPECT_EQ(test, soekris_period_us(20000, U32_MAX), 10000);
 }

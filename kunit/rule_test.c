@@ -97,10 +97,23 @@ static void test_idle_falls_after_the_hold_and_then_parks(struct kunit *test)
 	KUNIT_EXPECT_GT(test, cpu.next, 1);
 	idle(&cpu, HOLD - 1);
 	KUNIT_EXPECT_EQ(test, cpu.set.clock_khz, TOP);
-	KUNIT_EXPECT_EQ(test, cpu.next, 1);
 	idle(&cpu, 1);
 	KUNIT_EXPECT_EQ(test, cpu.set.clock_khz, FLOOR);
 	KUNIT_EXPECT_EQ(test, cpu.next, 0);
+	KUNIT_EXPECT_EQ(test, cpu.rule.vote_khz, 0);
+}
+
+static void test_an_idle_cpu_sleeps_through_its_hold(struct kunit *test)
+{
+	struct core cpu = parked_cpu();
+
+	run(&cpu, 1, 40);
+	idle(&cpu, 3);
+	KUNIT_EXPECT_EQ(test, cpu.next, 0);
+	KUNIT_EXPECT_EQ(test, cpu.set.clock_khz, TOP);
+	KUNIT_EXPECT_EQ(test, cpu.rule.hold_left, HOLD - 3);
+	STEP(&cpu, .periods = HOLD - 3);
+	KUNIT_EXPECT_EQ(test, cpu.set.clock_khz, FLOOR);
 }
 
 static void test_packets_keep_the_sampler_running_for_a_hold(struct kunit *test)
@@ -212,6 +225,26 @@ static void test_a_regretted_fall_is_not_repeated_until_the_cpu_idles(struct kun
 	KUNIT_EXPECT_EQ(test, cpu.next, 0);
 }
 
+/* The clock a hold after a run of @samples, which comes five holds after a fall. */
+static u32 clock_after_a_late_run(u32 samples)
+{
+	struct core cpu = parked_cpu();
+	int i;
+
+	run(&cpu, 0, 10);
+	idle(&cpu, 6 * HOLD);
+	run(&cpu, 0, samples);
+	for (i = 1; i <= HOLD; i++)
+		STEP(&cpu, .busy = !(i % 12));
+	return cpu.set.clock_khz;
+}
+
+static void test_a_late_saturation_is_regretted_only_if_it_was_brief(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, clock_after_a_late_run(3), 800000);
+	KUNIT_EXPECT_EQ(test, clock_after_a_late_run(10), FLOOR);
+}
+
 static void test_headroom_narrows_as_the_measurement_grows(struct kunit *test)
 {
 	const struct soekris_setting set = { 1000000, 200000, 80, HOLD };
@@ -265,16 +298,18 @@ static void test_any_history_rises_only_to_max_holds_and_ends_parked(struct kuni
 			if (cpu.set.clock_khz < before)
 				KUNIT_ASSERT_GE_MSG(test, since_rise, HOLD, "seed %u", seed);
 			if (!cpu.next)
-				KUNIT_ASSERT_EQ_MSG(test, cpu.set.clock_khz, FLOOR, "seed %u", seed);
+				KUNIT_ASSERT_FALSE_MSG(test, busy, "seed %u", seed);
 		}
 		idle(&cpu, 3 * HOLD);
 		KUNIT_ASSERT_EQ_MSG(test, cpu.next, 0, "seed %u", seed);
+		KUNIT_ASSERT_EQ_MSG(test, cpu.rule.vote_khz, 0, "seed %u", seed);
 	}
 }
 
 static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_two_periods_of_saturation_jump_to_max_in_one_step),
 	KUNIT_CASE(test_idle_falls_after_the_hold_and_then_parks),
+	KUNIT_CASE(test_an_idle_cpu_sleeps_through_its_hold),
 	KUNIT_CASE(test_packets_keep_the_sampler_running_for_a_hold),
 	KUNIT_CASE(test_a_task_that_ran_long_jumps_at_once_until_it_runs_short),
 	KUNIT_CASE(test_two_long_runs_predict_a_third_by_a_new_task),
@@ -283,6 +318,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_a_fall_is_not_undone_by_the_load_that_came_before_it),
 	KUNIT_CASE(test_load_that_alternates_each_sample_rises_once_and_holds),
 	KUNIT_CASE(test_a_regretted_fall_is_not_repeated_until_the_cpu_idles),
+	KUNIT_CASE(test_a_late_saturation_is_regretted_only_if_it_was_brief),
 	KUNIT_CASE(test_headroom_narrows_as_the_measurement_grows),
 	KUNIT_CASE(test_the_largest_values_do_not_overflow),
 	KUNIT_CASE(test_any_history_rises_only_to_max_holds_and_ends_parked),
