@@ -26,13 +26,13 @@ docs: ## the manual, in build/html/
 test-packages: ## install, reboot, upgrade and purge in a Debian guest (slow; needs root)
 	@tests/packages/lifecycle
 
-install-service: ## install soekrisctl, the systemd unit and /etc/soekris.conf, but no module
+install-service: ## install soekrisctl, its unit and configuration; uninstall-service undoes it
 	$(MAKE) -C tools install PREFIX="$(PREFIX)"
 	install -D -m 644 -t "$(DESTDIR)$(UNITDIR)" packaging/systemd/soekris.service
 	[ -e "$(DESTDIR)/etc/soekris.conf" ] || \
 		install -D -m 644 -t "$(DESTDIR)/etc" tools/soekris.conf
 
-uninstall-service: ## remove those, but for the configuration
+uninstall-service:
 	$(MAKE) -C tools uninstall PREFIX="$(PREFIX)"
 	rm -f "$(DESTDIR)$(UNITDIR)/soekris.service"
 

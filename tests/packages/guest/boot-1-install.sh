@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
+# Starts afresh
 
 test_one_command_installs_a_signed_module() {
 	apt_get install /payload/packages/*.deb

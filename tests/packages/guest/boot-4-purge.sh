@@ -11,17 +11,3 @@ test_a_purge_while_active_restores_the_old_governor_and_leaves_nothing() {
 	apt_get purge soekris-dkms soekris-tools
 	expect_no_trace
 }
-
-test_dkms_installs_from_a_git_url() {
-	git clone file:///payload/soekris.git soekris
-	cd soekris || exit
-	dkms add .
-	dkms build "soekris/$(cat VERSION)"
-	dkms install "soekris/$(cat VERSION)"
-	make install-service
-	echo "$EDIT" >>/etc/soekris.conf
-	systemctl enable --now soekris
-	expect governor "$(governor)" soekris
-	# Nothing may depend on the clone.
-	mv ~/soekris ~/clone
-}

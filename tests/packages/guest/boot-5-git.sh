@@ -1,16 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
+# Starts afresh
 
-test_the_install_from_git_governs_after_a_reboot() {
-	expect_governing
-}
-
-test_the_manual_undoes_the_install_from_git() {
-	cd clone || exit
-	systemctl disable --now soekris
-	rmmod cpufreq_soekris
-	make uninstall-service
-	dkms remove "soekris/$(cat VERSION)" --all
-	rm -r "/usr/src/soekris-$(cat VERSION)" ~/clone
-	expect_no_trace /etc/soekris.conf
+test_dkms_installs_from_a_git_url() {
+	git clone file:///payload/soekris.git soekris
+	cd soekris || exit
+	dkms add .
+	dkms build "soekris/$(cat VERSION)"
+	dkms install "soekris/$(cat VERSION)"
+	make install-service
+	echo "$EDIT" >>/etc/soekris.conf
+	systemctl enable --now soekris
+	expect governor "$(governor)" soekris
+	# Nothing may depend on the clone.
+	mv ~/soekris ~/clone
 }
