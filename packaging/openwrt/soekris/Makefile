@@ -18,7 +18,6 @@ include $(INCLUDE_DIR)/package.mk
 define KernelPackage/cpufreq-soekris
   SUBMENU:=Other modules
   TITLE:=soekris CPU frequency governor
-  KCONFIG:=CONFIG_CPU_FREQ
   FILES:=$(PKG_BUILD_DIR)/cpufreq_soekris.ko
   AUTOLOAD:=$(call AutoProbe,cpufreq_soekris)
 endef
@@ -51,9 +50,10 @@ define Build/Prepare
 	$(MAKE) -C $(PKG_BUILD_DIR)/tools clean
 endef
 
-# Where the kernel has no cpufreq, OpenWrt makes the module's package empty.
 define Build/Compile
-	$(if $(CONFIG_CPU_FREQ),$(KERNEL_MAKE) M="$(PKG_BUILD_DIR)" modules)
+	grep -qx CONFIG_CPU_FREQ=y $(LINUX_DIR)/.config || \
+		{ echo "soekris: this target's kernel has no cpufreq" >&2; exit 1; }
+	$(KERNEL_MAKE) M="$(PKG_BUILD_DIR)" modules
 	$(MAKE) -C $(PKG_BUILD_DIR)/tools CC="$(TARGET_CC)" CFLAGS="$(TARGET_CFLAGS)" \
 		CPPFLAGS="$(TARGET_CPPFLAGS)" LDFLAGS="$(TARGET_LDFLAGS)"
 endef
