@@ -6,8 +6,14 @@
 
 #include "../gov_soekris_freq.c"
 
-#define END { .frequency = CPUFREQ_TABLE_END }
-#define KHZ(khz) { .frequency = (khz) }
+#define END                                    \
+	{                                      \
+		.frequency = CPUFREQ_TABLE_END \
+	}
+#define KHZ(khz)                   \
+	{                          \
+		.frequency = (khz) \
+	}
 
 static struct cpufreq_frequency_table r7800[] = {
 	KHZ(384000), KHZ(600000), KHZ(800000), KHZ(1000000), KHZ(1400000), KHZ(1725000), END,
@@ -40,7 +46,8 @@ static void test_selection_rounds_up_and_stops_at_the_ends(struct kunit *test)
 static void test_a_messy_table_is_sorted_and_cleaned(struct kunit *test)
 {
 	static struct cpufreq_frequency_table table[] = {
-		KHZ(800000), KHZ(CPUFREQ_ENTRY_INVALID), KHZ(1600000), KHZ(800000), KHZ(400000), END,
+		KHZ(800000), KHZ(CPUFREQ_ENTRY_INVALID), KHZ(1600000), KHZ(800000), KHZ(400000),
+		END,
 	};
 	static const u32 wanted[] = { 400000, 800000, 1600000 };
 	struct soekris_usable usable = fill(test, table, 0, U32_MAX, &no_skips);
@@ -56,8 +63,8 @@ static void test_limits_win_when_skips_leave_nothing(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, soekris_select(&usable, U32_MAX), 600000);
 	KUNIT_EXPECT_FALSE(test, soekris_skips_all(&low, r7800));
-	KUNIT_EXPECT_TRUE(test, soekris_skips_all(&(struct soekris_skips){ 1, { 1725000 } },
-						  &r7800[5]));
+	KUNIT_EXPECT_TRUE(test,
+			  soekris_skips_all(&(struct soekris_skips){ 1, { 1725000 } }, &r7800[5]));
 }
 
 static void test_the_upper_limit_wins_when_limits_cross(struct kunit *test)
@@ -137,7 +144,8 @@ static void check_random_policy(struct kunit *test, u32 seed)
 	KUNIT_ASSERT_TRUE_MSG(test, listed(allowed, allowed_count, got), "seed %u", seed);
 	KUNIT_ASSERT_TRUE_MSG(test, listed(allowed, allowed_count, detour), "seed %u", seed);
 	for (i = 0; i < allowed_count; i++) {
-		bool better = got < want ? allowed[i] > got : allowed[i] >= want && allowed[i] < got;
+		bool better = got < want ? allowed[i] > got :
+					   allowed[i] >= want && allowed[i] < got;
 
 		KUNIT_ASSERT_FALSE_MSG(test, better, "seed %u", seed);
 	}

@@ -66,7 +66,8 @@ static void test_an_ignored_task_breaks_runs_as_idle_does(struct kunit *test)
 
 static bool waits(u32 before_us, u32 now_us)
 {
-	return after(GLIMPSE(IDLE, .iowait_us = before_us), GLIMPSE(IDLE, .iowait_us = now_us)).busy;
+	return after(GLIMPSE(IDLE, .iowait_us = before_us), GLIMPSE(IDLE, .iowait_us = now_us))
+		.busy;
 }
 
 static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)

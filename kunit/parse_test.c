@@ -48,8 +48,10 @@ static void test_skips_read_back_sorted_whatever_the_separators(struct kunit *te
 static void test_a_bad_skip_refuses_the_list(struct kunit *test)
 {
 	static const char *const bad[] = {
-		"384", "0", "600000 9999", "-384000", "384MHz", "384000;600000", "4294967296",
-		"100000000000000000000000000000",
+		"384",	       "0",
+		"600000 9999", "-384000",
+		"384MHz",      "384000;600000",
+		"4294967296",  "100000000000000000000000000000",
 	};
 	struct soekris_skips skips;
 	u32 i;

@@ -178,7 +178,8 @@ static void test_steady_load_settles_where_it_has_headroom(struct kunit *test)
 		cpu.switches = 0;
 		traffic(&cpu, percent, 10000, &rng);
 		KUNIT_EXPECT_LE_MSG(test, cpu.switches, 30, "seed %u", percent);
-		KUNIT_EXPECT_GE_MSG(test, cpu.set.clock_khz, TOP / 100 * percent, "seed %u", percent);
+		KUNIT_EXPECT_GE_MSG(test, cpu.set.clock_khz, TOP / 100 * percent, "seed %u",
+				    percent);
 		KUNIT_EXPECT_LE_MSG(test, cpu.set.clock_khz, max(TOP / 40 * percent, FLOOR),
 				    "seed %u", percent);
 	}

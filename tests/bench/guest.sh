@@ -23,7 +23,7 @@ select_contender() {
 # Power is f * V^2. A board without voltages gets a line from 1000 to 1250 mV.
 # An instruction takes 2 ns at the top clock.
 meter_figures() {
-	awk -v top="$(highest)" -v bottom="$(lowest)" -v cpus="$CPUS" '
+	awk -v top="$(highest)" -v bottom="$(lowest)" '
 	FILENAME ~ /board$/ && FNR == 1 {
 		for (i = 3; i <= NF; i++)
 			if (split($i, entry, ":") == 2)
@@ -68,7 +68,7 @@ main() {
 	load_module disk
 	for load in $LOADS; do
 		command=$(awk -v load="$load" '$1 == load { $1 = ""; print }' /tests/loads.list)
-		for SEED in $(seq "$SEEDS"); do
+		for SEED in $(seq "${SEEDS:?}"); do
 			select_contender
 			: >/tmp/figures
 			eval "$command"

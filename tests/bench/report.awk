@@ -64,9 +64,9 @@ function value(governor, seed, name,    share, extra, part) {
 		return 100 * energy(governor, seed, share) / energy("performance", seed, share)
 	}
 	# Instructions beyond performance's, where both did the same work.
-	if (name == "own_cpu" && run !~ / (boost|cpufreq-bench)$/ &&
+	split(run, part)
+	if (name == "own_cpu" && (part[3] == 1 ? part[5] != "cpufreq-bench" : part[5] == "busy") &&
 	    !(has(governor, seed, "drops") && get(governor, seed, "drops"))) {
-		split(run, part)
 		extra = get(governor, seed, "work_s") - get("performance", seed, "work_s")
 		return 100 * extra / get(governor, seed, "seconds") / part[3]
 	}
