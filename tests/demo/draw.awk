@@ -31,9 +31,7 @@ END {
 	for (x = 0; x < width; x++) {
 		measure(start + span * x / width, start + span * (x + 1) / width)
 		for (f in spent)
-			if (spent[f] >= span / width / 2)
-				height[x] = f + 0
-			else if (!(x in height) || spent[f] > spent[height[x]])
+			if (!(x in height) || spent[f] > spent[height[x]])
 				height[x] = f + 0
 	}
 
@@ -41,7 +39,7 @@ END {
 	for (l = levels; l; l--) {
 		printf "%5d MHz |", level[l] / 1000
 		for (x = 0; x < width; x++)
-			printf "%s", (height[x] >= level[l] ? "#" : " ")
+			printf "%s", (height[x] == level[l] ? "#" : " ")
 		print ""
 	}
 	printf "%10s+%s %.1f s\n", "", repeat("-", width), span / 1e6
