@@ -8,7 +8,6 @@
 #define _SOEKRIS_COMPAT_H
 
 #include <linux/hrtimer.h>
-#include <linux/timer.h>
 #include <linux/version.h>
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0)
@@ -17,10 +16,6 @@
 
 #ifndef CONFIG_CPU_FREQ
 #error "soekris needs a kernel with CONFIG_CPU_FREQ"
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 2, 0)
-#define timer_delete_sync del_timer_sync
 #endif
 
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
