@@ -146,32 +146,44 @@ static const struct kernel_param_ops soekris_param_ops = {
 	.get = soekris_param_get,
 };
 
-#define SOEKRIS_TUNABLE(name, description, ...)                                      \
-	static struct soekris_tunable name = {                                       \
-		.attr = __ATTR(name, 0644, soekris_show, soekris_store), __VA_ARGS__ \
-	};                                                                           \
-	module_param_cb(name, &soekris_param_ops, &(name), 0644);                    \
-	MODULE_PARM_DESC(name, description)
+#define SOEKRIS_TUNABLE(_name, ...)                                                      \
+	static struct soekris_tunable _name##_tunable = { .attr.attr = { .name = #_name, \
+									 .mode = 0644 }, \
+							  .attr.show = soekris_show,     \
+							  .attr.store = soekris_store,   \
+							  __VA_ARGS__ };                 \
+	module_param_cb(_name, &soekris_param_ops, &_name##_tunable, 0644)
 
-SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",
-		.value = &soekris_tunables.sampling_rate, .range = { 200, USEC_PER_SEC, true });
-SOEKRIS_TUNABLE(up_threshold, "load in percent that counts as saturated (default 80)",
-		.value = &soekris_tunables.up_threshold, .range = { 1, 100 });
-SOEKRIS_TUNABLE(sampling_down_factor, "periods to hold before falling (default 30)",
-		.value = &soekris_tunables.sampling_down_factor, .range = { 1, 100000 });
-SOEKRIS_TUNABLE(io_is_busy, "count waiting for I/O as load (default 0)",
-		.value = &soekris_tunables.io_is_busy, .range = { 0, 1 });
-SOEKRIS_TUNABLE(ignore_nice_load, "do not count nice tasks as load (default 0)",
-		.value = &soekris_tunables.ignore_nice_load, .range = { 0, 1 });
-SOEKRIS_TUNABLE(resync_interval_ms, "time between checks of a busy clock (default 1000, 0: never)",
-		.value = &soekris_tunables.resync_interval_ms, .range = { 0, 3600 * MSEC_PER_SEC });
-SOEKRIS_TUNABLE(skip_freqs, "frequencies in kHz never to use, separated by commas");
+SOEKRIS_TUNABLE(sampling_rate, .value = &soekris_tunables.sampling_rate,
+		.range = { 200, USEC_PER_SEC, true });
+MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it per policy)");
+
+SOEKRIS_TUNABLE(up_threshold, .value = &soekris_tunables.up_threshold, .range = { 1, 100 });
+MODULE_PARM_DESC(up_threshold, "load in percent that counts as saturated (default 80)");
+
+SOEKRIS_TUNABLE(sampling_down_factor, .value = &soekris_tunables.sampling_down_factor,
+		.range = { 1, 100000 });
+MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 30)");
+
+SOEKRIS_TUNABLE(io_is_busy, .value = &soekris_tunables.io_is_busy, .range = { 0, 1 });
+MODULE_PARM_DESC(io_is_busy, "count waiting for I/O as load (default 0)");
+
+SOEKRIS_TUNABLE(ignore_nice_load, .value = &soekris_tunables.ignore_nice_load, .range = { 0, 1 });
+MODULE_PARM_DESC(ignore_nice_load, "do not count nice tasks as load (default 0)");
+
+SOEKRIS_TUNABLE(resync_interval_ms, .value = &soekris_tunables.resync_interval_ms,
+		.range = { 0, 3600 * MSEC_PER_SEC });
+MODULE_PARM_DESC(resync_interval_ms,
+		 "time between checks of a busy clock (default 1000, 0: never)");
+
+SOEKRIS_TUNABLE(skip_freqs);
+MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use, separated by commas");
 
 static struct attribute *soekris_attrs[] = {
-	&sampling_rate.attr.attr,	 &up_threshold.attr.attr,
-	&sampling_down_factor.attr.attr, &io_is_busy.attr.attr,
-	&ignore_nice_load.attr.attr,	 &resync_interval_ms.attr.attr,
-	&skip_freqs.attr.attr,		 NULL,
+	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,
+	&sampling_down_factor_tunable.attr.attr, &io_is_busy_tunable.attr.attr,
+	&ignore_nice_load_tunable.attr.attr,	 &resync_interval_ms_tunable.attr.attr,
+	&skip_freqs_tunable.attr.attr,		 NULL,
 };
 
 static const struct attribute_group soekris_group = { .name = "soekris", .attrs = soekris_attrs };

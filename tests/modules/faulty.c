@@ -14,13 +14,7 @@
 #define MAX_CPUS 32
 #define MAX_ENTRIES 600
 
-#define PARAMETER(type, name, value, mode, description) \
-	static type name = value;                       \
-	module_param(name, type, mode);                 \
-	MODULE_PARM_DESC(name, description)
-#define SHAPE(name, value, description) PARAMETER(uint, name, value, 0444, description)
-#define FAULT(name, description) PARAMETER(uint, name, 0, 0644, description)
-
+/* What kind of driver it is. */
 static uint table[MAX_ENTRIES] = { 400000, 800000, 1200000, 1600000, 2000000 }, entries = 5;
 module_param_array(table, uint, &entries, 0444);
 MODULE_PARM_DESC(table, "kHz, in any order; 0 is an invalid entry");
@@ -29,29 +23,91 @@ static uint latency_ns[MAX_CPUS] = { [0 ... MAX_CPUS - 1] = 100000 };
 module_param_array(latency_ns, uint, NULL, 0444);
 MODULE_PARM_DESC(latency_ns, "each CPU's transition latency (default 100000)");
 
-SHAPE(boost_khz, 0, "the entry that is a boost frequency");
-SHAPE(boot_khz, 0, "the clock at load (default: the highest entry)");
-SHAPE(cached, 0, "drop a request that equals the last one, as acpi-cpufreq does");
-SHAPE(cluster, 1, "CPUs in a policy");
-SHAPE(fast, 0, "offer fast switching, on the policy's own CPUs");
-SHAPE(has_get, 1, "have a ->get()");
-SHAPE(has_table, 1, "if 0, take any frequency in the table's range, as intel_pstate does");
-SHAPE(per_policy, 0, "ask for a governor for each policy");
+static uint boost_khz;
+module_param(boost_khz, uint, 0444);
+MODULE_PARM_DESC(boost_khz, "the entry that is a boost frequency");
 
-FAULT(block_ms, "a switch sleeps this long");
-FAULT(fail, "this many switches fail");
-FAULT(fail_khz, "switches to this frequency fail");
-FAULT(fail_resume, "->resume() fails");
-FAULT(get_ms, "->get() sleeps this long");
-FAULT(get_less_khz, "->get() is this much too low");
-FAULT(get_zero, "->get() gives 0");
-FAULT(ignore, "this many switches claim success and do nothing");
-FAULT(lie, "->get() gives the last request");
-FAULT(pin_khz, "firmware puts the clock here after every switch, until a resume does");
-FAULT(shout, "print each write on the console");
+static uint boot_khz;
+module_param(boot_khz, uint, 0444);
+MODULE_PARM_DESC(boot_khz, "the clock at load (default: the highest entry)");
 
-PARAMETER(uint, calls, 0, 0644, "the switches asked for so far");
-PARAMETER(uint, told_max_khz, 0, 0444, "the upper limit at the last of them");
+static uint cached;
+module_param(cached, uint, 0444);
+MODULE_PARM_DESC(cached, "drop a request that equals the last one, as acpi-cpufreq does");
+
+static uint cluster = 1;
+module_param(cluster, uint, 0444);
+MODULE_PARM_DESC(cluster, "CPUs in a policy");
+
+static uint fast;
+module_param(fast, uint, 0444);
+MODULE_PARM_DESC(fast, "offer fast switching, on the policy's own CPUs");
+
+static uint has_get = 1;
+module_param(has_get, uint, 0444);
+MODULE_PARM_DESC(has_get, "have a ->get()");
+
+static uint has_table = 1;
+module_param(has_table, uint, 0444);
+MODULE_PARM_DESC(has_table, "if 0, take any frequency in the table's range, as intel_pstate does");
+
+static uint per_policy;
+module_param(per_policy, uint, 0444);
+MODULE_PARM_DESC(per_policy, "ask for a governor for each policy");
+
+/* Faults, which can be changed at any time. */
+static uint block_ms;
+module_param(block_ms, uint, 0644);
+MODULE_PARM_DESC(block_ms, "a switch sleeps this long");
+
+static uint fail;
+module_param(fail, uint, 0644);
+MODULE_PARM_DESC(fail, "this many switches fail");
+
+static uint fail_khz;
+module_param(fail_khz, uint, 0644);
+MODULE_PARM_DESC(fail_khz, "switches to this frequency fail");
+
+static uint fail_resume;
+module_param(fail_resume, uint, 0644);
+MODULE_PARM_DESC(fail_resume, "->resume() fails");
+
+static uint get_ms;
+module_param(get_ms, uint, 0644);
+MODULE_PARM_DESC(get_ms, "->get() sleeps this long");
+
+static uint get_less_khz;
+module_param(get_less_khz, uint, 0644);
+MODULE_PARM_DESC(get_less_khz, "->get() is this much too low");
+
+static uint get_zero;
+module_param(get_zero, uint, 0644);
+MODULE_PARM_DESC(get_zero, "->get() gives 0");
+
+static uint ignore;
+module_param(ignore, uint, 0644);
+MODULE_PARM_DESC(ignore, "this many switches claim success and do nothing");
+
+static uint lie;
+module_param(lie, uint, 0644);
+MODULE_PARM_DESC(lie, "->get() gives the last request");
+
+static uint pin_khz;
+module_param(pin_khz, uint, 0644);
+MODULE_PARM_DESC(pin_khz, "firmware puts the clock here after every switch, until a resume does");
+
+static uint shout;
+module_param(shout, uint, 0644);
+MODULE_PARM_DESC(shout, "print each write on the console");
+
+/* What it has seen. */
+static uint calls;
+module_param(calls, uint, 0644);
+MODULE_PARM_DESC(calls, "the switches asked for so far");
+
+static uint told_max_khz;
+module_param(told_max_khz, uint, 0444);
+MODULE_PARM_DESC(told_max_khz, "the upper limit at the last of them");
 
 /* Indexed by a policy's first CPU. */
 static struct clock {
