@@ -19,6 +19,7 @@
 #define COOL_IT "Improve the cooling (dust, fan, heat sink, airflow), then run doctor again."
 
 static unsigned int findings;
+static bool all_timed = true;
 
 static __printf(3, 0) void say(enum colour ink, const char *label, const char *format, va_list args)
 {
@@ -223,6 +224,7 @@ static void add_notes(const struct exam *exam)
 
 	if (!policy_takes_governors(policy))
 		return;
+	all_timed &= exam->count >= 2 && !exam->disturbed;
 	if (!exam->reachable)
 		note("policy%d was not timed: this process may not run on its CPUs.", policy->id);
 	else if (exam->disturbed)
@@ -417,8 +419,10 @@ int cmd_doctor(const struct options *options)
 	putchar('\n');
 	if (findings)
 		print_part(RED, "%u finding%s.", findings, findings > 1 ? "s" : "");
-	else
+	else if (all_timed)
 		print_part(GREEN, "Healthy: nothing found.");
+	else
+		print_part(YELLOW, "Nothing found, but not every clock could be checked.");
 	putchar('\n');
 	return findings ? EXIT_FINDING : EXIT_OK;
 }

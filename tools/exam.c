@@ -2,7 +2,6 @@
 /* doctor's measurements: the machine as it is, and then pinned to each usable frequency. */
 
 #include <string.h>
-#include <sys/resource.h>
 
 #include "exam.h"
 #include "file.h"
@@ -134,7 +133,7 @@ static void time_step(struct exam *exam, unsigned int khz)
 	policy_refresh(policy);
 	if (falls_short(policy->limit[LIMIT_MAX], khz) || thermal_hides_limit(policy))
 		exam->lowered_to = policy->limit[LIMIT_MAX];
-	else if (policy->limit[LIMIT_MIN] == policy->limit[LIMIT_MAX] &&
+	else if (policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX] &&
 		 !falls_short(khz, policy->limit[LIMIT_MAX]))
 		exam->sweep[exam->count++] = reading;
 }
@@ -164,7 +163,6 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 	unsigned int steps = 0;
 	int code;
 
-	setpriority(PRIO_PROCESS, 0, -20);
 	for (exam = exams; exam < end; exam++) {
 		exam->live = &policies->all[exam - exams];
 		exam->policy = *exam->live;

@@ -299,6 +299,9 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	unsigned int expected = policy_resolve(policy, limit, khz);
 	int err;
 
+	/* Some kernels turn boost off only by lowering this very request. */
+	if (policy->boost_off && policy->boost.count && khz > policy->highest)
+		khz = policy->highest;
 	err = write_attr(uint_format(khz).text, POLICY_DIR "/%s", policy->id, limit_files[limit]);
 	policy_refresh(policy);
 	if (err || policy->limit[limit] == expected)

@@ -87,7 +87,7 @@ double workload_speed(void)
 	return best;
 }
 
-/* How long the CPU that this runs on has spent in interrupts, which no priority keeps away. */
+/* How long the CPU that this runs on has spent in interrupts, which slow every slice. */
 int64_t workload_interrupt_ns(void)
 {
 	FILE *file = fopen("/proc/stat", "re");

@@ -98,7 +98,7 @@ test_an_ipq40xx_is_known_by_its_clock_controller() {
 	printf 'qcom,gcc-ipq4019\0' >$node/compatible
 	ctl 0 enable
 	says "ipq40xx.*skipping 48 200 MHz"
-	expect "the idle clock" "$(idle_clock)" 500000
+	expect "the idle clock" "$(idle_clock 0)" 500000
 }
 
 test_one_frequency_can_be_left() {
@@ -107,6 +107,7 @@ test_one_frequency_can_be_left() {
 	says "soekris \(was performance\), 1000 MHz, skipping 200 250 500 MHz"
 	ctl 0 doctor
 	says "fewer than two frequencies"
+	omits Healthy
 }
 
 test_a_driver_without_a_table_works() {

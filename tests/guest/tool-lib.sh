@@ -115,7 +115,7 @@ board_is() {
 heat() {
 	local dir=/sys/class/thermal
 
-	[ -d $dir/cooling_device0 ] && grep -qsx /sys/class /tmp/mounts || cover /sys/class
+	grep -qsx /sys/class /tmp/mounts || cover /sys/class
 	put $dir/thermal_zone0/type cpu-thermal
 	put $dir/thermal_zone0/temp "$1"
 	put $dir/cooling_device0/type "cpufreq-cpu$2"
@@ -130,9 +130,12 @@ uncover() {
 forget_files() {
 	uncover
 	mkdir -p /run
-	rm -rf /etc/* /run/* /var
+	rm -f /run/soekrisctl.*
+	cover /etc
 }
 
 teardown() {
 	forget_files
 }
+
+forget_files

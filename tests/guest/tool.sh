@@ -80,7 +80,7 @@ test_disable_with_nothing_to_undo_succeeds() {
 }
 
 test_disable_turns_off_a_soekris_that_was_chosen_by_hand() {
-	start
+	start up_threshold=70
 	ctl 0 disable
 	expect "the governors" "$(every scaling_governor)" "performance performance"
 }

@@ -5,7 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
 cd "$TOP" || exit
 
-SANITIZE="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
+export SANITIZE="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 
 # tool_build [VARIABLE=VALUE]...: build it so, and print the directory.
 tool_build() (
