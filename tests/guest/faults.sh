@@ -1,9 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# Drivers and firmware that misbehave. For either kind of switching, after faulty.sh.
+# Drivers and firmware that misbehave. For either kind of switching.
 
 # shellcheck source=tests/guest/faulty.sh
-[ -n "$FAULTS" ] || . /tests/faulty.sh
+. /tests/faulty.sh
 
 test_a_failed_switch_is_retried_until_it_takes() {
 	driver
@@ -88,6 +88,14 @@ test_a_switch_that_claims_success_is_found_out() {
 	spin 1
 	expect "the busy clock" "$(clock_after 400)" $TOP
 	expect "resyncs" "$(counter resyncs)" 1
+}
+
+test_a_stuck_clock_is_forced_past_a_caching_driver() {
+	driver cached=1
+	fault move="1 $FLOOR"
+	spin 1
+	take_over resync_interval_ms=0
+	expect "the clock" "$(clock_after 100)" $TOP
 }
 
 test_a_stuck_clock_is_forced_past_a_lying_get_and_a_caching_driver() {

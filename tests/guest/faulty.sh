@@ -18,12 +18,12 @@ driver() {
 
 	read -r self _ </proc/self/stat
 	taskset -p 1 "$self" >/dev/null
+	# Debian's kernels stay busy for a while after booting.
+	[ -d $HARDWARE ] || [ ! -d /sys/firmware/acpi ] || sleep 5
 	modprobe board
 	modprobe cpufreq_soekris
-	modprobe faulty fast="${FAST:-0}" "$@"
+	load_module faulty fast="${FAST:-0}" "$@"
 	govern performance
-	# Freeing a module's init code is slow to emulate beside a busy CPU.
-	usleep 100000
 	echo >$HARDWARE/log
 }
 
@@ -36,20 +36,28 @@ fault() {
 	done
 }
 
-# take_over [TUNABLE=VALUE]...: select the governor for CPU 1.
-take_over() {
+# tune NAME=VALUE...
+tune() {
 	local setting
 
 	for setting; do
 		echo "${setting#*=}" >"/sys/module/cpufreq_soekris/parameters/${setting%%=*}"
 	done
+}
+
+# take_over [NAME=VALUE]...: tune the governor, and select it for CPU 1.
+take_over() {
+	tune "$@"
 	echo soekris >$VICTIM/scaling_governor
 }
 
 # clock_after MS [CPU]: the real clock of CPU 1, or of that one, after so long.
 clock_after() {
+	local now
+
+	read -r now <$HARDWARE/now
 	usleep $(($1 * 1000))
-	clock_at 1e18 "${2:-1}"
+	clock_at $((now + $1 * 1000)) "${2:-1}"
 }
 
 counter() {
@@ -67,19 +75,25 @@ still_governs() {
 	stop_background
 }
 
+# old_governor_runs KHZ: userspace still does, after a start that failed.
+old_governor_runs() {
+	expect "the governor" "$(cat $VICTIM/scaling_governor)" userspace
+	echo "$1" >$VICTIM/scaling_setspeed
+	expect "its clock" "$(clock_after 0)" "$1"
+	[ ! -e $VICTIM/soekris ] || fail "its directory was left behind"
+	expect "the module's users" "$(cat /sys/module/cpufreq_soekris/refcnt)" 0
+}
+
+# storm CPU: a task there that wakes some thousand times a second.
+storm() {
+	background taskset $((1 << $1)) bursts -s "$1" 100 100000 100 500
+}
+
 # suspend_to STAGE: as far as /sys/power/pm_test's STAGE, and straight back.
 suspend_to() {
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay
 	echo "$1" >/sys/power/pm_test
 	if [ "$1" = processors ]; then echo mem; else echo freeze; fi >/sys/power/state
-}
-
-# no_leaks: kmemleak reports what is five seconds old, and unchanged between two scans.
-no_leaks() {
-	sleep 6
-	echo scan >/sys/kernel/debug/kmemleak
-	echo scan >/sys/kernel/debug/kmemleak
-	expect "leaks" "$(cat /sys/kernel/debug/kmemleak)" ""
 }
 
 teardown() {

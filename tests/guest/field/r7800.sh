@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# Field reports from the Netgear R7800.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+# openwrt/openwrt 11173, 11032 and 4464: it crashes during switches.
+test_load_that_alternates_each_sample_gives_one_rise_and_a_hold() {
+	local rise next
+
+	start
+	watch packets 1 1500 0:1 100:1
+	FROM=$((FROM + 290000))
+	expect "the first switch" "$(writes 1 | cut -d' ' -f1)" "$(highest 1)"
+	read -r rise next _ <<-END
+		$(awk -v from=$FROM '$2 == 1 && $1 >= from { print $1 }' $HARDWARE/log | xargs) $TO
+	END
+	expect "µs until the next" $((next - rise)) -ge 20000
+	expect "switches in 3000 alternations" "$(writes 1 | wc -w)" -le 12
+}
+
+test_an_unchanged_target_makes_no_driver_call() {
+	start
+	usleep 100000
+	spin 1
+	usleep 100000
+	read -r FROM <$HARDWARE/now
+	limit min 600000 $CPUFREQ/policy1
+	echo 800000 >$TUNABLES/skip_freqs
+	sleep 1
+	expect "switches" "$(writes 1)" ""
+}
+
+# coolsnowwolf/lede 7646, at its hardest: not even ksoftirqd wakes to give the load away.
+test_softirq_load_is_seen_while_ksoftirqd_sleeps() {
+	local self status before
+
+	read -r self _ </proc/self/stat
+	taskset -p 1 "$self"
+	status=/proc/$(pidof ksoftirqd/1)/status
+	start up_threshold=25
+	limit min 1400000 $CPUFREQ/policy1
+	before=$(awk '/^vol/ { print $2 }' "$status")
+	watch packets 1 1 30:2000
+	# The switch's own wakeups can hand it a softirq or two, of these 4000.
+	expect "ksoftirqd's runs" "$(awk '/^vol/ { print $2 }' "$status")" -le $((before + 3))
+	expect "the clock before" "$(clock_at $((FROM + 290000)) 1)" 1400000
+	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
+}
+
+# The kernel's idle time runs on in such a softirq, and then steps back.
+test_softirqs_of_many_periods_never_read_as_idle() {
+	start
+	watch packets 1 1 120:1500
+	FROM=$((TO - 400000))
+	expect "the clock" "$(clock_at_end 1)" "$(highest 1)"
+	expect "switches" "$(writes 1)" ""
+}
+
+# raspberrypi/firmware 1469
+test_a_clock_lowered_by_firmware_is_counted_and_reprogrammed() {
+	start resync_interval_ms=200
+	usleep 100000
+	spin 1
+	usleep 100000
+	move_clock 1 600000
+	expect "the clock" "$(idle_clock 1)" "$(highest 1)"
+	expect "resyncs" "$(cat $CPUFREQ/policy1/soekris/resyncs)" 1
+}
+
+# avafinger/bpi-m64-firmware 6
+test_an_idle_box_has_no_thread_in_d_state() {
+	start
+	sleep 600
+	expect "the workers' states" "$(awk '$2 ~ /soekris/ { print $3 }' /proc/[0-9]*/stat | xargs)" "S S"
+	expect "the load average" "$(cut -c 1-3 /proc/loadavg)" 0.0
+}
