@@ -3,6 +3,8 @@
 # Starts afresh
 
 test_dkms_installs_from_a_git_url() {
+	# Only to spare the emulated compiler.
+	export KCFLAGS=-g0 CFLAGS=-O0
 	git clone file:///payload/soekris.git soekris
 	cd soekris || exit
 	dkms add .
