@@ -85,15 +85,27 @@ idle() {
 }
 
 # The clock is pinned, so that all that is left to see is the governor's own work.
-every_cpu_busy() {
-	local cpu
-
+pinned() {
 	limit min "$(highest)"
-	meter_start
+	tasks "$@"
+}
+
+# Several CPUs share QEMU's count of instructions, and spin for each other in it.
+# So this times the timer interrupts, in which all of soekris's sampling is done.
+every_cpu_busy() {
+	local cpu ns
+
+	load_module timer_cost
 	for cpu in $(seq 0 $((CPUS - 1))); do
-		taskset -c "$cpu" bursts "$LOOPS" 1 $(($1 / CPUS)) 0 &
-	done | cat >/dev/null
+		background taskset -c "$cpu" bursts "$LOOPS" 1 9000000 0
+	done
+	sleep 0.5
+	LEAD_IN_MS=0 meter_start
+	ns=$(cat /sys/kernel/debug/timer_cost)
+	sleep "$1"
+	ns=$(cat /sys/kernel/debug/timer_cost)
 	meter_stop
+	note timer_ns "$ns"
 }
 
 # The firmware has left the clock low, and the kernel believes that it is high.

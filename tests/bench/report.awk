@@ -45,6 +45,10 @@ function get(governor, seed, name) {
 	return raw[run, governor, seed, name]
 }
 
+function rate(governor, seed, name) {
+	return get(governor, seed, name) / get(governor, seed, "seconds")
+}
+
 function energy(governor, seed, idle_share) {
 	return get(governor, seed, "busy_energy") + idle_share * get(governor, seed, "idle_energy")
 }
@@ -63,14 +67,18 @@ function value(governor, seed, name,    share, extra, part) {
 		share = name == "energy" ? 0.25 : name == "energy_idle50" ? 0.5 : 0
 		return 100 * energy(governor, seed, share) / energy("performance", seed, share)
 	}
-	# Instructions beyond performance's, where both did the same work.
+	if (name != "own_cpu")
+		return ""
+
 	split(run, part)
-	if (name == "own_cpu" && (part[3] == 1 ? part[5] != "cpufreq-bench" : part[5] == "busy") &&
-	    !(has(governor, seed, "drops") && get(governor, seed, "drops"))) {
-		extra = get(governor, seed, "work_s") - get("performance", seed, "work_s")
-		return 100 * extra / get(governor, seed, "seconds") / part[3]
-	}
-	return ""
+	if (has(governor, seed, "timer_ns"))
+		return (rate(governor, seed, "timer_ns") - rate("performance", seed, "timer_ns")) / 1e7 / part[3]
+	# Instructions beyond performance's, where both did the same work.
+	if (part[3] > 1 || has(governor, seed, "speed") ||
+	    (has(governor, seed, "drops") && get(governor, seed, "drops")))
+		return ""
+	extra = get(governor, seed, "work_s") - get("performance", seed, "work_s")
+	return 100 * extra / get(governor, seed, "seconds")
 }
 
 # Set mean, low and high over the seeds, and return whether there are any.
