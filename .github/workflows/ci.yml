@@ -14,7 +14,7 @@ jobs:
   make:
     name: make ${{ matrix.target }}
     runs-on: ubuntu-latest
-    timeout-minutes: 90
+    timeout-minutes: 180
     strategy:
       fail-fast: false
       matrix:
