@@ -53,6 +53,8 @@ load_module() {
 board_up() {
 	[ "$BOARD" != none ] || return 0
 	if [ -d /sys/firmware/acpi ]; then
+		# Debian's kernels stay busy after booting, which would upset the NIC's calibration.
+		sleep 5
 		modprobe board pstates="$(frequencies 0 | sort -rn | xargs | tr ' ' ,)" &&
 			modprobe acpi-cpufreq
 	else
