@@ -90,6 +90,8 @@ test_a_cap_reaches_a_parked_policy_from_another_cpu() {
 # shut_out FILE TEXT: for two seconds a reader is in ->get(), with this write queued
 # behind it. Meanwhile CPU 1 votes for the top frequency, once.
 shut_out() {
+	local writer
+
 	driver
 	take_over resync_interval_ms=0
 	expect "the idle clock" "$(clock_after 500)" $FLOOR
@@ -99,10 +101,11 @@ shut_out() {
 	usleep 200000
 	fault get_ms=0
 	echo "$2" >"$VICTIM/$1" &
+	writer=$!
 	usleep 200000
 	burst 1 50
 	expect "the clock meanwhile" "$(clock_after 0)" $FLOOR
-	wait $!
+	wait $writer
 	sleep 2
 }
 

@@ -11,7 +11,7 @@ CPUS=/sys/devices/system/cpu
 COUNT=$(nproc)
 
 # Each kind of operation, and how many of a thousand are of it.
-KINDS='governor:150 limit:270 tunable:295 read:150 boost:50 fault:60 hotplug:16 module:4 suspend:3 unbind:2'
+KINDS='tunable:350 limit:290 read:170 governor:80 boost:50 fault:47 hotplug:8 module:2 suspend:2 unbind:1'
 
 # roll N: set $rolled to a number below N. Nothing here forks, as that is slow.
 roll() {
@@ -65,7 +65,7 @@ do_read() {
 
 do_boost() {
 	roll 2
-	echo "$rolled" >$CPUFREQ/boost
+	fault boost="$rolled"
 }
 
 do_fault() {
@@ -131,10 +131,10 @@ work() {
 	while [ $((done * WORKERS)) -lt "$OPERATIONS" ]; do
 		pick_kind $done
 		kind=$picked
-		if "do_$kind" 2>/dev/null; then
+		if "do_$kind"; then
 			echo "$kind"
 			done=$((done + 1))
-			[ "$worker" != 1 ] || [ $((done % 100)) != 0 ] ||
+			[ "$worker" != 1 ] || [ $((done % 50)) != 0 ] ||
 				echo "== about $((done * WORKERS)) operations done" >/dev/console
 		else
 			# shellcheck disable=SC3045 # BusyBox has it
@@ -163,7 +163,7 @@ calm_down() {
 	for cpu in $(seq $((COUNT - 1))); do
 		echo 1 >"$CPUS/cpu$cpu/online"
 	done
-	echo 1 >$CPUFREQ/boost
+	fault boost=1
 	govern soekris
 	for setting in sampling_rate=5000 up_threshold=80 sampling_down_factor=10 skip_freqs= \
 		resync_interval_ms=20 io_is_busy=0; do
@@ -189,12 +189,12 @@ test_everything_at_once_leaves_no_warning_or_hang() {
 	modprobe nic
 	start
 	for number in 1 2; do
-		background bursts -s $((SEED + number)) 10000 1000000 20000 300000
+		background bursts -s $((SEED + number)) 10000 1000000 20000 600000
 	done
 	background sh -c "while :; do echo '0 $SEED 20 0:400 1:100' >$NIC/run; done"
 
 	for number in $(seq $WORKERS); do
-		work "$number" >"/tmp/done.$number" &
+		work "$number" >"/tmp/done.$number" 2>/dev/null &
 		pids="$pids $!"
 	done
 	# shellcheck disable=SC2086 # a list

@@ -118,6 +118,7 @@ static struct clock {
 
 static struct cpufreq_frequency_table freq_table[MAX_ENTRIES + 1];
 static struct freq_qos_request thermal_cap;
+static bool registered;
 static u32 min_khz = U32_MAX, max_khz;
 
 static struct clock *clock_of(unsigned int cpu)
@@ -282,6 +283,41 @@ static const struct kernel_param_ops thermal_ops = { .set = thermal_set };
 module_param_cb(thermal, &thermal_ops, NULL, 0200);
 MODULE_PARM_DESC(thermal, "takes \"cpu kHz\" once, and caps that policy as a cooling device would");
 
+/*
+ * A write to cpufreq/boost, without going through that file. The core takes the
+ * hotplug lock under it, and removes it under that lock, which lockdep reports.
+ */
+static int boost_set(const char *text, const struct kernel_param *param)
+{
+	struct cpufreq_policy *policy = registered ? cpufreq_cpu_get(0) : NULL;
+	struct kernfs_node *file;
+	int ret = -ENODEV;
+
+	if (!policy)
+		return ret;
+
+	file = sysfs_get_dirent(policy->kobj.parent->sd, "boost");
+	cpufreq_cpu_put(policy);
+	if (file) {
+		struct kobj_attribute *attr = file->priv;
+
+		ret = attr->store(NULL, attr, text, strlen(text));
+		sysfs_put(file);
+	}
+	return min(ret, 0);
+}
+
+static const struct kernel_param_ops boost_ops = { .set = boost_set };
+module_param_cb(boost, &boost_ops, NULL, 0200);
+MODULE_PARM_DESC(boost, "allow boost, or not");
+
+static void set_registered(bool value)
+{
+	kernel_param_lock(THIS_MODULE);
+	registered = value;
+	kernel_param_unlock(THIS_MODULE);
+}
+
 static void make_table(void)
 {
 	unsigned int i;
@@ -332,12 +368,14 @@ static int __init faulty_init(void)
 	if (!ret && boost_khz)
 		WARN_ON(cpufreq_enable_boost_support());
 #endif
+	set_registered(!ret);
 	return ret;
 }
 module_init(faulty_init);
 
 static void __exit faulty_exit(void)
 {
+	set_registered(false);
 	if (freq_qos_request_active(&thermal_cap))
 		freq_qos_remove_request(&thermal_cap);
 	cpufreq_unregister_driver(&faulty_driver);

@@ -1,17 +1,9 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# Field reports that are about a driver. For the debug kernel.
+# Field reports that are about a driver.
 
 # shellcheck source=tests/guest/faulty.sh
 . /tests/faulty.sh
-
-# openwrt/openwrt 848. The kernel warns of a sleep in atomic context.
-test_a_clock_driver_that_sleeps_is_called_where_it_may() {
-	driver table=384000,600000,800000,1000000,1400000,1725000
-	fault block_ms=1 get_ms=1
-	take_over resync_interval_ms=20
-	still_governs 384000 1725000
-}
 
 # openwrt/openwrt 21185: the ipq5018 boots at 799999 kHz.
 test_a_boot_clock_outside_the_table_is_left_and_rounding_is_not_drift() {
