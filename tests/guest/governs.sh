@@ -43,6 +43,8 @@ test_idle_falls_to_the_floor_and_stops_the_sampler() {
 	watch sleep 5
 	with=$(($(interrupts 0) - before))
 	expect "the clock 5 s later" "$(clock_at_end)" "$(lowest)"
+	# Where the tick never stops, each one calls the hook and earns a single look.
+	[ "$own" -lt 450 ] || own=$((2 * own))
 	# A running sampler would add 5000, or one a tick. Counting is load, and adds some.
 	expect "interrupts in 5 idle seconds" "$with" -le $((own + 200))
 }

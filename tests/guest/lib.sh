@@ -134,9 +134,9 @@ clock_at_end() {
 	clock_at "$TO" "$@"
 }
 
-# idle_clock [CPU]: the real clock after half a second of idleness.
+# idle_clock [CPU]: the real clock after half a second of idleness, or $SETTLE_US.
 idle_clock() {
-	watch usleep 500000
+	watch usleep "${SETTLE_US:-500000}"
 	clock_at_end "$@"
 }
 
