@@ -21,7 +21,9 @@ test_an_upgrade_keeps_the_edited_configuration_and_the_governor() {
 	version=$(dpkg-deb -f /payload/next-version/soekris-dkms_*.deb Version)
 	started=$(systemctl show -p InvocationID soekris)
 	cp /etc/soekris.conf /tmp/edited
-	apt_get install /payload/next-version/*.deb
+	# The new version ships another file, so dpkg would ask. Its default is to keep ours.
+	apt_get -o Dpkg::Options::=--force-confdef -o Dpkg::Options::=--force-confold \
+		install /payload/next-version/*.deb
 	cmp /etc/soekris.conf /tmp/edited
 	expect "the module's version" "$(modinfo -F version cpufreq_soekris)" "$version"
 	soekrisctl --version | grep -F "$version"
