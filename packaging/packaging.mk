@@ -21,7 +21,7 @@ arch: ## Arch packages and their PKGBUILD, in build/arch/
 
 docs: ## the manual, in build/html/
 	@command -v sphinx-build >/dev/null || scripts/deps python3-sphinx
-	sphinx-build -q -W --keep-going -d $(BUILD)/doctrees Documentation $(BUILD)/html
+	sphinx-build -q -E -W --keep-going -d $(BUILD)/doctrees Documentation $(BUILD)/html
 
 test-packages: ## install, reboot, upgrade and purge in a Debian guest (slow; needs root)
 	@tests/packages/lifecycle
