@@ -67,7 +67,7 @@ static void soekris_check_due(struct work_struct *work)
 
 static DECLARE_WORK(soekris_check_work, soekris_check_due);
 
-/* Called with each sample, so a parked policy is never checked. */
+/* Called with each busy sample, so an idle policy is never checked. */
 void soekris_resync_if_due(struct soekris_policy *sp)
 {
 	u32 interval_ms = READ_ONCE(soekris_tunables.resync_interval_ms);

@@ -68,11 +68,10 @@ traffic() {
 	note p99_us "$p99"
 }
 
-# The traffic begins 1 ms after the shell that starts it has gone to sleep.
+# No silence first: the traffic begins 1 ms after the shell has set the run up.
 prompt_traffic() {
 	local parameter=/sys/module/nic/parameters/lead_in_ms
 
-	sleep 0.3
 	echo 1 >$parameter
 	LEAD_IN_MS=0 traffic "$@"
 	echo 300 >$parameter
