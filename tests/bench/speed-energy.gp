@@ -13,6 +13,6 @@ do for [name in loads] {
 	rows = sprintf("< grep '^%s ' speed-energy.dat", name)
 	plot rows using 3:4:(strcol(2) eq "soekris" ? 0xd62728 : 0x555555) \
 		with points pointtype 7 linecolor rgb variable, \
-	     rows using 3:(strcol(2) eq "ondemand" ? $4 - 6 : $4 + 6):2 with labels
+	     rows using 3:(strcol(2) eq "ondemand" || strcol(2) eq "conservative" ? $4 - 6 : $4 + 6):2 with labels
 }
 unset multiplot
