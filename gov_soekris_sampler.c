@@ -38,7 +38,8 @@ enum soekris_state {
  * struct soekris_cpu - one CPU's sampler
  * @hook: called by the scheduler, on any CPU, when this one's load changes
  * @state: an enum soekris_state
- * @timer: takes the samples; hard and pinned
+ * @timer: takes the samples; hard, and only ever started on its own CPU
+ * @relay: stands in for @timer on another CPU, where the hook ran
  * @alarm: unparks a sampler that parked during a hold, when that ends
  * @call: starts @timer on its own CPU
  * @sp: the CPU's policy
@@ -58,6 +59,7 @@ struct soekris_cpu {
 	struct update_util_data hook;
 	atomic_t state;
 	struct hrtimer timer;
+	struct hrtimer relay;
 	struct hrtimer alarm;
 	call_single_data_t call;
 	struct soekris_policy *sp;
@@ -211,9 +213,27 @@ static void soekris_park(struct soekris_cpu *sc, u32 period_us)
 
 static void soekris_unpark(struct soekris_cpu *sc, u64 delay_ns)
 {
+	unsigned int cpu = smp_processor_id();
+
 	/* A timer started on a CPU that is going offline may never fire. */
-	if (cpu_online(smp_processor_id()) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
-		hrtimer_start(&sc->timer, delay_ns, HRTIMER_MODE_REL_PINNED_HARD);
+	if (cpu_online(cpu) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
+		hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, delay_ns,
+			      HRTIMER_MODE_REL_PINNED_HARD);
+}
+
+/*
+ * The hook ran on another CPU. It does that for a remote wakeup, but also to
+ * decay the load of a sleeping CPU, which must be left asleep.
+ */
+static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
+{
+	struct soekris_cpu *sc = container_of(relay, struct soekris_cpu, relay);
+
+	if (!soekris_wants_sample(sc))
+		soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
+	else if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
+		soekris_call(sc);
+	return HRTIMER_NORESTART;
 }
 
 static enum hrtimer_restart soekris_alarm(struct hrtimer *alarm)
@@ -229,18 +249,6 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 
 	if (atomic_read(&sc->state) != SOEKRIS_ARMED)
 		return HRTIMER_NORESTART;
-
-	/*
-	 * The hook ran on another CPU. It does that for a remote wakeup, but also
-	 * to decay the load of a sleeping CPU, which must be left asleep.
-	 */
-	if (sc->cpu != smp_processor_id()) {
-		if (!soekris_wants_sample(sc))
-			soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
-		else if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
-			soekris_call(sc);
-		return HRTIMER_NORESTART;
-	}
 
 	sc->periods = soekris_sample(sc, period_us);
 	if (!sc->periods) {
@@ -304,6 +312,8 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		soekris_rule_reset(&sc->rule);
 		hrtimer_setup(&sc->timer, soekris_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
+		hrtimer_setup(&sc->relay, soekris_relay, CLOCK_MONOTONIC,
+			      HRTIMER_MODE_REL_PINNED_HARD);
 		hrtimer_setup(&sc->alarm, soekris_alarm, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_ABS_PINNED_HARD);
 
@@ -341,6 +351,7 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 
 	for_each_cpu(cpu, sp->policy->cpus) {
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
+		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).relay);
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).alarm);
 	}
 
