@@ -63,10 +63,11 @@ debian_make() {
 	prefix=${prefix%-}
 	tools=$(debian_cached "toolchain-$suite-$gcc-$arch" "$suite" amd64 "$gcc-${prefix/_/-}" \
 		bash binutils coreutils dash diffutils findutils grep libdw1t64 make mawk sed) || exit
+	ln -sf mawk "$tools/usr/bin/awk"
 	# shellcheck disable=SC2016 # the inner shell expands them
 	write_make "$dir" unshare --map-root-user --mount \
 		sh -c 'mount --bind "$0/usr" /usr && PATH=/usr/bin LC_ALL=C exec "$@"' "$tools" \
-		"${make[@]}" AWK=mawk
+		"${make[@]}"
 }
 
 # debian_image SUITE RELEASE DIRECTORY: what it takes to boot it.
