@@ -136,7 +136,7 @@ test_stopping_does_not_wait_for_a_slow_drift_check() {
 	rmmod cpufreq_soekris
 }
 
-test_unloading_waits_for_a_drift_check() {
+test_unloading_during_a_stuck_drift_check_is_safe() {
 	driver
 	take_over resync_interval_ms=0
 	echo soekris >$POLICY/scaling_governor
