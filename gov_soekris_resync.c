@@ -26,7 +26,7 @@ static void soekris_judge(struct soekris_policy *sp, u32 wanted_khz, u32 read_kh
 	}
 
 	if (!READ_ONCE(sp->counters.resyncs))
-		pr_notice_ratelimited("CPU%u reads %u kHz after being set to %u; setting it again\n",
+		pr_notice_ratelimited("CPU%u reads %u kHz, not %u; setting it again\n",
 				      sp->policy->cpu, read_khz, wanted_khz);
 	if (sp->resync_shift < MAX_RESYNC_SHIFT)
 		WRITE_ONCE(sp->resync_shift, sp->resync_shift + 1);
@@ -73,8 +73,10 @@ void soekris_resync_if_due(struct soekris_policy *sp)
 	u32 interval_ms = READ_ONCE(soekris_tunables.resync_interval_ms);
 	unsigned long interval = msecs_to_jiffies(interval_ms << READ_ONCE(sp->resync_shift));
 
-	if (!interval || jiffies - READ_ONCE(sp->checked_at) < interval ||
-	    data_race(sp->written_khz != sp->target_khz))
+	if (!interval || jiffies - READ_ONCE(sp->checked_at) < interval)
+		return;
+	/* Wait for a switch to end. The work asks again, under the lock. */
+	if (data_race(sp->written_khz != sp->target_khz))
 		return;
 
 	WRITE_ONCE(sp->checked_at, jiffies);

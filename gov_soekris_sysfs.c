@@ -47,10 +47,11 @@ static ssize_t counter_show(struct kobject *kobj, struct kobj_attribute *attr, c
 	return sysfs_emit(buf, "%lu\n", READ_ONCE(*counter));
 }
 
-#define SOEKRIS_COUNTER(name)                                      \
-	static struct soekris_counter_attr name = {                \
-		.attr = __ATTR(name, 0444, counter_show, NULL),    \
-		.offset = offsetof(struct soekris_counters, name), \
+#define SOEKRIS_COUNTER(_name)                                      \
+	static struct soekris_counter_attr _name##_counter = {      \
+		.attr.attr = { .name = #_name, .mode = 0444 },      \
+		.attr.show = counter_show,                          \
+		.offset = offsetof(struct soekris_counters, _name), \
 	}
 
 SOEKRIS_COUNTER(jumps);
@@ -62,11 +63,11 @@ SOEKRIS_COUNTER(slowest_switch_us);
 static struct attribute *soekris_policy_attrs[] = {
 	&sampling_period_us.attr,
 	&usable_freqs.attr,
-	&jumps.attr.attr,
-	&falls.attr.attr,
-	&resyncs.attr.attr,
-	&failed_switches.attr.attr,
-	&slowest_switch_us.attr.attr,
+	&jumps_counter.attr.attr,
+	&falls_counter.attr.attr,
+	&resyncs_counter.attr.attr,
+	&failed_switches_counter.attr.attr,
+	&slowest_switch_us_counter.attr.attr,
 	NULL,
 };
 

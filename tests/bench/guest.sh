@@ -64,7 +64,7 @@ main() {
 
 	CPUS=$(nproc)
 	LOOPS=$(bursts calibrate)
-	export LOOPS
+	export CPUS LOOPS
 	load_module disk
 	for load in $LOADS; do
 		command=$(awk -v load="$load" '$1 == load { $1 = ""; print }' /tests/loads.list)
