@@ -3,14 +3,13 @@
 #ifndef _BURN_H
 #define _BURN_H
 
-#define NOPS_5 "nop\nnop\nnop\nnop\nnop\n"
-#define NOPS_25 NOPS_5 NOPS_5 NOPS_5 NOPS_5 NOPS_5
+#define NOPS "nop\nnop\nnop\nnop\nnop\nnop\nnop\nnop\nnop\nnop\n"
 
 /* Virtual time counts instructions, and these are the cheapest to emulate. */
 static inline void burn(unsigned long loops)
 {
 	while (loops--)
-		__asm__ __volatile__(NOPS_25 NOPS_25 NOPS_25 NOPS_25);
+		__asm__ __volatile__(NOPS NOPS NOPS NOPS NOPS NOPS NOPS NOPS NOPS NOPS);
 }
 
 #endif /* _BURN_H */
