@@ -98,14 +98,14 @@ int main(int argc, char **argv)
 		return calibrate();
 
 	while ((option = getopt(argc, argv, "+cdnps:")) != -1) {
+		if (option == '?')
+			return 2;
 		if (option == 's')
 			srand48(atol(optarg));
 		else if (option == 'p')
 			periodic = 1;
 		else if (option == 'd')
 			disk = open_disk();
-		else if (option == '?')
-			return 2;
 		else
 			in_child = 1;
 	}
