@@ -3,13 +3,14 @@
 # Debian packages from any suite, unpacked into the cache and never installed.
 # Each suite has a private apt state, so none of this needs root.
 
-# debian_mirror LABEL DEFAULT: the host's mirror of that archive.
+# debian_mirror [-security]: the host's mirror of that archive, or else $DEBIAN_MIRROR's.
 debian_mirror() {
-	local uri
+	local uri suites='bullseye|bookworm|trixie|forky|sid|(old|un)?stable|testing'
 
-	# shellcheck disable=SC2016 # apt expands the field
-	uri=$(apt-get indextargets --format '$(REPO_URI)' "Label: $1" | head -n 1)
-	echo "${uri:-$2}"
+	# shellcheck disable=SC2016 # apt expands the fields
+	uri=$(apt-get indextargets --no-release-info --format '$(RELEASE) $(REPO_URI)' |
+		awk -v suite="^($suites)${1:-}\$" '$1 ~ suite && $2 ~ /debian/ && !found++ { print $2 }')
+	echo "${uri:-${DEBIAN_MIRROR:?apt lists no Debian mirror: set this to the URL of one}${1:-}}"
 }
 
 # debian_keyring: the keys of every suite. Bookworm's updates carry them all.
@@ -28,12 +29,14 @@ debian_keyring() {
 debian_sources() {
 	local suite=$1 main security options
 
-	main=$(debian_mirror Debian http://deb.debian.org/debian)
-	security=$(debian_mirror Debian-Security http://deb.debian.org/debian-security)
+	main=$(debian_mirror) || exit
 	options="[signed-by=$(debian_keyring)]"
 	echo "deb $options $main $suite main"
 	case $suite in
-	bookworm | trixie) echo "deb $options $security $suite-security main" ;;
+	bookworm | trixie)
+		security=$(debian_mirror -security 2>/dev/null) || security=${main%/}-security
+		echo "deb $options $security $suite-security main"
+		;;
 	*-backports) debian_sources "${suite%-backports}" ;;
 	esac
 }
