@@ -97,7 +97,7 @@ stop_background() {
 
 # spin CPU: keep it busy, in the background.
 spin() {
-	background taskset $((1 << $1)) md5sum /dev/zero
+	background taskset -c "$1" md5sum /dev/zero
 }
 
 # packets CPU CYCLES PERCENT:MS...: packet load, in shares of the top clock's capacity.

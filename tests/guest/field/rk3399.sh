@@ -13,8 +13,6 @@ test_every_policy_reaches_its_own_max() {
 	watch usleep 300000
 	expect "little busy, big idle" "$(clock_at_end 0) $(clock_at_end 4)" "1416000 408000"
 	stop_background
-	# Let the kernel tidy up first; see load_module.
-	sleep 1
 	spin 5
 	watch usleep 500000
 	expect "little idle, big busy" "$(clock_at_end 0) $(clock_at_end 4)" "408000 1800000"
