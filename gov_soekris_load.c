@@ -6,6 +6,8 @@
  * the timer interrupts, and whether the idle task has run, hold everywhere.
  */
 
+#include <linux/kernel.h>
+
 #include "gov_soekris_load.h"
 
 static bool is_busy(const struct soekris_load *load, enum soekris_context context)
@@ -35,13 +37,36 @@ void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse
 	bool waiting = now->iowait_us && waited_us >= (s32)(period_us / 2);
 
 	load->ignored = load->ignored << 1 | (now->context == SOEKRIS_IGNORED_TASK);
+	load->net_rx = now->net_rx - load->last.net_rx;
 
 	sample->busy = waiting || is_busy(load, now->context);
 	sample->unbroken = load->busy && sample->busy && (waiting || never_idled(load, now));
 	sample->user = now->context == SOEKRIS_TASK;
 	sample->task = sample->user || now->context == SOEKRIS_KTHREAD ? now->task : 0;
-	sample->traffic = now->net_rx != load->last.net_rx || now->context == SOEKRIS_IDLE_SOFTIRQ;
+	sample->traffic = load->net_rx || now->context == SOEKRIS_IDLE_SOFTIRQ;
 
 	load->busy = sample->busy;
 	load->last = *now;
+}
+
+/**
+ * soekris_load_unpark - decide what the time that a sampler was parked counts as
+ * @load: as soekris_load_sample() left it
+ * @parked: that time, in periods
+ * @hold: the hold, in periods
+ * @holding: the CPU's vote was above the lowest frequency meanwhile
+ * @sample: the sample that ends it, which is given its length
+ */
+void soekris_load_unpark(const struct soekris_load *load, u64 parked, u32 hold, bool holding,
+			 struct soekris_sample *sample)
+{
+	/* Packets came during a hold, so that was not idle time. */
+	if (holding && sample->traffic) {
+		sample->periods = 1;
+		return;
+	}
+
+	sample->periods = clamp_t(u64, parked, 1, U32_MAX);
+	/* Stray packets may be hours old. A stream has one in each hold. */
+	sample->traffic = load->net_rx > 1 && (u64)load->net_rx * hold >= sample->periods;
 }

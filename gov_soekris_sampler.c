@@ -132,27 +132,21 @@ static u32 soekris_sample(struct soekris_cpu *sc, u32 period_us)
 		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
 		.hold = READ_ONCE(soekris_tunables.sampling_down_factor),
 	};
-	u32 next, net_rx, old_vote = sc->rule.vote_khz;
+	u32 next, old_vote = sc->rule.vote_khz;
 	struct soekris_glimpse now;
 	struct soekris_sample sample;
 
 	soekris_glimpse(sc, &now);
-	net_rx = now.net_rx - sc->load.last.net_rx;
 	soekris_load_sample(&sc->load, &now, period_us, &sample);
 
-	sample.periods = sc->periods;
-	if (sample.periods) {
+	if (sc->periods) {
+		sample.periods = sc->periods;
 		if (sample.busy)
 			soekris_resync_if_due(sp);
-	} else if (old_vote && sample.traffic) {
-		/* Packets came while it was parked in a hold, so that was not idle time. */
-		sample.periods = 1;
 	} else {
-		u64 parked_us = ktime_us_delta(ktime_get(), sc->parked_at);
+		u64 parked = div_u64(ktime_us_delta(ktime_get(), sc->parked_at), period_us);
 
-		sample.periods = clamp_t(u64, div_u64(parked_us, period_us), 1, U32_MAX);
-		/* Stray packets may be hours old. A stream has one in each hold. */
-		sample.traffic = net_rx > 1 && (u64)net_rx * set.hold >= sample.periods;
+		soekris_load_unpark(&sc->load, parked, set.hold, old_vote, &sample);
 	}
 
 	next = soekris_rule_step(&sc->rule, &set, &sample);

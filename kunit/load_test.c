@@ -86,6 +86,34 @@ static void test_traffic_is_any_change_in_the_net_rx_count(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).traffic);
 }
 
+/* Return the sample that ends a parked stretch, with a hold of 30 periods. */
+static struct soekris_sample unparked(u64 parked, u32 net_rx, bool holding)
+{
+	struct soekris_sample sample;
+	struct soekris_load load = {};
+
+	soekris_load_sample(&load, GLIMPSE(IDLE, .net_rx = net_rx), 1000, &sample);
+	soekris_load_unpark(&load, parked, 30, holding, &sample);
+	return sample;
+}
+
+static void test_a_parked_stretch_is_idle_time_unless_packets_came_in_a_hold(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, unparked(20, 0, true).periods, 20);
+	KUNIT_EXPECT_EQ(test, unparked(20, 1, false).periods, 20);
+	KUNIT_EXPECT_EQ(test, unparked(20, 1, true).periods, 1);
+	KUNIT_EXPECT_EQ(test, unparked(0, 0, false).periods, 1);
+	KUNIT_EXPECT_EQ(test, unparked(1ULL << 32, 0, false).periods, U32_MAX);
+}
+
+static void test_packets_while_parked_are_traffic_if_each_hold_had_one(struct kunit *test)
+{
+	KUNIT_EXPECT_TRUE(test, unparked(300, 10, false).traffic);
+	KUNIT_EXPECT_FALSE(test, unparked(301, 10, false).traffic);
+	KUNIT_EXPECT_FALSE(test, unparked(1, 1, false).traffic);
+	KUNIT_EXPECT_TRUE(test, unparked(U32_MAX, 1U << 31, false).traffic);
+}
+
 static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_tasks_and_softirqs_are_load),
 	KUNIT_CASE(test_a_run_survives_a_task_switch_but_not_the_idle_task),
@@ -94,6 +122,8 @@ static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_an_ignored_task_breaks_runs_as_idle_does),
 	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
 	KUNIT_CASE(test_traffic_is_any_change_in_the_net_rx_count),
+	KUNIT_CASE(test_a_parked_stretch_is_idle_time_unless_packets_came_in_a_hold),
+	KUNIT_CASE(test_packets_while_parked_are_traffic_if_each_hold_had_one),
 	{}
 };
 
