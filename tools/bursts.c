@@ -5,6 +5,7 @@
 #include <sys/prctl.h>
 
 #include "bursts.h"
+#include "residency.h"
 #include "signals.h"
 #include "workload.h"
 
@@ -43,7 +44,7 @@ static double mean_khz(const struct policy *policy, const struct residency *befo
 	struct residency after;
 	double sum = 0;
 
-	policy_residency(policy, &after);
+	residency_read(&after, policy);
 	residency_subtract(&after, before);
 	for (unsigned int i = 0; i < after.freqs.count; i++)
 		sum += after.freqs.khz[i] * after.seconds[i];
@@ -68,7 +69,7 @@ bool bursts_run(const struct load *load, const struct policy *policy, double top
 
 	*outcome = (struct outcome){ .joules = -1 };
 	prctl(PR_SET_TIMERSLACK, 1UL);
-	samples.clock = !policy_residency(policy, &before);
+	samples.clock = !residency_read(&before, policy);
 	meter_start(meter);
 	began = now_ns();
 	due = began;

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config.h"
+#include "spelling.h"
 #include "text.h"
 
 const char *const key_names[NR_KEYS] = {

@@ -28,6 +28,5 @@ void import_free(struct import *import);
 
 /* import_script.c: which settings a line makes. */
 void import_line(struct import *import, const char *text);
-void import_write(struct import *import, const char *path, const char *value);
 
 #endif

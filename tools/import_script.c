@@ -32,7 +32,7 @@ static int policy_in_path(struct import *import, const char *path)
 	return ALL_POLICIES;
 }
 
-void import_write(struct import *import, const char *path, const char *value)
+static void import_write(struct import *import, const char *path, const char *value)
 {
 	const char *file = file_name(path);
 	int policy = ALL_POLICIES;

@@ -141,7 +141,8 @@ int journal_lock(void)
 				    strerror(errno));
 		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 			if (!told)
-				fail(EXIT_OK, "waiting for another soekrisctl to finish");
+				note_at((struct origin){ 0 },
+					"waiting for another soekrisctl to finish");
 			told = true;
 			flock(lock_fd, LOCK_EX);
 		}

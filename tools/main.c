@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "commands.h"
+#include "spelling.h"
 #include "text.h"
 
 #define MAX_WAIT_SECONDS 86400

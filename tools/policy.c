@@ -5,10 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "file.h"
 #include "policy.h"
+#include "residency.h"
 
 /* How many frequencies stand for a driver that has no table. */
 #define TABLELESS_STEPS 5
@@ -52,7 +52,7 @@ static void read_frequencies(struct policy *policy)
 	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_frequencies", policy->id);
 	freqs_from_sysfs(&policy->table, text);
 	/* Some drivers have a table and do not list it. */
-	if (!policy->table.count && policy_residency(policy, &residency))
+	if (!policy->table.count && residency_read(&residency, policy))
 		policy->table = residency.freqs;
 	policy->lowest = read_khz(policy, "cpuinfo_min_freq");
 	policy->highest = read_khz(policy, "cpuinfo_max_freq");
@@ -241,48 +241,6 @@ void policy_skipped(const struct policy *policy, const struct freqs *skips, stru
 		if (policy->table.count ? freqs_has(&policy->table, khz) :
 					  khz >= policy->lowest && khz <= policy->highest)
 			freqs_add(skipped, khz);
-	}
-}
-
-bool policy_residency(const struct policy *policy, struct residency *residency)
-{
-	char text[ATTR_SIZE], *rest = text, *line;
-	struct freqs *freqs = &residency->freqs;
-	double tick = 1.0 / sysconf(_SC_CLK_TCK);
-
-	memset(residency, 0, sizeof(*residency));
-	read_attr(text, sizeof(text), POLICY_DIR "/stats/time_in_state", policy->id);
-	while ((line = strsep(&rest, "\n"))) {
-		unsigned long long khz = strtoull(line, &line, 10);
-		double seconds = strtoull(line, NULL, 10) * tick;
-		unsigned int i = freqs->count;
-
-		if (!khz || khz > NO_LIMIT_KHZ)
-			continue;
-		freqs_add(freqs, khz);
-		if (i == freqs->count)
-			continue;
-		/* The kernel lists them in the table's order, which is any. */
-		for (; freqs->khz[i] != khz; i--)
-			residency->seconds[i] = residency->seconds[i - 1];
-		residency->seconds[i] = seconds;
-		residency->total += seconds;
-	}
-	return freqs->count;
-}
-
-/* Leaves @later as it is if the statistics were reset in between. */
-void residency_subtract(struct residency *later, const struct residency *earlier)
-{
-	if (later->freqs.count != earlier->freqs.count)
-		return;
-	for (unsigned int i = 0; i < later->freqs.count; i++)
-		if (later->seconds[i] < earlier->seconds[i])
-			return;
-	later->total = 0;
-	for (unsigned int i = 0; i < later->freqs.count; i++) {
-		later->seconds[i] -= earlier->seconds[i];
-		later->total += later->seconds[i];
 	}
 }
 

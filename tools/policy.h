@@ -42,13 +42,6 @@ struct policies {
 	size_t offline; /* policies without an online CPU, which are not in @all */
 };
 
-/* Time at each frequency, from the kernel's statistics. */
-struct residency {
-	struct freqs freqs;
-	double seconds[ARRAY_SIZE(((struct freqs *)0)->khz)];
-	double total;
-};
-
 void policies_read(struct policies *policies);
 void policies_free(struct policies *policies);
 struct policy *policies_find(const struct policies *policies, int id);
@@ -64,8 +57,6 @@ unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsig
 void policy_usable(const struct policy *policy, const unsigned int *limits,
 		   const struct freqs *skips, struct freqs *usable);
 void policy_skipped(const struct policy *policy, const struct freqs *skips, struct freqs *skipped);
-bool policy_residency(const struct policy *policy, struct residency *residency);
-void residency_subtract(struct residency *later, const struct residency *earlier);
 
 /* These return 0 or a negative errno, and refresh @policy. */
 int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz);

@@ -19,6 +19,8 @@ struct rivals {
 /* With @suspects, and nothing sure, it lists what might have. */
 void rivals_find(struct rivals *rivals, bool suspects);
 void rivals_free(struct rivals *rivals);
+
+/* rivals_text.c */
 unsigned int text_sets_governor(const char *text);
 
 #endif

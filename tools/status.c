@@ -9,6 +9,7 @@
 #include "json.h"
 #include "machine.h"
 #include "module.h"
+#include "residency.h"
 #include "thermal.h"
 
 #define BAR_WIDTH 30
@@ -86,7 +87,7 @@ static void read_status(struct status *status, const struct policy *policy, stru
 		status->counters[i] = read_number(POLICY_DIR "/" GOVERNOR "/%s", policy->id,
 						  counters[i].file);
 
-	policy_residency(policy, &now);
+	residency_read(&now, policy);
 	status->residency = now;
 	residency_subtract(&status->residency, last);
 	*last = now;

@@ -17,11 +17,16 @@ int txn_rollback(int code);
 const struct journal *txn_changes(void);
 const struct journal *txn_state(void);
 
+int txn_record(int owner, const char *name, const char *before);
+void txn_forget(int owner, const char *name);
+
 bool txn_load(const char *module, struct str *why);
 int txn_tunable(const char *name, const char *value);
 int txn_skips(const struct freqs *skips);
 int txn_remember_governor(struct policy *policy);
 int txn_governor(struct policy *policy, const char *governor);
+
+/* txn_limits.c */
 int txn_remember_max(struct policy *policy, const struct freqs *skips, bool *capped);
 int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
 

@@ -57,7 +57,6 @@ char *trim(char *text);
 const char *file_name(const char *path);
 bool parse_uint(const char *text, unsigned int *value);
 size_t utf8_length(const char *text);
-const char *nearest_name(const char *typed, const char *const *names, size_t count);
 
 int64_t now_ns(void);
 void sleep_ms(unsigned int ms);
