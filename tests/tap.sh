@@ -2,6 +2,14 @@
 # shellcheck shell=bash
 # For suites that run on the host.
 
+SKIPPED=77
+
+# skip WHY
+skip() {
+	echo "$*"
+	exit $SKIPPED
+}
+
 # run_tests: run each test_* function, or only $ONLY, under "set -e" and with an
 # empty directory in $SCRATCH. Call it without "set -e".
 run_tests() {
@@ -16,14 +24,15 @@ run_tests() {
 			set -e
 			"test_$name"
 		)
-		# shellcheck disable=SC2181 # "if" would turn set -e off
-		if [ $? = 0 ]; then
-			echo "ok $name"
-		else
+		case $? in
+		0) echo "ok $name" ;;
+		"$SKIPPED") echo "ok $name # SKIP ${output##*$'\n'}" ;;
+		*)
 			echo "# ${output//$'\n'/$'\n'# }"
 			echo "not ok $name"
 			failed=1
-		fi
+			;;
+		esac
 		rm -rf "$SCRATCH"
 	done
 	return $failed
