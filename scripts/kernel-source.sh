@@ -2,18 +2,18 @@
 # shellcheck shell=bash
 # Test kernels that are built here, from Debian's source and tests/kernels/.
 
-SOURCE_SERIES=6.12
-
-# kernel_source: print the directory of the unpacked source.
+# kernel_source [NAME]: print the directory of that kernel's unpacked source, or the router's.
 kernel_source() (
-	dir=$CACHE/source/$SOURCE_SERIES
+	series=6.12 suite=bookworm
+	[ "${1:-}" != router-7.2 ] || series=7.2 suite=trixie-backports
+	dir=$CACHE/source/$series
 
-	lock source
+	lock "source-$series"
 	if [ ! -e "$dir/.unpacked" ]; then
 		rm -rf "$dir"
-		debian_unpack bookworm amd64 "$dir" "linux-source-$SOURCE_SERIES" || exit
-		say "unpacking Linux $SOURCE_SERIES"
-		tar -xf "$dir/usr/src/linux-source-$SOURCE_SERIES.tar.xz" -I 'xz -T0' \
+		debian_unpack $suite amd64 "$dir" linux-source-$series || exit
+		say "unpacking Linux $series"
+		tar -xf "$dir/usr/src/linux-source-$series.tar.xz" -I 'xz -T0' \
 			--strip-components=1 -C "$dir" || exit
 		rm -r "${dir:?}/usr/src" "${dir:?}/usr/share"
 		touch "$dir/.unpacked"
@@ -25,7 +25,7 @@ kernel_source() (
 source_config() (
 	cd "$TOP/tests/kernels" || exit
 	case $1 in
-	router) cat base.config router.config ;;
+	router | router-7.2) cat base.config router.config ;;
 	debug) cat base.config debug.config "$TOP/kunit/.kunitconfig" ;;
 	bench) cat base.config router.config bench.config ;;
 	bench-hz*)
@@ -55,7 +55,7 @@ source_kernel() {
 	local source stamp make missing
 
 	[ "$name" != debug ] || arch=amd64 image=arch/x86/boot/bzImage
-	source=$(kernel_source) || exit
+	source=$(kernel_source "$name") || exit
 	make=(make -C "$source" O="$dir/build" ARCH="$(kernel_arch $arch)"
 		CROSS_COMPILE="$(cross_prefix $arch)")
 	stamp=$(source_config "$name" | digest)
