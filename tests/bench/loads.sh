@@ -119,7 +119,7 @@ stuck() {
 
 one_cpu_boosts() {
 	echo 1 >$CPUFREQ/boost
-	taskset -p 1 "$(cut -d' ' -f4 /proc/self/stat)" >/dev/null
+	stay_on 0
 	spin 0
 	sleep 1
 	watch idle "$1"

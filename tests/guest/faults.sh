@@ -48,15 +48,13 @@ test_a_broken_driver_is_tried_ever_more_seldom() {
 test_a_frequency_that_always_fails_does_not_delay_a_rise() {
 	driver
 	take_over
-	limit min 800000 $VICTIM
-	expect "the idle clock" "$(clock_after 500)" 800000
 	fault fail_khz=$FLOOR
-	limit min $FLOOR $VICTIM
 	for _ in 1 2 3; do
-		sleep 20
-		limit max 800000 $VICTIM
-		limit max $TOP $VICTIM
-		usleep 100000
+		limit min 800000 $VICTIM
+		usleep 500000
+		limit min $FLOOR $VICTIM
+		# By then the wait is many seconds. A change of limits would end it.
+		expect "the idle clock" "$(clock_after 25000)" 800000
 		spin 1
 		expect "the busy clock" "$(clock_after 50)" $TOP
 		stop_background

@@ -14,10 +14,7 @@ FOREVER=1000000
 
 # driver [PARAMETER]...
 driver() {
-	local self
-
-	read -r self _ </proc/self/stat
-	taskset -p 1 "$self" >/dev/null
+	stay_on 0
 	# Debian's kernels stay busy for a while after booting.
 	[ -d $HARDWARE ] || [ ! -d /sys/firmware/acpi ] || sleep 5
 	modprobe board
@@ -86,7 +83,15 @@ old_governor_runs() {
 
 # storm CPU: a task there that wakes some thousand times a second.
 storm() {
-	background taskset $((1 << $1)) bursts -s "$1" 100 100000 100 500
+	background taskset -c "$1" bursts -s "$1" 100 100000 100 500
+}
+
+# sched_feature [NO_]NAME. The file moved in Linux 5.13.
+sched_feature() {
+	local file=/sys/kernel/debug/sched/features
+
+	[ -e $file ] || file=/sys/kernel/debug/sched_features
+	echo "$1" >$file
 }
 
 # suspend_to STAGE: as far as /sys/power/pm_test's STAGE, and straight back.

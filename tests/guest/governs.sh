@@ -11,7 +11,7 @@ second_lowest() {
 
 # busy_after_idle US: md5sum on CPU 0, after a pause in which the clock can settle.
 busy_after_idle() {
-	background taskset 1 sh -c "usleep 600000; exec md5sum /dev/zero"
+	background taskset -c 0 sh -c "usleep 600000; exec md5sum /dev/zero"
 	usleep 500000
 	watch usleep $((100000 + $1))
 }

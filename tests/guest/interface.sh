@@ -127,7 +127,7 @@ test_a_worker_exists_only_where_the_driver_sleeps() {
 
 test_ignore_nice_load_ignores_nice_tasks_only() {
 	start
-	background taskset 1 sched nice 10 md5sum /dev/zero
+	background taskset -c 0 sched nice 10 md5sum /dev/zero
 	expect "the clock under a nice task" "$(idle_clock)" "$(highest)"
 	echo 1 >$TUNABLES/ignore_nice_load
 	expect "the clock when that is ignored" "$(idle_clock)" "$(lowest)"

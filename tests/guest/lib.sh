@@ -95,6 +95,14 @@ stop_background() {
 	rm /tmp/background
 }
 
+# stay_on CPU: the test's own shell, and all that it starts from now on.
+stay_on() {
+	local self
+
+	read -r self _ </proc/self/stat
+	taskset -cp "$1" "$self" >/dev/null
+}
+
 # spin CPU: keep it busy, in the background.
 spin() {
 	background taskset -c "$1" md5sum /dev/zero

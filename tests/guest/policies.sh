@@ -14,11 +14,10 @@ test_each_policy_follows_its_own_cpu() {
 }
 
 test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
-	local before self
+	local before
 
 	start
-	read -r self _ </proc/self/stat
-	taskset -p 1 "$self"
+	stay_on 0
 	spin 0
 	sleep 2
 	before=$(interrupts 1)
@@ -28,10 +27,7 @@ test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
 }
 
 test_limits_apply_at_once_to_a_parked_policy() {
-	local self
-
-	read -r self _ </proc/self/stat
-	taskset -p 1 "$self"
+	stay_on 0
 	start
 	sleep 1
 	read -r FROM <$HARDWARE/now
@@ -45,7 +41,7 @@ test_limits_apply_at_once_to_a_parked_policy() {
 
 test_another_cpu_switches_for_one_that_is_stuck_in_a_real_time_task() {
 	start
-	background taskset 2 sched fifo 99 sh -c 'usleep 300000; exec md5sum /dev/zero'
+	background taskset -c 1 sched fifo 99 sh -c 'usleep 300000; exec md5sum /dev/zero'
 	watch usleep 600000
 	expect "the clock before" "$(clock_at $((FROM + 250000)) 1)" "$(lowest 1)"
 	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
@@ -54,10 +50,10 @@ test_another_cpu_switches_for_one_that_is_stuck_in_a_real_time_task() {
 test_io_is_busy_counts_waiting_as_load() {
 	modprobe disk
 	start
-	background taskset 2 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
+	background taskset -c 1 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
 	expect "the clock while waiting" "$(idle_clock 1)" "$(lowest 1)"
 	stop_background
 	echo 1 >$TUNABLES/io_is_busy
-	background taskset 2 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
+	background taskset -c 1 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
 	expect "the clock when waiting counts" "$(idle_clock 1)" "$(highest 1)"
 }

@@ -137,18 +137,24 @@ test_stopping_does_not_wait_for_a_slow_drift_check() {
 }
 
 test_unloading_during_a_stuck_drift_check_is_safe() {
+	local writer
+
 	driver
-	take_over resync_interval_ms=0
-	echo soekris >$POLICY/scaling_governor
-	usleep 100000
-	# The work item that is to check CPU 1 is stuck in CPU 0's ->get().
-	fault get_ms=20000
+	take_over resync_interval_ms=0 sampling_down_factor=100000
+	# A reader holds the policy's lock. A change of governor queues for it, and then the check.
+	fault get_ms=2000
+	cat $VICTIM/cpuinfo_cur_freq &
+	usleep 200000
+	echo performance >$VICTIM/scaling_governor &
+	writer=$!
+	usleep 200000
 	tune resync_interval_ms=1
-	burst 0 30
-	fault get_ms=0
-	govern performance
-	rmmod cpufreq_soekris
-	sleep 25
+	burst 1 50
+	# So the check enters ->get() when nothing holds the module any more.
+	wait $writer
+	watch rmmod cpufreq_soekris
+	sleep 3
+	expect "µs that unloading waited" $((TO - FROM)) -ge 1000000
 }
 
 test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
@@ -156,7 +162,7 @@ test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	fault block_ms=2
 	take_over sampling_rate=200 sampling_down_factor=1
 	storm 1
-	background taskset 2 bursts -s 7 2000 1000 2000 8000
+	background taskset -c 1 bursts -s 7 2000 1000 2000 8000
 	usleep 900000
 	expect "jumps" "$(counter jumps)" -ge 3
 	tune sampling_rate=0
@@ -187,20 +193,34 @@ test_nothing_runs_after_stop() {
 	done
 }
 
+# sleeper: a task on CPU 1 that spins once /tmp/wake is written to. The waker itself puts it
+# on the runqueue, and so runs CPU 1's hook, where it might otherwise send an IPI.
+sleeper() {
+	sched_feature NO_TTWU_QUEUE
+	[ -e /tmp/wake ] || mkfifo /tmp/wake
+	background taskset -c 1 sh -c 'read -r _ </tmp/wake; while :; do :; done'
+	sleep 1
+	expect "the idle clock" "$(clock_after 500)" $FLOOR
+}
+
 test_a_wakeup_from_another_policy_raises_the_woken_cpu_alone() {
 	driver fast=1
 	take_over
 	echo soekris >$POLICY/scaling_governor
-	mkfifo /tmp/wake
-	background taskset 2 sh -c 'read -r _ </tmp/wake; while :; do :; done'
-	sleep 1
-	expect "the idle clock" "$(clock_after 500)" $FLOOR
+	sleeper
 	read -r FROM <$HARDWARE/now
 	echo >/tmp/wake
 	usleep 250000
-	rm /tmp/wake
 	expect "the woken CPU" "$(clock_at $((FROM + 50000)) 1)" $TOP
 	expect "the waker" "$(clock_at $((FROM + 240000)) 0)" $FLOOR
+}
+
+test_a_waker_that_stays_busy_is_not_sampled_for_the_woken_cpu() {
+	driver fast=1
+	take_over
+	sleeper
+	background sh -c 'echo >/tmp/wake; while :; do :; done'
+	expect "the woken CPU" "$(clock_after 100)" $TOP
 }
 
 test_wakeups_around_the_parking_instant_leave_the_sampler_sound() {
@@ -209,7 +229,7 @@ test_wakeups_around_the_parking_instant_leave_the_sampler_sound() {
 	driver
 	take_over sampling_rate=200 sampling_down_factor=1
 	for gap in 200 500 1500; do
-		taskset 2 bursts -s $gap 100 200 100 $gap
+		taskset -c 1 bursts -s $gap 100 200 100 $gap
 		spin 1
 		expect "the busy clock" "$(clock_after 60)" $TOP
 		stop_background
@@ -223,8 +243,8 @@ test_siblings_never_switch_at_once() {
 		driver fast=$fast cluster=2
 		tune sampling_down_factor=1
 		govern soekris
-		background taskset 1 bursts -s 1 2000 1000 2000 6000
-		background taskset 2 bursts -s 2 2000 1000 2000 6000
+		background taskset -c 0 bursts -s 1 2000 1000 2000 6000
+		background taskset -c 1 bursts -s 2 2000 1000 2000 6000
 		usleep 700000
 		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 3
 		tune sampling_down_factor=30

@@ -207,7 +207,7 @@ test_everything_at_once_leaves_no_warning_or_hang() {
 
 	calm_down
 	for cpu in $(seq 0 $((COUNT - 1))); do
-		background taskset $((1 << cpu)) bursts 1000000 1000 1000000 1
+		background taskset -c "$cpu" bursts 1000000 1000 1000000 1
 		reaches "$cpu" $TOP
 		stop_background
 		reaches "$cpu" $FLOOR

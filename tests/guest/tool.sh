@@ -22,6 +22,10 @@ test_skips_and_limits_hold_from_the_first_switch() {
 
 test_trading_a_skip_for_a_floor_never_opens_a_gap() {
 	ctl 0 enable --skip 384MHz
+	# Were the tool's own work load, the clock would be at the top throughout.
+	echo 1 >$TUNABLES/ignore_nice_load
+	AS='sched nice 10'
+	usleep 500000
 	forget_clocks
 	ctl 0 enable --min 600MHz
 	expect "the skips" "$(cat $TUNABLES/skip_freqs)" ""

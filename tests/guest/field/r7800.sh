@@ -34,10 +34,9 @@ test_an_unchanged_target_makes_no_driver_call() {
 
 # coolsnowwolf/lede 7646, at its hardest: not even ksoftirqd wakes to give the load away.
 test_softirq_load_is_seen_while_ksoftirqd_sleeps() {
-	local self status before
+	local status before
 
-	read -r self _ </proc/self/stat
-	taskset -p 1 "$self"
+	stay_on 0
 	status=/proc/$(pidof ksoftirqd/1)/status
 	start up_threshold=25
 	limit min 1400000 $CPUFREQ/policy1
