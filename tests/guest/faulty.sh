@@ -86,14 +86,6 @@ storm() {
 	background taskset -c "$1" bursts -s "$1" 100 100000 100 500
 }
 
-# sched_feature [NO_]NAME. The file moved in Linux 5.13.
-sched_feature() {
-	local file=/sys/kernel/debug/sched/features
-
-	[ -e $file ] || file=/sys/kernel/debug/sched_features
-	echo "$1" >$file
-}
-
 # suspend_to STAGE: as far as /sys/power/pm_test's STAGE, and straight back.
 suspend_to() {
 	echo 0 >/sys/module/suspend/parameters/pm_test_delay

@@ -158,6 +158,11 @@ interrupts() {
 	awk -v column=$(($1 + 2)) 'NR > 1 { sum += $column } END { print sum }' /proc/interrupts
 }
 
+# ksoftirqd_runs CPU
+ksoftirqd_runs() {
+	awk '/^vol/ { print $2 }' "/proc/$(pidof "ksoftirqd/$1")/status"
+}
+
 reset_all() {
 	local policy online status=0
 

@@ -14,16 +14,18 @@ burst() {
 }
 
 test_one_short_burst_ends_at_the_floor_with_the_timer_parked() {
-	local before
+	local before runs
 
 	driver
 	take_over
 	usleep 500000
 	burst 1 50
 	expect "the clock after the burst" "$(clock_after 1500)" $FLOOR
-	before=$(interrupts 1)
+	runs=$(ksoftirqd_runs 1) before=$(interrupts 1)
 	sleep 3
-	expect "interrupts in 3 s" $(($(interrupts 1) - before)) -le 60
+	# Under PREEMPT_RT the kernel's own ticks wake ksoftirqd, and a wakeup takes a sample or two.
+	expect "interrupts in 3 s" $(($(interrupts 1) - before)) -le \
+		$((60 + 3 * ($(ksoftirqd_runs 1) - runs)))
 	expect "jumps" "$(counter jumps)" -ge 1
 }
 
@@ -196,7 +198,13 @@ test_nothing_runs_after_stop() {
 # sleeper: a task on CPU 1 that spins once /tmp/wake is written to. The waker itself puts it
 # on the runqueue, and so runs CPU 1's hook, where it might otherwise send an IPI.
 sleeper() {
-	sched_feature NO_TTWU_QUEUE
+	local features=/sys/kernel/debug/sched/features
+
+	# The file moved in Linux 5.13.
+	[ -e $features ] || features=/sys/kernel/debug/sched_features
+	# shellcheck disable=SC2064 # it is local
+	trap "echo $(grep -oE '(NO_)?TTWU_QUEUE' $features) >$features" EXIT
+	echo NO_TTWU_QUEUE >$features
 	[ -e /tmp/wake ] || mkfifo /tmp/wake
 	background taskset -c 1 sh -c 'read -r _ </tmp/wake; while :; do :; done'
 	sleep 1

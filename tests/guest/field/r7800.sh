@@ -34,16 +34,15 @@ test_an_unchanged_target_makes_no_driver_call() {
 
 # coolsnowwolf/lede 7646, at its hardest: not even ksoftirqd wakes to give the load away.
 test_softirq_load_is_seen_while_ksoftirqd_sleeps() {
-	local status before
+	local before
 
 	stay_on 0
-	status=/proc/$(pidof ksoftirqd/1)/status
-	start up_threshold=25
+	start
 	limit min 1400000 $CPUFREQ/policy1
-	before=$(awk '/^vol/ { print $2 }' "$status")
-	watch packets 1 1 30:2000
+	before=$(ksoftirqd_runs 1)
+	watch packets 1 1 70:2000
 	# Of these 4000 softirqs, the kernel hands it the few that a tick or a wakeup cuts short.
-	expect "ksoftirqd's runs" "$(awk '/^vol/ { print $2 }' "$status")" -le $((before + 40))
+	expect "ksoftirqd's runs" "$(ksoftirqd_runs 1)" -le $((before + 40))
 	expect "the clock before" "$(clock_at $((FROM + 290000)) 1)" 1400000
 	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
 }
