@@ -6,6 +6,7 @@
  * the timer interrupts, and whether the idle task has run, hold everywhere.
  */
 
+#include <linux/jiffies.h>
 #include <linux/kernel.h>
 
 #include "gov_soekris_load.h"
@@ -28,13 +29,27 @@ static bool never_idled(const struct soekris_load *load, const struct soekris_gl
 	return now->context != SOEKRIS_IDLE_SOFTIRQ || now->softirqs == load->last.softirqs;
 }
 
-/* Fill in all of @sample but its length. */
-void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now,
-			 u32 period_us, struct soekris_sample *sample)
+/*
+ * Only the kernel's count tells of waiting for I/O. It may come a whole tick at a
+ * time, so what exceeds this sample's span is carried over to the next ones.
+ */
+static bool waited_for_io(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us)
 {
-	/* Signed, as the kernel's count can step back. */
-	s32 waited_us = now->iowait_us - load->last.iowait_us;
-	bool waiting = now->iowait_us && waited_us >= (s32)(period_us / 2);
+	s64 waited_us = 0;
+
+	/* Signed, as the count can step back. */
+	if (now->iowait_us && load->last.iowait_us)
+		waited_us = (s64)load->carried_us + (s32)(now->iowait_us - load->last.iowait_us);
+
+	load->carried_us = clamp_t(s64, waited_us - span_us, 0, TICK_USEC);
+	return waited_us >= span_us / 2;
+}
+
+/* Fill in all of @sample but its length. @span_us is the time that it stands for. */
+void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us,
+			 struct soekris_sample *sample)
+{
+	bool waiting = waited_for_io(load, now, span_us);
 
 	load->ignored = load->ignored << 1 | (now->context == SOEKRIS_IGNORED_TASK);
 	load->net_rx = now->net_rx - load->last.net_rx;

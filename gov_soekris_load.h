@@ -40,18 +40,20 @@ struct soekris_glimpse {
  * struct soekris_load - what a sample is compared with
  * @last: the previous glimpse
  * @net_rx: how many NET_RX handlers began between it and the one before
+ * @carried_us: time spent waiting for I/O that no sample has counted yet
  * @ignored: a bit for each recent glimpse that found an ignored task
  * @busy: the previous sample was busy
  */
 struct soekris_load {
 	struct soekris_glimpse last;
 	u32 net_rx;
+	u32 carried_us;
 	u32 ignored;
 	bool busy;
 };
 
-void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now,
-			 u32 period_us, struct soekris_sample *sample);
+void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us,
+			 struct soekris_sample *sample);
 void soekris_load_unpark(const struct soekris_load *load, u64 parked, u32 hold, bool holding,
 			 struct soekris_sample *sample);
 

@@ -106,6 +106,16 @@ static enum soekris_context soekris_context(const struct soekris_policy *sp)
 	return current->flags & PF_KTHREAD ? SOEKRIS_KTHREAD : SOEKRIS_TASK;
 }
 
+static u64 soekris_iowait_us(unsigned int cpu)
+{
+	u64 us = get_cpu_iowait_time_us(cpu, NULL);
+
+	/* Where the tick never stops, only the tick counts it. */
+	if (us == U64_MAX)
+		return div_u64(kcpustat_cpu(cpu).cpustat[CPUTIME_IOWAIT], NSEC_PER_USEC);
+	return us;
+}
+
 static void soekris_glimpse(struct soekris_cpu *sc, struct soekris_glimpse *now)
 {
 	/* Not is_idle_task(): that is also true of idle injectors, which can exit. */
@@ -117,9 +127,7 @@ static void soekris_glimpse(struct soekris_cpu *sc, struct soekris_glimpse *now)
 	now->idle_exits = sc->idle_task ? sc->idle_task->nivcsw : 0;
 	now->softirqs = in_serving_softirq() ? soekris_softirqs(sc->cpu) : 0;
 	now->net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
-	now->iowait_us = 0;
-	if (READ_ONCE(soekris_tunables.io_is_busy))
-		now->iowait_us = get_cpu_iowait_time_us(sc->cpu, NULL);
+	now->iowait_us = READ_ONCE(soekris_tunables.io_is_busy) ? soekris_iowait_us(sc->cpu) : 0;
 }
 
 /* Sample this CPU and vote. Return the periods until the next sample, or 0 to park. */
@@ -137,7 +145,7 @@ static u32 soekris_sample(struct soekris_cpu *sc, u32 period_us)
 	struct soekris_sample sample;
 
 	soekris_glimpse(sc, &now);
-	soekris_load_sample(&sc->load, &now, period_us, &sample);
+	soekris_load_sample(&sc->load, &now, max(sc->periods, 1U) * period_us, &sample);
 
 	if (sc->periods) {
 		sample.periods = sc->periods;

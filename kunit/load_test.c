@@ -78,6 +78,29 @@ static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, waits(5000, 5000));
 	KUNIT_EXPECT_FALSE(test, waits(5000, 4000));
 	KUNIT_EXPECT_FALSE(test, waits(3000000000, 0));
+	KUNIT_EXPECT_FALSE(test, waits(0, 1000000));
+}
+
+/* Return how many samples are busy after the count has leapt by so much. */
+static int samples_waiting(u32 leap_us, u32 span_us)
+{
+	struct soekris_load load = { .last.iowait_us = 1 };
+	struct soekris_sample sample;
+	int i, count = 0;
+
+	for (i = 0; i < 100; i++) {
+		soekris_load_sample(&load, GLIMPSE(IDLE, .iowait_us = 1 + leap_us), span_us,
+				    &sample);
+		count += sample.busy;
+	}
+	return count;
+}
+
+static void test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, samples_waiting(TICK_USEC, TICK_USEC / 10), 10);
+	KUNIT_EXPECT_EQ(test, samples_waiting(TICK_USEC, TICK_USEC), 1);
+	KUNIT_EXPECT_EQ(test, samples_waiting(S32_MAX, TICK_USEC / 10), 11);
 }
 
 static void test_traffic_is_any_change_in_the_net_rx_count(struct kunit *test)
@@ -121,6 +144,7 @@ static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_the_governors_own_worker_is_not_load),
 	KUNIT_CASE(test_an_ignored_task_breaks_runs_as_idle_does),
 	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
+	KUNIT_CASE(test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick),
 	KUNIT_CASE(test_traffic_is_any_change_in_the_net_rx_count),
 	KUNIT_CASE(test_a_parked_stretch_is_idle_time_unless_packets_came_in_a_hold),
 	KUNIT_CASE(test_packets_while_parked_are_traffic_if_each_hold_had_one),

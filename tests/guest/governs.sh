@@ -79,9 +79,25 @@ test_the_top_frequency_can_be_skipped() {
 
 test_packet_load_with_no_task_reaches_max() {
 	start
+	# The packets' own lead-in is shorter than a hold of 30 slow ticks.
+	[ -z "${SETTLE_US:-}" ] || usleep "$SETTLE_US"
 	watch packets 0 1 85:1500
 	expect "the clock before the packets" "$(clock_at $((FROM + 290000)))" "$(lowest)"
-	expect "the clock under them" "$(clock_at_end)" "$(highest)"
+	FROM=$((FROM + 290000))
+	expect "the first switch under them" "$(writes 0 | cut -d' ' -f1)" "$(highest)"
+	# With coarse timers the packets arrive at a tick, and are done before the next sample.
+	grep -q highres=off /proc/cmdline || expect "the last" "$(clock_at_end)" "$(highest)"
+}
+
+test_io_is_busy_counts_waiting_as_load() {
+	modprobe disk
+	start
+	background taskset -c 0 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
+	expect "the clock while waiting" "$(idle_clock)" "$(lowest)"
+	echo 1 >$TUNABLES/io_is_busy
+	expect "the clock when waiting counts" "$(idle_clock)" "$(highest)"
+	stop_background
+	expect "the clock afterwards" "$(idle_clock)" "$(lowest)"
 }
 
 test_a_clock_left_low_by_firmware_is_corrected_at_start() {

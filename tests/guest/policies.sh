@@ -46,14 +46,3 @@ test_another_cpu_switches_for_one_that_is_stuck_in_a_real_time_task() {
 	expect "the clock before" "$(clock_at $((FROM + 250000)) 1)" "$(lowest 1)"
 	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
 }
-
-test_io_is_busy_counts_waiting_as_load() {
-	modprobe disk
-	start
-	background taskset -c 1 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
-	expect "the clock while waiting" "$(idle_clock 1)" "$(lowest 1)"
-	stop_background
-	echo 1 >$TUNABLES/io_is_busy
-	background taskset -c 1 sh -c 'while :; do echo 5000; done >/sys/kernel/debug/disk'
-	expect "the clock when waiting counts" "$(idle_clock 1)" "$(highest 1)"
-}
