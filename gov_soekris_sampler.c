@@ -263,10 +263,24 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 	return HRTIMER_RESTART;
 }
 
+/*
+ * Without high-resolution timers a sample takes a tick, whose load balancing
+ * calls the hook even on an idle CPU. Heeding that would keep the tick going for
+ * good. If a task has woken as well, its own tick calls the hook again.
+ */
+static bool soekris_parked_in_this_tick(const struct soekris_cpu *sc)
+{
+	return hrtimer_resolution > FIRST_LOOK_NS && sc->cpu == smp_processor_id() &&
+	       ktime_before(ktime_get(), ktime_add_ns(sc->parked_at, TICK_NSEC / 2));
+}
+
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
 static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int flags)
 {
-	soekris_unpark(container_of(hook, struct soekris_cpu, hook), FIRST_LOOK_NS);
+	struct soekris_cpu *sc = container_of(hook, struct soekris_cpu, hook);
+
+	if (atomic_read(&sc->state) == SOEKRIS_PARKED && !soekris_parked_in_this_tick(sc))
+		soekris_unpark(sc, FIRST_LOOK_NS);
 }
 
 /*
