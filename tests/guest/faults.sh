@@ -261,7 +261,8 @@ test_a_cap_holds_when_boost_is_toggled_under_it() {
 	still_governs $FLOOR $TOP
 	spin 1
 	echo 0 >$CPUFREQ/boost
-	expect "the clock without boost" "$(clock_after 50)" 1600000
+	# Linux 7.2 does not lower its limit again. boost.sh has the figures for 6.12.
+	expect "the clock without boost" "$(clock_after 50)" "$(cat $VICTIM/scaling_max_freq)"
 	fault thermal="1 800000"
 	expect "the clock under a thermal cap" "$(clock_after 50)" 800000
 	read -r FROM <$HARDWARE/now

@@ -23,9 +23,10 @@ test_one_short_burst_ends_at_the_floor_with_the_timer_parked() {
 	expect "the clock after the burst" "$(clock_after 1500)" $FLOOR
 	runs=$(ksoftirqd_runs 1) before=$(interrupts 1)
 	sleep 3
-	# Under PREEMPT_RT the kernel's own ticks wake ksoftirqd, and a wakeup takes a sample or two.
+	# A running sampler makes 3000. The kernel's own threads cause about 100, and under
+	# PREEMPT_RT more: each tick wakes ksoftirqd, which takes a sample or two.
 	expect "interrupts in 3 s" $(($(interrupts 1) - before)) -le \
-		$((60 + 3 * ($(ksoftirqd_runs 1) - runs)))
+		$((200 + 3 * ($(ksoftirqd_runs 1) - runs)))
 	expect "jumps" "$(counter jumps)" -ge 1
 }
 

@@ -18,6 +18,7 @@
 #include <linux/smp.h>
 #include <linux/timer.h>
 
+#include "../../compat.h"
 #include "board.h"
 
 #define PMU_INSTRUCTIONS 0x08
@@ -128,7 +129,6 @@ void board_meter_init(struct dentry *dir)
 {
 	smp_call_function_single(0, pmu_start, NULL, true);
 	timer_setup(&unwrap, unwrap_counter, TIMER_DEFERRABLE | TIMER_PINNED);
-	hrtimer_init(&restart, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED);
-	restart.function = restart_now;
+	hrtimer_setup(&restart, restart_now, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED);
 	debugfs_create_file("meter", 0644, dir, NULL, &meter_fops);
 }

@@ -227,8 +227,11 @@ static int faulty_policy_init(struct cpufreq_policy *policy)
 			cpumask_set_cpu(cpu, policy->cpus);
 
 	policy->freq_table = has_table ? freq_table : NULL;
-	policy->min = min_khz;
-	policy->max = max_khz;
+	/* With a table the core finds these, and a maximum set here would outlast a boost. */
+	if (!has_table) {
+		policy->min = min_khz;
+		policy->max = max_khz;
+	}
 	policy->cur = clock_of(policy->cpu)->asked_khz;
 	policy->cpuinfo.min_freq = min_khz;
 	policy->cpuinfo.max_freq = has_table ? 0 : max_khz;

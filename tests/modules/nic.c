@@ -19,6 +19,7 @@
 #include <linux/version.h>
 #include <linux/vmalloc.h>
 
+#include "../../compat.h"
 #include "board.h"
 #include "burn.h"
 
@@ -196,12 +197,7 @@ static int __init nic_init(void)
 		return -ENOMEM;
 
 	calibrate();
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
-	hrtimer_init(&arrivals, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
-	arrivals.function = arrive;
-#else
 	hrtimer_setup(&arrivals, arrive, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
-#endif
 #if LINUX_VERSION_CODE < KERNEL_VERSION(6, 1, 0)
 	netif_napi_add(dev, &napi, serve, NAPI_POLL_WEIGHT);
 #else
