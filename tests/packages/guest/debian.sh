@@ -43,6 +43,22 @@ ticks_at() {
 	awk -v khz="$1" '$1 == khz { print $2 }' "$POLICY/stats/time_in_state"
 }
 
+busy_ticks() {
+	awk '$1 == "cpu" { print $2 + $3 + $4 + $7 + $8 }' /proc/stat
+}
+
+# idles: set $low to the ticks spent at 1067 MHz in five seconds, and fail if those were not
+# idle. The system has work of its own for a while after a boot or an installation.
+idles() {
+	local busy
+
+	busy=$(busy_ticks) low=$(ticks_at 1067000)
+	sleep 5
+	low=$(($(ticks_at 1067000) - low)) busy=$(($(busy_ticks) - busy))
+	echo "in 5 s: $busy ticks of work, $low at 1067 MHz"
+	[ $busy -lt 100 ]
+}
+
 # With EDIT in force: the top under load, 1067 MHz when idle, and never 800.
 expect_governing() {
 	local skipped low
@@ -50,9 +66,9 @@ expect_governing() {
 	eventually "the service starts" service_is active
 	expect governor "$(governor)" soekris
 	expect driver "$(cat "$POLICY/scaling_driver")" acpi-cpufreq
-	skipped=$(ticks_at 800000) low=$(ticks_at 1067000)
-	sleep 5
-	expect "ticks at 1067 MHz in 5 idle seconds" $(($(ticks_at 1067000) - low)) -gt 200
+	skipped=$(ticks_at 800000)
+	eventually "the system is idle" idles
+	expect "ticks at 1067 MHz in 5 idle seconds" "$low" -gt 200
 	spin 0
 	sleep 2
 	expect "the clock under load" "$(real_clock)" "$(highest)"
