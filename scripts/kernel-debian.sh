@@ -62,7 +62,7 @@ debian_make() {
 	[ "$suite" = trixie ] || suite=sid
 	prefix=${prefix%-}
 	tools=$(debian_cached "toolchain-$suite-$gcc-$arch" "$suite" amd64 "$gcc-${prefix/_/-}" \
-		bash binutils coreutils dash diffutils findutils grep libdw1t64 make mawk sed) || exit
+		bash binutils coreutils dash diffutils findutils grep libdw1t64 make mawk perl sed) || exit
 	ln -sf mawk "$tools/usr/bin/awk"
 	# shellcheck disable=SC2016 # the inner shell expands them
 	write_make "$dir" unshare --map-root-user --mount \
