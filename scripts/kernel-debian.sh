@@ -66,7 +66,7 @@ debian_make() {
 	ln -sf mawk "$tools/usr/bin/awk"
 	# shellcheck disable=SC2016 # the inner shell expands them
 	write_make "$dir" unshare --map-root-user --mount \
-		sh -c 'mount --bind "$0/usr" /usr && PATH=/usr/bin LC_ALL=C exec "$@"' "$tools" \
+		sh -c 'mount --bind "$0/usr" /usr && exec env -i PATH=/usr/bin "$@"' "$tools" \
 		"${make[@]}"
 }
 
