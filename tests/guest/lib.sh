@@ -91,7 +91,8 @@ background() {
 
 stop_background() {
 	[ -e /tmp/background ] || return 0
-	xargs kill -9 </tmp/background 2>/dev/null || true
+	# shellcheck disable=SC2046 # a list, for the shell's own kill: the Debian guest has no other
+	kill -9 $(cat /tmp/background) 2>/dev/null || true
 	rm /tmp/background
 }
 
