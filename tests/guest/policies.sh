@@ -5,6 +5,11 @@
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
 
+# function_calls CPU: how many IPIs of that kind it has taken.
+function_calls() {
+	awk -v column=$(($1 + 2)) '/Function call/ { print $column }' /proc/interrupts
+}
+
 test_each_policy_follows_its_own_cpu() {
 	start
 	spin 1
@@ -24,6 +29,28 @@ test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
 	sleep 3
 	# Sampling it would take 3000.
 	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 100
+}
+
+# A CPU that goes idle decays the load of those that sleep, and so calls their hooks.
+test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
+	local before spinner calls=0
+
+	stay_on 0
+	start
+	background bursts 100 100000 100 2000
+	spin 1
+	spinner=$!
+	for _ in 1 2 3 4 5; do
+		usleep 100000
+		kill -STOP $spinner
+		usleep 60000
+		before=$(function_calls 1)
+		usleep 400000
+		calls=$((calls + $(function_calls 1) - before))
+		kill -CONT $spinner
+	done
+	# The kernel makes about a dozen. Following each hook would add one every 32 ms.
+	expect "calls to CPU 1" $calls -le 28
 }
 
 test_limits_apply_at_once_to_a_parked_policy() {

@@ -32,19 +32,29 @@ test_an_unchanged_target_makes_no_driver_call() {
 	expect "switches" "$(writes 1)" ""
 }
 
-# coolsnowwolf/lede 7646, at its hardest: not even ksoftirqd wakes to give the load away.
-test_softirq_load_is_seen_while_ksoftirqd_sleeps() {
+# softirqs_reach_max PERCENT UP_THRESHOLD
+softirqs_reach_max() {
 	local before
 
 	stay_on 0
-	start
+	start up_threshold="$2"
 	limit min 1400000 $CPUFREQ/policy1
 	before=$(ksoftirqd_runs 1)
-	watch packets 1 1 70:2000
+	watch packets 1 1 "$1:2000"
 	# Of these 4000 softirqs, the kernel hands it the few that a tick or a wakeup cuts short.
 	expect "ksoftirqd's runs" "$(ksoftirqd_runs 1)" -le $((before + 40))
 	expect "the clock before" "$(clock_at $((FROM + 290000)) 1)" 1400000
 	expect "the clock under it" "$(clock_at_end 1)" "$(highest 1)"
+}
+
+# coolsnowwolf/lede 7646, at its hardest: not even ksoftirqd wakes to give the load away.
+test_softirq_load_is_seen_while_ksoftirqd_sleeps() {
+	softirqs_reach_max 70 80
+}
+
+# So light that those few runs of ksoftirqd cannot saturate the CPU either.
+test_light_softirq_load_counts_towards_the_threshold() {
+	softirqs_reach_max 30 25
 }
 
 # The kernel's idle time runs on in such a softirq, and then steps back.
