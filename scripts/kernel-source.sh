@@ -16,6 +16,10 @@ kernel_source() (
 		tar -xf "$dir/usr/src/linux-source-$series.tar.xz" -I 'xz -T0' \
 			--strip-components=1 -C "$dir" || exit
 		rm -r "${dir:?}/usr/src" "${dir:?}/usr/share"
+		# No kernel here has ENERGY_MODEL, so this changes no code. It keeps Kbuild from
+		# taking most objects to depend on schedutil; see start_from_router.
+		sed -i '/^#if defined(CONFIG_ENERGY_MODEL) && .*SCHEDUTIL/s/ &&.*//' \
+			"$dir/include/linux/sched/topology.h"
 		touch "$dir/.unpacked"
 	fi
 	echo "$dir"
@@ -49,6 +53,21 @@ add_scaled_timer() {
 		echo 'obj-$(SCALED_TIMER) += scaled_timer.o' >>"$dir/Makefile"
 }
 
+# start_from_router DIRECTORY: the bench kernel differs from it in few objects.
+start_from_router() {
+	local router
+
+	router=$("$TOP/scripts/kernel" router) || exit
+	rm -rf "$1/build"
+	cp -a "$router/build" "$1/build"
+}
+
+# not_taken WANTED CONFIG: print the lines of the first that the second goes against.
+not_taken() {
+	grep ^CONFIG "$1" | grep -vxFf "$2"
+	sed -n 's/^\(CONFIG_[^=]*\)=.*/# \1 is not set/p' "$2" | grep -xFf "$1"
+}
+
 # source_kernel NAME DIRECTORY: build it unless it is up to date.
 source_kernel() {
 	local name=$1 dir=$2 arch=armhf image=arch/arm/boot/zImage
@@ -67,14 +86,15 @@ source_kernel() {
 	write_make "$dir" "${make[@]}"
 	[ "$(cat "$dir/stamp" 2>/dev/null)" != "$stamp" ] || return 0
 
+	[ "$name" != bench ] || start_from_router "$dir"
 	say "building the $name kernel, once; this takes minutes (log: $dir/log)"
 	mkdir -p "$dir/build"
 	source_config "$name" >"$dir/wanted"
 	quietly "$dir/log" "${make[@]}" tinyconfig
 	cat "$dir/wanted" >>"$dir/build/.config"
 	quietly "$dir/log" "${make[@]}" olddefconfig
-	missing=$(grep ^CONFIG "$dir/wanted" | grep -vxFf "$dir/build/.config") &&
-		die "the $name kernel did not take: $missing"
+	missing=$(not_taken "$dir/wanted" "$dir/build/.config") || true
+	[ -z "$missing" ] || die "the $name kernel did not take: $missing"
 	quietly "$dir/log" "${make[@]}" -j"$JOBS" "${image##*/}" modules
 
 	mkdir -p "$dir/modules"
