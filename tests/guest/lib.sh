@@ -154,9 +154,10 @@ move_clock() {
 	echo "$1 $2" >$HARDWARE/move
 }
 
-# interrupts CPU: how many of any kind it has taken.
+# interrupts CPU [KIND]: how many it has taken, of any kind or of those that match.
 interrupts() {
-	awk -v column=$(($1 + 2)) 'NR > 1 { sum += $column } END { print sum }' /proc/interrupts
+	awk -v column=$(($1 + 2)) -v kind="${2:-.}" 'NR > 1 && $0 ~ kind { sum += $column }
+		END { print sum }' /proc/interrupts
 }
 
 # ksoftirqd_runs CPU

@@ -5,11 +5,6 @@
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
 
-# function_calls CPU: how many IPIs of that kind it has taken.
-function_calls() {
-	awk -v column=$(($1 + 2)) '/Function call/ { print $column }' /proc/interrupts
-}
-
 test_each_policy_follows_its_own_cpu() {
 	start
 	spin 1
@@ -44,9 +39,9 @@ test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
 		usleep 100000
 		kill -STOP $spinner
 		usleep 60000
-		before=$(function_calls 1)
+		before=$(interrupts 1 "Function call")
 		usleep 400000
-		calls=$((calls + $(function_calls 1) - before))
+		calls=$((calls + $(interrupts 1 "Function call") - before))
 		kill -CONT $spinner
 	done
 	# The kernel makes about a dozen. Following each hook would add one every 32 ms.

@@ -8,10 +8,7 @@ test_the_first_commands_of_the_readme_select_the_governor() {
 	# The guest has no sudo, and this is root already.
 	sed -n '/^    /,/^$/ { /^$/q; s/\bsudo //; p }' README.md | KCFLAGS=-g0 sh -ex
 	expect governor "$(governor)" soekris
-	spin 0
-	sleep 2
-	expect "the clock under load" "$(real_clock)" "$(highest)"
-	stop_background
+	expect_the_top_under_load
 }
 
 test_make_uninstall_leaves_nothing() {

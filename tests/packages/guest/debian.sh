@@ -59,6 +59,13 @@ idles() {
 	[ $busy -lt 100 ]
 }
 
+expect_the_top_under_load() {
+	spin 0
+	sleep 2
+	expect "the clock under load" "$(real_clock)" "$(highest)"
+	stop_background
+}
+
 # With EDIT in force: the top under load, 1067 MHz when idle, and never 800.
 expect_governing() {
 	local skipped low
@@ -69,10 +76,7 @@ expect_governing() {
 	skipped=$(ticks_at 800000)
 	eventually "the system is idle" idles
 	expect "ticks at 1067 MHz in 5 idle seconds" "$low" -gt 200
-	spin 0
-	sleep 2
-	expect "the clock under load" "$(real_clock)" "$(highest)"
-	stop_background
+	expect_the_top_under_load
 	expect "ticks at the skipped frequency" "$(ticks_at 800000)" "$skipped"
 }
 
