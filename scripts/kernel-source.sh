@@ -2,6 +2,19 @@
 # shellcheck shell=bash
 # Test kernels that are built here, from Debian's source and tests/kernels/.
 
+# shorten_builds SOURCE: two edits that save minutes, and change no code that a guest runs.
+shorten_builds() {
+	local header=$1/include/linux/sched/topology.h makefile=$1/net/core/Makefile
+
+	# This line makes most objects depend on schedutil, though no kernel here has ENERGY_MODEL.
+	! grep -q 'ENERGY_MODEL) && .*SCHEDUTIL' "$header" ||
+		sed -i 's/\(ENERGY_MODEL)\) && .*SCHEDUTIL)/\1/' "$header"
+	# Only TCP uses this object, and a kernel without INET fails to link with it.
+	# shellcheck disable=SC2016 # make expands it
+	! grep -q '^obj-y.* request_sock.o' "$makefile" ||
+		sed -i '/^obj-y/s/ request_sock.o/ $(if $(CONFIG_INET),request_sock.o)/' "$makefile"
+}
+
 # kernel_source [NAME]: print the directory of that kernel's unpacked source, or the router's.
 kernel_source() (
 	series=6.12 suite=bookworm
@@ -16,12 +29,9 @@ kernel_source() (
 		tar -xf "$dir/usr/src/linux-source-$series.tar.xz" -I 'xz -T0' \
 			--strip-components=1 -C "$dir" || exit
 		rm -r "${dir:?}/usr/src" "${dir:?}/usr/share"
-		# No kernel here has ENERGY_MODEL, so this changes no code. It keeps Kbuild from
-		# taking most objects to depend on schedutil; see start_from_router.
-		sed -i '/^#if defined(CONFIG_ENERGY_MODEL) && .*SCHEDUTIL/s/ &&.*//' \
-			"$dir/include/linux/sched/topology.h"
 		touch "$dir/.unpacked"
 	fi
+	[ $series != 6.12 ] || shorten_builds "$dir"
 	echo "$dir"
 )
 
