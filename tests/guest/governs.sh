@@ -144,7 +144,7 @@ test_switching_away_and_unloading_leave_nothing() {
 	stop_background
 	expect "per-policy directories" "$(find $CPUFREQ/policy* -name soekris)" ""
 	expect "timers" "$(grep -c soekris /proc/timer_list)" 0
-	expect "threads" "$(cat /proc/[0-9]*/comm 2>/dev/null | grep -c soekris)" 0
+	expect "threads" "$(workers | wc -l)" 0
 	rmmod cpufreq_soekris
 	expect "files" "$(find $CPUFREQ /sys/module -name '*soekris*')" ""
 	watch sleep 3

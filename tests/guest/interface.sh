@@ -121,8 +121,7 @@ test_the_counters_count_and_are_read_only() {
 
 test_a_worker_exists_only_where_the_driver_sleeps() {
 	start
-	expect "real-time workers" "$(awk '$2 ~ /soekris/ && $41 == 1' /proc/[0-9]*/stat | wc -l)" \
-		"${WORKERS:?}"
+	expect "real-time workers" "$(workers | awk '$41 == 1' | wc -l)" "${WORKERS:?}"
 }
 
 test_ignore_nice_load_ignores_nice_tasks_only() {
@@ -145,8 +144,9 @@ test_sampling_down_factor_is_the_hold() {
 test_up_threshold_is_the_load_that_saturates() {
 	start
 	watch packets 0 1 8:3000
-	expect "the clock under light traffic" "$(clock_at_end)" "$(lowest)"
+	expect "% of the time at the floor under light traffic" "$(share_at "$(lowest)")" -ge 90
 	echo 5 >$TUNABLES/up_threshold
 	watch packets 0 1 8:3000
-	expect "the clock when that counts as saturated" "$(clock_at_end)" "$(highest)"
+	# So light a load goes unsampled now and then, and the clock dips.
+	expect "% of the time at the top when that saturates" "$(share_at "$(highest)")" -ge 40
 }

@@ -143,6 +143,15 @@ clock_at_end() {
 	clock_at "$TO" "$@"
 }
 
+# share_at KHZ: the percentage of the watched time that CPU 0's clock was there.
+share_at() {
+	awk -v khz="$1" -v from="$FROM" -v to="$TO" '
+		function reach(time) { if (time > at) { sum += there * (time - at); at = time } }
+		BEGIN { at = from }
+		$2 == 0 && $1 <= to { reach($1); there = $3 == khz }
+		END { reach(to); print int(100 * sum / (to - from)) }' $HARDWARE/log
+}
+
 # idle_clock [CPU]: the real clock after half a second of idleness, or $SETTLE_US.
 idle_clock() {
 	watch usleep "${SETTLE_US:-500000}"
@@ -158,6 +167,11 @@ move_clock() {
 interrupts() {
 	awk -v column=$(($1 + 2)) -v kind="${2:-.}" 'NR > 1 && $0 ~ kind { sum += $column }
 		END { print sum }' /proc/interrupts
+}
+
+# workers: the stat line of each thread of the governor's. Others may exit meanwhile.
+workers() {
+	cat /proc/[0-9]*/stat 2>/dev/null | awk '$2 ~ /soekris/'
 }
 
 # ksoftirqd_runs CPU

@@ -30,7 +30,7 @@ test_a_start_without_memory_leaves_the_old_governor() {
 	done
 	still_governs $FLOOR $TOP
 	govern performance
-	expect "workers" "$(cat /proc/[0-9]*/comm 2>/dev/null | grep -c soekris)" 0
+	expect "workers" "$(workers | wc -l)" 0
 }
 
 # kmemleak reports what is five seconds old, and unchanged between two scans.

@@ -81,6 +81,6 @@ test_a_clock_lowered_by_firmware_is_counted_and_reprogrammed() {
 test_an_idle_box_has_no_thread_in_d_state() {
 	start
 	sleep 600
-	expect "the workers' states" "$(awk '$2 ~ /soekris/ { print $3 }' /proc/[0-9]*/stat | xargs)" "S S"
+	expect "the workers' states" "$(workers | awk '{ print $3 }' | xargs)" "S S"
 	expect "the load average" "$(cut -c 1-3 /proc/loadavg)" 0.0
 }
