@@ -2,17 +2,13 @@
 # shellcheck shell=bash
 # Test kernels that are built here, from Debian's source and tests/kernels/.
 
-# shorten_builds SOURCE: two edits that save minutes, and change no code that a guest runs.
+# shorten_builds SOURCE: an edit that saves minutes, and changes no code that a guest runs.
 shorten_builds() {
-	local header=$1/include/linux/sched/topology.h makefile=$1/net/core/Makefile
+	local header=$1/include/linux/sched/topology.h
 
 	# This line makes most objects depend on schedutil, though no kernel here has ENERGY_MODEL.
 	! grep -q 'ENERGY_MODEL) && .*SCHEDUTIL' "$header" ||
 		sed -i 's/\(ENERGY_MODEL)\) && .*SCHEDUTIL)/\1/' "$header"
-	# Only TCP uses this object, and a kernel without INET fails to link with it.
-	# shellcheck disable=SC2016 # make expands it
-	! grep -q '^obj-y.* request_sock.o' "$makefile" ||
-		sed -i '/^obj-y/s/ request_sock.o/ $(if $(CONFIG_INET),request_sock.o)/' "$makefile"
 }
 
 # kernel_source [NAME]: print the directory of that kernel's unpacked source, or the router's.
