@@ -28,6 +28,7 @@ uninstall: ## remove it again
 
 clean: ## remove what was built in the tree
 	rm -rf *.o *.ko *.mod *.mod.c .*.cmd .*.o .*.d .tmp_* Module.symvers modules.order build
+	rm -f $(foreach dir,core kernel,$(dir)/*.o $(dir)/.*.cmd $(dir)/.*.d)
 	$(MAKE) -C tools clean
 
 demo: ## watch the governor at work in an emulated router

@@ -17,8 +17,8 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
-#include "compat.h"
-#include "gov_soekris_freq.h"
+#include "kernel/compat.h"
+#include "core/freq.h"
 
 /**
  * struct soekris_tunables - the user's settings, as the ABI describes them

@@ -4,7 +4,7 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
-#include "../gov_soekris_freq.c"
+#include "../core/freq.c"
 
 #define END                                    \
 	{                                      \

@@ -3,7 +3,7 @@
 
 #include <kunit/test.h>
 
-#include "../gov_soekris_load.c"
+#include "../core/load.c"
 
 #define GLIMPSE(what, ...) (&(struct soekris_glimpse){ .context = SOEKRIS_##what, __VA_ARGS__ })
 

@@ -3,7 +3,7 @@
 
 #include <kunit/test.h>
 
-#include "../gov_soekris_parse.c"
+#include "../core/parse.c"
 
 static void test_a_number_must_be_whole_decimal_and_in_range(struct kunit *test)
 {

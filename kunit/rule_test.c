@@ -4,8 +4,8 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
-#include "../gov_soekris_freq.h"
-#include "../gov_soekris_rule.c"
+#include "../core/freq.h"
+#include "../core/rule.c"
 
 #define FLOOR 600000
 #define TOP 1725000

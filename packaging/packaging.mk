@@ -38,6 +38,8 @@ uninstall-service:
 
 # What each distribution's DKMS package holds.
 install-dkms-source:
-	install -D -m 644 -t "$(dkms_dir)" dkms.conf Kbuild VERSION compat.h gov_soekris*.[ch]
+	install -D -m 644 -t "$(dkms_dir)" dkms.conf Kbuild VERSION gov_soekris.[ch]
+	install -D -m 644 -t "$(dkms_dir)/core" core/*.[ch]
+	install -D -m 644 -t "$(dkms_dir)/kernel" kernel/*.[ch]
 
 .PHONY: dist deb rpm arch docs test-packages install-service uninstall-service install-dkms-source

@@ -19,6 +19,16 @@ die() {
 	exit 1
 }
 
+# module_files: what a build of the module reads, relative to the tree.
+module_files() (
+	cd "$TOP" && printf '%s\n' Kbuild VERSION gov_soekris.[ch] {core,kernel}/*.[ch]
+)
+
+# copy_module DIRECTORY
+copy_module() {
+	module_files | tar -cC "$TOP" -T - | tar -xC "$1"
+}
+
 # digest: a short name for the text on standard input.
 digest() {
 	sha256sum | cut -c1-12

@@ -18,7 +18,7 @@
 #include <linux/smp.h>
 #include <linux/timer.h>
 
-#include "../../compat.h"
+#include "../../kernel/compat.h"
 #include "board.h"
 
 #define PMU_INSTRUCTIONS 0x08

@@ -19,7 +19,7 @@
 #include <linux/version.h>
 #include <linux/vmalloc.h>
 
-#include "../../compat.h"
+#include "../../kernel/compat.h"
 #include "board.h"
 #include "burn.h"
 

@@ -45,7 +45,7 @@ endef
 
 define Build/Prepare
 	$(INSTALL_DIR) $(PKG_BUILD_DIR)
-	$(CP) $(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION compat.h gov_soekris*.[ch] tools) \
+	$(CP) $(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION gov_soekris.[ch] core kernel tools) \
 		$(PKG_BUILD_DIR)/
 	$(MAKE) -C $(PKG_BUILD_DIR)/tools clean
 endef

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The rule: one CPU's samples in, its vote for a frequency out. */
-#ifndef _GOV_SOEKRIS_RULE_H
-#define _GOV_SOEKRIS_RULE_H
+#ifndef _SOEKRIS_RULE_H
+#define _SOEKRIS_RULE_H
 
 #include <linux/limits.h>
 #include <linux/types.h>
@@ -93,4 +93,4 @@ u32 soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *s
 		      const struct soekris_sample *sample);
 u32 soekris_carrying_khz(const struct soekris_tally *tally, const struct soekris_setting *set);
 
-#endif /* _GOV_SOEKRIS_RULE_H */
+#endif /* _SOEKRIS_RULE_H */

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Load measurement: two glimpses of a CPU make one sample. */
-#ifndef _GOV_SOEKRIS_LOAD_H
-#define _GOV_SOEKRIS_LOAD_H
+#ifndef _SOEKRIS_LOAD_H
+#define _SOEKRIS_LOAD_H
 
-#include "gov_soekris_rule.h"
+#include "rule.h"
 
 /* What a timer interrupt can interrupt. */
 enum soekris_context {
@@ -57,4 +57,4 @@ void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse
 void soekris_load_unpark(const struct soekris_load *load, u64 parked, u32 hold, bool holding,
 			 struct soekris_sample *sample);
 
-#endif /* _GOV_SOEKRIS_LOAD_H */
+#endif /* _SOEKRIS_LOAD_H */

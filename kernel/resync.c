@@ -10,7 +10,7 @@
 
 #include <linux/smp.h>
 
-#include "gov_soekris.h"
+#include "../gov_soekris.h"
 
 /* Firmware that insists is corrected ever more seldom, down to 1/64 as often. */
 #define MAX_RESYNC_SHIFT 6

@@ -9,7 +9,7 @@
 #include <linux/jiffies.h>
 #include <linux/kernel.h>
 
-#include "gov_soekris_load.h"
+#include "load.h"
 
 static bool is_busy(const struct soekris_load *load, enum soekris_context context)
 {

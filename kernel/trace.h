@@ -2,12 +2,12 @@
 #undef TRACE_SYSTEM
 #define TRACE_SYSTEM soekris
 
-#if !defined(_GOV_SOEKRIS_TRACE_H) || defined(TRACE_HEADER_MULTI_READ)
-#define _GOV_SOEKRIS_TRACE_H
+#if !defined(_SOEKRIS_TRACE_H) || defined(TRACE_HEADER_MULTI_READ)
+#define _SOEKRIS_TRACE_H
 
 #include <linux/tracepoint.h>
 
-#include "gov_soekris_rule.h"
+#include "../core/rule.h"
 
 /* clang-format off */
 TRACE_EVENT(soekris_decision,
@@ -35,9 +35,9 @@ TRACE_EVENT(soekris_decision,
 		      __entry->clock_khz, __entry->vote_khz, __entry->bar_khz, __entry->next));
 /* clang-format on */
 
-#endif /* _GOV_SOEKRIS_TRACE_H */
+#endif /* _SOEKRIS_TRACE_H */
 
 #undef TRACE_INCLUDE_PATH
 #define TRACE_INCLUDE_PATH .
-#define TRACE_INCLUDE_FILE gov_soekris_trace
+#define TRACE_INCLUDE_FILE trace
 #include <trace/define_trace.h>

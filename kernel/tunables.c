@@ -6,8 +6,8 @@
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
-#include "gov_soekris.h"
-#include "gov_soekris_parse.h"
+#include "../gov_soekris.h"
+#include "../core/parse.h"
 
 struct soekris_tunables soekris_tunables = {
 	.up_threshold = 80,

@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <linux/sort.h>
 
-#include "gov_soekris_freq.h"
+#include "freq.h"
 
 /* A driver without a table gets its limits, and round steps between them. */
 #define STEP_KHZ 100000

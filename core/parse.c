@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <linux/string.h>
 
-#include "gov_soekris_parse.h"
+#include "parse.h"
 
 #define SEPARATORS " ,\t\r\n"
 

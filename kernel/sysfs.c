@@ -7,8 +7,8 @@
 #include <linux/kobject.h>
 #include <linux/sysfs.h>
 
-#include "gov_soekris.h"
-#include "gov_soekris_parse.h"
+#include "../gov_soekris.h"
+#include "../core/parse.h"
 
 static struct soekris_policy *to_soekris_policy(struct kobject *kobj)
 {

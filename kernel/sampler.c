@@ -10,11 +10,11 @@
 #include <linux/smp.h>
 #include <linux/tick.h>
 
-#include "gov_soekris.h"
-#include "gov_soekris_load.h"
+#include "../gov_soekris.h"
+#include "../core/load.h"
 
 #define CREATE_TRACE_POINTS
-#include "gov_soekris_trace.h"
+#include "trace.h"
 
 /* Long enough for the woken task to be running, and for trivial ones to be done. */
 #define FIRST_LOOK_NS (100 * NSEC_PER_USEC)

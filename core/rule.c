@@ -4,7 +4,7 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 
-#include "gov_soekris_rule.h"
+#include "rule.h"
 
 /**
  * DOC: The rule

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Tunables to and from text. */
-#ifndef _GOV_SOEKRIS_PARSE_H
-#define _GOV_SOEKRIS_PARSE_H
+#ifndef _SOEKRIS_PARSE_H
+#define _SOEKRIS_PARSE_H
 
-#include "gov_soekris_freq.h"
+#include "freq.h"
 
 /**
  * struct soekris_range - the values that a numeric tunable takes
@@ -21,4 +21,4 @@ int soekris_parse_number(const char *text, const struct soekris_range *range, u3
 int soekris_parse_skips(const char *text, struct soekris_skips *skips);
 int soekris_format_khz(char *buf, size_t size, const u32 *khz, unsigned int count);
 
-#endif /* _GOV_SOEKRIS_PARSE_H */
+#endif /* _SOEKRIS_PARSE_H */

@@ -4,8 +4,8 @@
 #include <linux/sched/rt.h>
 #include <linux/smp.h>
 
-#include "gov_soekris.h"
-#include "gov_soekris_rule.h"
+#include "../gov_soekris.h"
+#include "../core/rule.h"
 
 /* The core logs every failed switch, so the wait after one doubles up to this. */
 #define MAX_BACKOFF (60 * HZ)

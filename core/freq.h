@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Which frequencies a policy may use, and how often it is sampled. */
-#ifndef _GOV_SOEKRIS_FREQ_H
-#define _GOV_SOEKRIS_FREQ_H
+#ifndef _SOEKRIS_FREQ_H
+#define _SOEKRIS_FREQ_H
 
 #include <linux/cpufreq.h>
 
@@ -41,4 +41,4 @@ u32 soekris_neighbour(const struct soekris_usable *usable, u32 khz);
 bool soekris_drifted(u32 wanted_khz, u32 read_khz);
 u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us);
 
-#endif /* _GOV_SOEKRIS_FREQ_H */
+#endif /* _SOEKRIS_FREQ_H */
