@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # soekrisctl needs a C compiler and libc. O=dir builds outside the tree.
 
+ifeq ($(origin CC),default)
+CC = $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,cc)
+endif
+
 PREFIX ?= /usr/local
 SBINDIR ?= $(PREFIX)/sbin
 MANDIR ?= $(PREFIX)/share/man
@@ -10,18 +14,25 @@ INSTALL ?= install
 O ?= .
 
 VERSION := $(shell cat ../VERSION)
-objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c)))
-required := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"'
-warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers
+objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c)) boards.c)
+required := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -I. -I..
+warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers \
+	-Wno-unused-parameter
 
 all: $(O)/soekrisctl
 
 $(O)/soekrisctl: $(objects)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(O)/%.o: %.c $(wildcard *.h) ../VERSION Makefile
-	@mkdir -p $(O)
+vpath boards.c ../core
+$(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../VERSION Makefile $(O)/.cc.cmd
+	@mkdir -p $(@D)
 	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+# Another compiler builds everything anew, but "install" takes what has been built.
+$(O)/.cc.cmd: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
+	@mkdir -p $(@D)
+	@echo '$(CC)' | cmp -s - $@ || echo '$(CC)' >$@
 
 install: all
 	$(INSTALL) -D -m 755 $(O)/soekrisctl "$(DESTDIR)$(SBINDIR)/soekrisctl"
@@ -33,6 +44,6 @@ uninstall:
 		"$(DESTDIR)$(COMPLETIONDIR)/soekrisctl"
 
 clean:
-	rm -f $(O)/soekrisctl $(objects)
+	rm -f $(O)/soekrisctl $(O)/.cc.cmd $(objects)
 
-.PHONY: all install uninstall clean
+.PHONY: all install uninstall clean FORCE

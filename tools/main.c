@@ -2,140 +2,52 @@
 /* soekrisctl: the command line. */
 
 #include <errno.h>
+#include <getopt.h>
+#include <locale.h>
 #include <signal.h>
-#include <string.h>
 
-#include "commands.h"
-#include "spelling.h"
-#include "text.h"
+#include "cmd/command.h"
+#include "util/output.h"
+#include "util/spelling.h"
 
-#define MAX_WAIT_SECONDS 86400
+/* What getopt_long() returns. */
+#define OPERAND 1
+#define FIRST_FLAG 256
 
-enum option {
-	OPT_SKIP,
-	OPT_MIN,
-	OPT_MAX,
-	OPT_CONFIG,
-	OPT_WAIT,
-	OPT_SAVE,
-	OPT_JSON,
-	OPT_WATCH
+static const struct command *const commands[] = {
+	&enable_command, &disable_command, &status_command,
+	&doctor_command, &compare_command, &import_command,
 };
 
-static const char *const option_names[] = {
-	[OPT_SKIP] = "--skip",
-	[OPT_MIN] = "--min",
-	[OPT_MAX] = "--max",
-	[OPT_CONFIG] = "--config",
-	[OPT_WAIT] = "--wait",
-	/* Those from here on take no value. */
-	[OPT_SAVE] = "--save",
-	[OPT_JSON] = "--json",
-	[OPT_WATCH] = "--watch",
-};
+static size_t count_flags(const struct command *command)
+{
+	size_t count = 0;
 
-static const struct command {
-	const char *name;
-	int (*run)(const struct options *options);
-	const char *options;
-	const char *synopsis;
-	const char *summary;
-	const char *help;
-} commands[] = {
-	{
-		"enable",
-		cmd_enable,
-		"--skip --min --max --save --config --wait",
-		" [--skip F]... [--min F] [--max F] [--save]\n"
-		"                         [--config FILE] [--wait SECONDS]",
-		"switch every policy to soekris",
-		"Loads the module, applies " CONFIG_PATH " and then the flags, and reads the\n"
-		"result back. After a failure everything is as it was.\n\n"
-		"  --skip F        never use these frequencies; 'none' overrides a board's list\n"
-		"  --min F         the lowest frequency, or 'none'\n"
-		"  --max F         the highest frequency, or 'none'\n"
-		"  --save          write these three to the file, keeping its comments\n"
-		"  --config FILE   use FILE in place of " CONFIG_PATH "\n"
-		"  --wait SECONDS  wait that long for a cpufreq driver to load\n\n"
-		"Examples:\n"
-		"  soekrisctl enable\n"
-		"  soekrisctl enable --skip 48MHz,200MHz\n"
-		"  soekrisctl enable --min 600MHz --max 1.4GHz --save\n",
-	},
-	{
-		"disable",
-		cmd_disable,
-		"",
-		"",
-		"go back to the earlier governor and limits",
-		"Undoes what 'enable' has done since boot. The module stays loaded.\n\n"
-		"Example:\n"
-		"  soekrisctl disable\n",
-	},
-	{
-		"status",
-		cmd_status,
-		"--json --watch",
-		" [--json] [--watch]",
-		"show each policy's governor, clock and time at each frequency",
-		"Works under any governor, and without root.\n\n"
-		"  --json   print JSON; with --watch, one document a line\n"
-		"  --watch  look again every second, until interrupted\n\n"
-		"Examples:\n"
-		"  soekrisctl status --watch\n"
-		"  soekrisctl status --json | jq '.policies[].governor'\n",
-	},
-	{
-		"doctor",
-		cmd_doctor,
-		"--config",
-		" [--config FILE]",
-		"measure the real clock, and find what keeps the CPU slow",
-		"Times a fixed loop as it finds the machine, then at each usable frequency, and\n"
-		"puts everything back. Run it before 'enable', which cures a stuck clock.\n"
-		"Exits with 0 if all is well, and 1 if it finds something.\n\n"
-		"  --config FILE  take the frequencies to keep away from out of FILE\n\n"
-		"Example:\n"
-		"  soekrisctl doctor\n",
-	},
-	{
-		"compare",
-		cmd_compare,
-		"--json --config",
-		" [--json] [--config FILE]",
-		"run short bursts under each governor, and compare them",
-		"Takes about 6 seconds a governor, and puts everything back. Run it while the\n"
-		"machine is quiet.\n\n"
-		"  --json         print a report to attach to a bug\n"
-		"  --config FILE  take the frequencies to keep away from out of FILE\n\n"
-		"Example:\n"
-		"  soekrisctl compare --json >report.json\n",
-	},
-	{
-		"import",
-		cmd_import,
-		"",
-		" FILE",
-		"print a soekris.conf made from another tool's configuration",
-		"Reads the files of cpufrequtils and cpupower, OpenWrt's /etc/config/cpufreq,\n"
-		"and boot scripts that write to sysfs. It keeps the limits, says what it left\n"
-		"behind, and never runs the file. A FILE of - is standard input.\n\n"
-		"Example:\n"
-		"  soekrisctl import /etc/default/cpufrequtils >soekris.conf\n",
-	},
-};
+	while (command->flags && command->flags[count].name)
+		count++;
+	return count;
+}
 
 static int print_help(const struct command *command)
 {
-	if (command) {
-		printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis,
-		       command->help);
-		return EXIT_OK;
+	printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis, command->about);
+	for (size_t i = 0; i < count_flags(command); i++) {
+		const struct flag *flag = &command->flags[i];
+
+		printf("%s  --%s %-*s %s\n", i ? "" : "\n", flag->name,
+		       12 - (int)strlen(flag->name), flag->value ?: "", flag->help);
 	}
+	printf("\nExample%s:\n%s", strchr(command->examples, '\n')[1] ? "s" : "",
+	       command->examples);
+	return EXIT_OK;
+}
+
+static int print_overview(void)
+{
 	printf("Usage: soekrisctl COMMAND [OPTION]...\n"
 	       "Turn the soekris cpufreq governor on, and see that it works.\n\n");
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		printf("  %-8s %s\n", commands[i].name, commands[i].summary);
+		printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
 	printf("\nExamples:\n"
 	       "  soekrisctl doctor\n"
 	       "  soekrisctl enable\n"
@@ -153,115 +65,93 @@ static int print_help(const struct command *command)
 
 static const struct command *find_command(const char *name)
 {
-	const char *names[ARRAY_SIZE(commands)];
+	const char *names[ARRAY_SIZE(commands)], *near;
 
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++) {
-		if (!strcmp(name, commands[i].name))
-			return &commands[i];
-		names[i] = commands[i].name;
+		if (!strcmp(name, commands[i]->name))
+			return commands[i];
+		names[i] = commands[i]->name;
 	}
+	near = near_name(name, names, ARRAY_SIZE(names));
 	if (*name == '-')
 		fail(EXIT_INPUT, "a command comes first, not '%.40s'; see 'soekrisctl --help'",
 		     name);
+	else if (near)
+		fail(EXIT_INPUT, "unknown command '%.40s'; did you mean '%s'?", name, near);
 	else
-		fail(EXIT_INPUT, "unknown command '%.40s'; did you mean '%s'?", name,
-		     nearest_name(name, names, ARRAY_SIZE(names)));
+		fail(EXIT_INPUT, "unknown command '%.40s'; 'soekrisctl --help' lists them", name);
 	return NULL;
 }
 
-/* Returns an enum option, or -1 once it has said why not. */
-static int find_option(const struct command *command, const char *name)
+static int refuse_option(const struct command *command, const char *typed)
 {
-	const char *nearest = nearest_name(name, option_names, ARRAY_SIZE(option_names));
+	__freed const char **names = xcalloc(count_flags(command), sizeof(*names));
+	const char *near;
 
-	for (size_t i = 0; i < ARRAY_SIZE(option_names); i++)
-		if (!strcmp(name, option_names[i]) && has_word(command->options, name))
-			return i;
-	if (has_word(command->options, nearest))
-		fail(EXIT_INPUT, "unknown option '%.40s'; did you mean '%s'?", name, nearest);
-	else
-		fail(EXIT_INPUT, "'%s' has no option '%.40s'; see 'soekrisctl %s --help'",
-		     command->name, name, command->name);
-	return -1;
+	for (size_t i = 0; i < count_flags(command); i++)
+		names[i] = command->flags[i].name;
+	near = near_name(typed + strspn(typed, "-"), names, count_flags(command));
+	if (near && starts_with(typed, "--") && !strcmp(typed + 2, near))
+		return fail(EXIT_INPUT, "%s takes no value", typed);
+	if (near)
+		return fail(EXIT_INPUT, "unknown option '%.40s'; did you mean '--%s'?", typed,
+			    near);
+	return fail(EXIT_INPUT, "'%s' has no option '%.40s'; see 'soekrisctl %s --help'",
+		    command->name, typed, command->name);
 }
 
-/* "--max 1.4 GHz" needs no quotes, so this takes every word up to the next option. */
-static int set_frequency(struct config *flags, enum option option, const char *value, char ***rest)
+static int set_flag(const struct flag *flag, char **argv)
 {
-	static const enum key keys[] = { KEY_SKIP_FREQS, KEY_MIN_FREQ, KEY_MAX_FREQ };
-	struct setting setting = { keys[option], ALL_POLICIES, .at.name = option_names[option] };
-	struct str words = { 0 }, clean = { 0 };
-	struct freqs earlier = flags->skips;
-	int code;
+	__freed char *value = NULL;
 
-	str_printf(&words, "%s", value);
-	while (**rest && ***rest != '-')
-		str_printf(&words, " %s", *(*rest)++);
-	text_clean(&clean, str_get(&words), words.len);
-	code = config_set(flags, setting, clean.data);
-	str_free(&words);
-	str_free(&clean);
-
-	if (!code && option == OPT_SKIP && flags->skips.count)
-		freqs_merge(&flags->skips, &earlier);
-	if (!code && flags->skips.count > MAX_SKIPS)
-		code = fail_at(setting.at, "more than %d frequencies", MAX_SKIPS);
-	return code;
-}
-
-static int set_option(struct options *options, enum option option, const char *value, char ***rest)
-{
-	const char *name = option_names[option];
-
-	if (option >= OPT_SAVE) {
-		options->save |= option == OPT_SAVE;
-		options->json |= option == OPT_JSON;
-		options->watch |= option == OPT_WATCH;
-		return value ? fail(EXIT_INPUT, "%s takes no value", name) : EXIT_OK;
-	}
-	if (!value && (!**rest || starts_with(**rest, "--")))
-		return fail(EXIT_INPUT, "%s needs a value", name);
-	if (!value)
-		value = *(*rest)++;
-
-	if (option == OPT_CONFIG) {
-		options->config_path = value;
+	if (flag->on) {
+		*flag->on = true;
 		return EXIT_OK;
 	}
-	if (option != OPT_WAIT)
-		return set_frequency(&options->flags, option, value, rest);
-	if (parse_uint(value, &options->wait_seconds) && options->wait_seconds <= MAX_WAIT_SECONDS)
+	if (!optarg || (optarg == argv[optind - 1] && starts_with(optarg, "--")))
+		return fail(EXIT_INPUT, "--%s needs a value", flag->name);
+	if (flag->text) {
+		*flag->text = optarg;
 		return EXIT_OK;
-	return fail(EXIT_INPUT, "--wait: '%.40s' is not a number of seconds from 0 to %d", value,
-		    MAX_WAIT_SECONDS);
+	}
+	value = xstrdup(optarg);
+	while (flag->spaced && argv[optind] && *argv[optind] != '-')
+		append(&value, " %s", argv[optind++]);
+	return flag->parse(value);
 }
 
-static int parse_options(const struct command *command, char **args, struct options *options)
+/* @argv starts with the command's name. */
+static int run_command(const struct command *command, int argc, char **argv)
 {
-	bool takes_file = command->run == cmd_import, only_files = false;
+	__freed char **operands = xcalloc(argc, sizeof(*operands));
+	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
+	size_t count = 0;
 
-	while (*args) {
-		char *arg = *args++;
+	for (size_t i = 0; i < count_flags(command); i++)
+		options[i] = (struct option){ command->flags[i].name, !!command->flags[i].value,
+					      NULL, FIRST_FLAG + i };
+	while (optind < argc) {
+		__freed char *typed = xstrdup(argv[optind]);
+		int found = getopt_long(argc, argv, "-:", options, NULL);
+		int index = (found == ':' ? optopt : found) - FIRST_FLAG;
 
-		if (!only_files && !strcmp(arg, "--")) {
-			only_files = true;
-		} else if (!only_files && *arg == '-' && arg[1]) {
-			int option = find_option(command, strsep(&arg, "="));
-
-			if (option < 0 || set_option(options, option, arg, &args))
-				return EXIT_INPUT;
-		} else if (takes_file && !options->file) {
-			options->file = arg;
-		} else {
-			return fail(EXIT_INPUT, "unexpected '%.40s'; see 'soekrisctl %s --help'",
-				    arg, command->name);
-		}
+		*strchrnul(typed, '=') = '\0';
+		if (found < 0)
+			break;
+		if (found == OPERAND)
+			operands[count++] = optarg;
+		/* An abbreviation would stop working on the day that an option is added. */
+		else if (index < 0 || strcmp(typed + 2, options[index].name))
+			return refuse_option(command, typed);
+		else if (set_flag(&command->flags[index], argv))
+			return EXIT_INPUT;
 	}
-	if (takes_file && !options->file)
-		return fail(EXIT_INPUT, "import needs a file, such as /etc/default/cpufrequtils");
-	if (options->save && options->config_path && !strcmp(options->config_path, "-"))
-		return fail(EXIT_INPUT, "--save cannot write to standard input");
-	return EXIT_OK;
+	while (optind < argc)
+		operands[count++] = argv[optind++];
+	if (count > command->max_operands)
+		return fail(EXIT_INPUT, "unexpected '%.40s'; see 'soekrisctl %s --help'",
+			    operands[command->max_operands], command->name);
+	return command->run(operands);
 }
 
 static bool has_flag(char **args, const char *brief, const char *full)
@@ -272,12 +162,10 @@ static bool has_flag(char **args, const char *brief, const char *full)
 	return false;
 }
 
-static int run(char **args)
+static int run(int argc, char **args)
 {
-	const struct command *command = NULL;
-	struct options options = { 0 };
+	const struct command *command;
 	bool wants_help;
-	int code;
 
 	if (!*args)
 		return fail(EXIT_INPUT, "which command? 'soekrisctl --help' lists them");
@@ -289,18 +177,11 @@ static int run(char **args)
 	if (!strcmp(*args, "help"))
 		args++;
 	if (wants_help && (!*args || **args == '-'))
-		return print_help(NULL);
+		return print_overview();
 	command = find_command(*args);
 	if (!command)
 		return EXIT_INPUT;
-	if (wants_help)
-		return print_help(command);
-
-	code = parse_options(command, args + 1, &options);
-	if (!code)
-		code = command->run(&options);
-	config_free(&options.flags);
-	return code;
+	return wants_help ? print_help(command) : run_command(command, argc, args);
 }
 
 int main(int argc, char **argv)
@@ -309,8 +190,9 @@ int main(int argc, char **argv)
 
 	/* If this was inherited as ignored, waitpid() would lose modprobe's status. */
 	signal(SIGCHLD, SIG_DFL);
+	setlocale(LC_CTYPE, "C.UTF-8");
 	setvbuf(stderr, NULL, _IOLBF, 0);
-	code = run(argv + !!argc);
+	code = run(argc - 1, argv + !!argc);
 	if (fflush(stdout) || ferror(stdout))
 		return fail(EXIT_FAILED, "cannot write the output: %s", strerror(errno));
 	return code;

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/import.h"
 #include "fuzz.h"
-#include "import.h"
-#include "journal.h"
-#include "rivals.h"
-#include "text.h"
+#include "system/rivals_text.h"
+#include "txn/journal.h"
+#include "util/text.h"
 
 static void require(bool holds)
 {
@@ -19,15 +19,14 @@ static void require(bool holds)
 /* What parses is printed so that it parses to the same. */
 static void fuzz_frequency(const char *text)
 {
-	struct str why = { 0 }, again = { 0 };
+	__freed char *why = NULL;
+	__freed char *again = NULL;
 	unsigned int khz, back;
 
 	if (freq_parse(text, &khz, &why)) {
-		str_printf(&again, "%sMHz", MHZ(khz));
-		require(freq_parse(again.data, &back, &why) && back == khz);
+		again = xasprintf("%sMHz", MHZ(khz));
+		require(freq_parse(again, &back, &why) && back == khz);
 	}
-	str_free(&why);
-	str_free(&again);
 }
 
 /* A saved file means what the old one and the flags did, and saving again changes nothing. */
@@ -37,15 +36,16 @@ static void fuzz_config(const char *text)
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
 	struct config before = { 0 }, after = { 0 };
-	struct str once = { 0 }, twice = { 0 };
+	__freed char *once = NULL;
+	__freed char *twice = NULL;
 
 	if (!config_parse(&before, "fuzz", text)) {
 		config_check(&before);
 		config_override(&before, &flags);
-		config_edit(text, &flags, &once);
-		config_edit(once.data, &flags, &twice);
-		require(!strcmp(once.data, twice.data));
-		require(!config_parse(&after, "fuzz", once.data) && after.count == before.count);
+		once = config_edit(text, &flags);
+		twice = config_edit(once, &flags);
+		require(!strcmp(once, twice));
+		require(!config_parse(&after, "fuzz", once) && after.count == before.count);
 		require(!memcmp(&after.skips, &flags.skips, sizeof(flags.skips)));
 		for (size_t i = 0; i < before.count; i++) {
 			const struct setting *old = &before.settings[i];
@@ -55,8 +55,6 @@ static void fuzz_config(const char *text)
 	}
 	config_free(&before);
 	config_free(&after);
-	str_free(&once);
-	str_free(&twice);
 }
 
 /* Whatever is imported is something that "enable" will read. */
@@ -79,19 +77,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct journal journal = { 0 };
 	struct freqs freqs = { 0 };
-	struct str text = { 0 };
+	__freed char *text = memcpy(xcalloc(size + 1, 1), data, size);
 
-	str_add(&text, (const char *)data, size);
-	if (!text_decode("fuzz", &text)) {
-		fuzz_frequency(text.data);
-		fuzz_config(text.data);
-		fuzz_import(text.data);
-		text_sets_governor(text.data);
-		freqs_from_sysfs(&freqs, text.data);
+	if (!text_check("fuzz", text, size)) {
+		fuzz_frequency(text);
+		fuzz_config(text);
+		fuzz_import(text);
+		text_sets_governor(text);
+		freqs_from_sysfs(&freqs, text);
 		freqs_format(&freqs);
-		journal_parse(&journal, text.data);
+		journal_parse(&journal, text);
 		journal_free(&journal);
 	}
-	str_free(&text);
 	return 0;
 }

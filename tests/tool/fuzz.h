@@ -2,7 +2,7 @@
 #ifndef SOEKRISCTL_FUZZ_H
 #define SOEKRISCTL_FUZZ_H
 
-#include "util.h"
+#include "util/util.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

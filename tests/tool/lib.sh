@@ -11,7 +11,8 @@ export SANITIZE="-O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all"
 tool_build() (
 	local dir
 
-	dir=$CACHE/builds/soekrisctl-$({ echo "$*" && cat VERSION tools/{Makefile,*.[ch]}; } | digest)
+	dir=$CACHE/builds/soekrisctl-$({ echo "$*" &&
+		cat VERSION core/boards.[ch] tools/{Makefile,*.c,*/*.[ch]}; } | digest)
 	lock "${dir##*/}"
 	mkdir -p "$dir"
 	[ -e "$dir/soekrisctl" ] || quietly "$dir/log" make -C tools O="$dir" CPPFLAGS=-Werror "$@"
@@ -30,6 +31,6 @@ link_test() (
 	lock "${program##*/}"
 	# shellcheck disable=SC2086 # several flags
 	[ -e "$program" ] || quietly "$program.log" "$cc" $flags -std=gnu11 -D_GNU_SOURCE \
-		-D_FILE_OFFSET_BITS=64 -Wall -Werror -Itools -o "$program" "$@" "${objects[@]}"
+		-D_FILE_OFFSET_BITS=64 -Wall -Werror -Itools -I. -o "$program" "$@" "${objects[@]}"
 	echo "$program"
 )

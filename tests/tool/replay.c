@@ -3,20 +3,20 @@
 
 #include <stdio.h>
 
-#include "file.h"
 #include "fuzz.h"
-#include "text.h"
+#include "util/file.h"
+#include "util/text.h"
 
 int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
-		struct str input = { 0 };
+		__freed char *input = NULL;
+		int len = read_file(argv[i], &input, TEXT_LIMIT);
 
 		puts(argv[i]);
-		if (read_file(argv[i], &input, TEXT_LIMIT))
+		if (len < 0)
 			return 1;
-		LLVMFuzzerTestOneInput((const uint8_t *)input.data, input.len);
-		str_free(&input);
+		LLVMFuzzerTestOneInput((const uint8_t *)input, len);
 	}
 	return 0;
 }

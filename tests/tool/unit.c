@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Runs the unit tests, or only $ONLY. */
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "file.h"
 #include "unit.h"
+#include "util/file.h"
 
 static FILE *capture;
 
@@ -23,15 +24,14 @@ void check(bool holds, const char *file, int line, const char *condition, const 
 
 const char *printed(void)
 {
-	static struct str text;
+	static char *text;
 	static off_t seen;
 
 	fflush(NULL);
-	text.len = 0;
+	free(text);
 	lseek(fileno(capture), seen, SEEK_SET);
-	read_stream(fileno(capture), &text, 1 << 24);
-	seen += text.len;
-	return str_get(&text);
+	seen += read_stream(fileno(capture), &text, 1 << 24);
+	return text;
 }
 
 static bool passes(const struct test *test)
@@ -62,6 +62,7 @@ int main(void)
 	const char *only = getenv("ONLY");
 	bool good = true;
 
+	setlocale(LC_CTYPE, "C.UTF-8");
 	for (size_t i = 0; i < ARRAY_SIZE(suites); i++)
 		for (const struct test *test = suites[i]; test->name; test++)
 			if (!only || !*only || !strcmp(only, test->name))

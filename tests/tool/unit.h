@@ -2,7 +2,7 @@
 #ifndef SOEKRISCTL_UNIT_H
 #define SOEKRISCTL_UNIT_H
 
-#include "util.h"
+#include "util/util.h"
 
 /* Each test runs in a process of its own, and ends at its first failed check. */
 struct test {

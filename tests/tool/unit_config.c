@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "config.h"
-#include "text.h"
+#include "config/config.h"
 #include "unit.h"
+#include "util/text.h"
 
 static struct config config;
 
@@ -66,6 +66,8 @@ static void test_an_error_names_the_file_the_line_and_the_cause(void)
 		{ "min_freq=$(reboot)", "not a frequency" },
 		{ "min_freq=1GHz\npolicy4.max_freq=800MHz",
 		  "conf:2: min_freq (1000 MHz) is above" },
+		{ "down_threshold=20", "unknown key 'down_threshold'; soekrisctl(8) lists" },
+		{ "sampling_down_factor=100001", "0 or a whole number from 1 to 100000" },
 		{ "a=1\nb=2", "conf:2: unknown key" },
 	};
 
@@ -99,41 +101,31 @@ static void test_saving_changes_only_the_values(void)
 	struct setting flag = { KEY_MAX_FREQ, ALL_POLICIES, 1400000 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct str edited = { 0 };
+		__freed char *edited = config_edit(cases[i][0], &(struct config){ &flag, 1 });
 
-		config_edit(cases[i][0], &(struct config){ &flag, 1 }, &edited);
-		CHECK_FOR(edited.data, !strcmp(edited.data, cases[i][1]));
-		str_free(&edited);
+		CHECK_FOR(edited, !strcmp(edited, cases[i][1]));
 	}
 }
 
-static void test_utf16_is_read_and_binary_is_refused(void)
+static void test_utf16_and_binary_are_refused(void)
 {
-	struct str text = { 0 };
-
-	str_add(&text, "\xff\xfe#\0\xe9\0\x3d\xd8\x00\xde\n\0", 12);
-	CHECK(!text_decode("conf", &text) && !strcmp(text.data, "#\u00e9\U0001f600\n"));
-	text.len = 0;
-	str_add(&text, "\xfe\xff\0#\x20\xac", 6);
-	CHECK(!text_decode("conf", &text) && !strcmp(text.data, "#\u20ac"));
-	str_add(&text, "\n\0max_freq=1GHz", 15);
-	CHECK(text_decode("conf", &text) == EXIT_INPUT && strstr(printed(), "conf:2: a NUL"));
-	str_free(&text);
+	CHECK(text_check("conf", "\xff\xfe#\0\n\0", 6) == EXIT_INPUT);
+	CHECK(strstr(printed(), "conf:1: a NUL byte: this is not a text file (save it as UTF-8)"));
+	CHECK(text_check("conf", "#\n\0max_freq=1GHz", 16) && strstr(printed(), "conf:2: a NUL"));
 }
 
 static void test_the_shipped_file_sets_nothing_and_its_examples_are_valid(void)
 {
-	struct str text = { 0 };
+	__freed char *text = NULL;
 
 	CHECK(!text_load("tools/soekris.conf", false, &text));
-	CHECK(!parse(text.data) && !config.count);
-	for (char *line = text.data; (line = strstr(line, "\n#")); line++)
+	CHECK(!parse(text) && !config.count);
+	for (char *line = text; (line = strstr(line, "\n#")); line++)
 		if (line[2] != ' ' && line[2] != '\n')
 			line[1] = ' ';
-	CHECK(!parse(text.data));
+	CHECK(!parse(text));
 	for (enum key key = 0; key < NR_KEYS; key++)
 		CHECK_FOR(key_names[key], config_find(&config, key, ALL_POLICIES));
-	str_free(&text);
 }
 
 const struct test config_tests[] = {
@@ -141,7 +133,7 @@ const struct test config_tests[] = {
 	TEST(an_error_names_the_file_the_line_and_the_cause),
 	TEST(a_policys_own_limit_beats_the_general_one_and_a_flag_beats_both),
 	TEST(saving_changes_only_the_values),
-	TEST(utf16_is_read_and_binary_is_refused),
+	TEST(utf16_and_binary_are_refused),
 	TEST(the_shipped_file_sets_nothing_and_its_examples_are_valid),
 	{ NULL },
 };

@@ -3,9 +3,9 @@
 
 #include <stdlib.h>
 
-#include "rivals.h"
+#include "measure/verdict.h"
+#include "system/rivals_text.h"
 #include "unit.h"
-#include "verdict.h"
 
 #define STEPS 4
 

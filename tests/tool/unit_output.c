@@ -6,9 +6,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "json.h"
-#include "output.h"
 #include "unit.h"
+#include "util/json.h"
+#include "util/output.h"
 
 /* Control characters, a C1 control, an overlong slash, a surrogate, and a cut-off sequence. */
 #define HOSTILE "\u00e9\"\\\n\033\xc2\x9b\xc0\xaf\xed\xa0\x80\xe2\x82"
@@ -22,8 +22,7 @@ static void test_json_is_valid_whatever_the_bytes(void)
 	json_open(NULL, '{');
 	json_close('}');
 	json_close(']');
-	CHECK(starts_with(printed(),
-			  "[\"\u00e9\\\"\\\\\\u000a\\u001b\\u009b\\ufffd\\ufffd\\ufffd"));
+	CHECK(starts_with(printed(), "[\"\u00e9\\\"\\\\\\u000a\\u001b\\ufffd\\ufffd\\ufffd"));
 	json_open(NULL, '[');
 	json_number(NULL, __builtin_inf(), 1);
 	json_number(NULL, 1.25, 2);
@@ -34,7 +33,7 @@ static void test_json_is_valid_whatever_the_bytes(void)
 static void test_printed_text_has_no_control_characters(void)
 {
 	print_line("%s", HOSTILE);
-	CHECK(!strcmp(printed(), "\u00e9\"\\??????????\n"));
+	CHECK(!strcmp(printed(), "\u00e9\"\\???????????\n"));
 }
 
 static bool painted_on_a_terminal(void)

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_COMMAND_H
+#define SOEKRISCTL_COMMAND_H
+
+#include "util/util.h"
+
+/* An option of a command's. It has one of @on, @text and @parse. */
+struct flag {
+	const char *name; /* without its dashes */
+	const char *value; /* what the help calls it; NULL if it takes none */
+	const char *help;
+	bool *on;
+	const char **text;
+	int (*parse)(const char *value); /* reports its errors, and returns an exit code */
+	bool spaced; /* for @parse: the value is every word up to the next option */
+};
+
+struct command {
+	const char *name;
+	int (*run)(char **operands); /* NULL ends them; returns the program's exit code */
+	size_t max_operands;
+	const struct flag *flags; /* NULL, or ended by one without a name */
+	const char *synopsis, *summary, *about, *examples;
+};
+
+extern const struct command enable_command;
+extern const struct command disable_command;
+extern const struct command status_command;
+extern const struct command doctor_command;
+extern const struct command compare_command;
+extern const struct command import_command;
+
+#endif

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The settings, and the syntax of soekris.conf. */
+
+#include "config/config.h"
+#include "util/spelling.h"
+#include "util/text.h"
+
+const char *const key_names[NR_KEYS] = {
+	[KEY_SKIP_FREQS] = "skip_freqs",
+	[KEY_SAMPLING_RATE] = "sampling_rate",
+	[KEY_UP_THRESHOLD] = "up_threshold",
+	[KEY_SAMPLING_DOWN_FACTOR] = "sampling_down_factor",
+	[KEY_IO_IS_BUSY] = "io_is_busy",
+	[KEY_IGNORE_NICE_LOAD] = "ignore_nice_load",
+	[KEY_RESYNC_INTERVAL_MS] = "resync_interval_ms",
+	[KEY_MIN_FREQ] = "min_freq",
+	[KEY_MAX_FREQ] = "max_freq",
+};
+
+/* The module's own ranges, known here so that an error can name its line. */
+static const struct range {
+	unsigned int least, most;
+	bool or_zero;
+	const char *unit;
+} ranges[NR_TUNABLES] = {
+	[KEY_SAMPLING_RATE] = { 200, 1000000, true, "microseconds" },
+	[KEY_UP_THRESHOLD] = { 1, 100, false, "percent" },
+	[KEY_SAMPLING_DOWN_FACTOR] = { 1, 100000, true, "periods" },
+	[KEY_RESYNC_INTERVAL_MS] = { 0, 3600000, false, "milliseconds" },
+};
+
+static struct setting *find(const struct config *config, enum key key, int policy)
+{
+	for (size_t i = 0; i < config->count; i++)
+		if (config->settings[i].key == key && config->settings[i].policy == policy)
+			return &config->settings[i];
+	return NULL;
+}
+
+const struct setting *config_find(const struct config *config, enum key key, int policy)
+{
+	return find(config, key, policy);
+}
+
+/* The policy's own limit, or else the general one. */
+const struct setting *config_limit(const struct config *config, enum key key, int policy)
+{
+	const struct setting *own = find(config, key, policy);
+
+	return own ? own : find(config, key, ALL_POLICIES);
+}
+
+void config_put(struct config *config, const struct setting *setting)
+{
+	struct setting *slot = find(config, setting->key, setting->policy);
+
+	if (!slot) {
+		config->settings = xrealloc(config->settings, config->count + 1, sizeof(*slot));
+		slot = &config->settings[config->count++];
+	}
+	*slot = *setting;
+}
+
+/* A flag speaks for every policy, so it beats the file's policyN. lines too. */
+void config_override(struct config *config, const struct config *flags)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < config->count; i++)
+		if (!find(flags, config->settings[i].key, ALL_POLICIES))
+			config->settings[kept++] = config->settings[i];
+	config->count = kept;
+	for (size_t i = 0; i < flags->count; i++)
+		config_put(config, &flags->settings[i]);
+	if (find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
+		config->skips = flags->skips;
+}
+
+void config_free(struct config *config)
+{
+	free(config->settings);
+	memset(config, 0, sizeof(*config));
+}
+
+static bool parse_switch(const char *text, unsigned int *value, char **why)
+{
+	*value = has_word("1 y yes on true", text);
+	if (*value || has_word("0 n no off false", text))
+		return true;
+	append(why, "'%.40s' is neither 0 nor 1", text);
+	return false;
+}
+
+static bool parse_ranged(const char *text, const struct range *range, unsigned int *value,
+			 char **why)
+{
+	if (parse_uint(text, value) &&
+	    ((*value >= range->least && *value <= range->most) || (!*value && range->or_zero)))
+		return true;
+	append(why, "'%.40s' is not %sa whole number from %u to %u (%s)", text,
+	       range->or_zero ? "0 or " : "", range->least, range->most, range->unit);
+	return false;
+}
+
+int config_set(struct config *config, struct setting setting, const char *value)
+{
+	__freed char *why = NULL;
+	bool good;
+
+	if (setting.key == KEY_SKIP_FREQS)
+		good = freqs_parse(value, &config->skips, &why);
+	else if (setting.key >= NR_TUNABLES)
+		good = freq_parse(value, &setting.value, &why);
+	else if (ranges[setting.key].unit)
+		good = parse_ranged(value, &ranges[setting.key], &setting.value, &why);
+	else
+		good = parse_switch(value, &setting.value, &why);
+
+	if (good)
+		config_put(config, &setting);
+	else if (setting.at.line)
+		fail_at(setting.at, "%s: %s", key_names[setting.key], why);
+	else
+		fail_at(setting.at, "%s", why);
+	return good ? EXIT_OK : EXIT_INPUT;
+}
+
+/* Drops the quotes and the comment. Returns false if a quote is left open. */
+static bool unquote(char *value)
+{
+	char quote = 0, *to = value;
+
+	for (; *value && (quote || *value != '#'); value++) {
+		if (*value == quote)
+			quote = 0;
+		else if (!quote && (*value == '"' || *value == '\''))
+			quote = *value;
+		else
+			*to++ = *value;
+	}
+	*to = '\0';
+	return !quote;
+}
+
+/* Returns what is wrong with the line, or NULL. */
+const char *config_split(char *text, struct config_line *line)
+{
+	char *equals;
+
+	line->name = NULL;
+	text = trim(text);
+	if (!*text || *text == '#' || *text == ';')
+		return NULL;
+	if (starts_with_any_case(text, "export ") || starts_with_any_case(text, "export\t"))
+		text += strlen("export ");
+	equals = text + strcspn(text, "=#");
+	if (*equals != '=' || equals == text)
+		return "expected key=value";
+	*equals = '\0';
+	if (!unquote(equals + 1))
+		return "a quote is not closed";
+	line->name = trim(text);
+	line->value = trim(equals + 1);
+	return NULL;
+}
+
+/* Returns @name without any "policyN." before it. */
+static const char *strip_policy(const char *name, int *policy)
+{
+	const char *number;
+	size_t digits;
+
+	*policy = ALL_POLICIES;
+	if (!starts_with_any_case(name, "policy"))
+		return name;
+	number = name + strlen("policy");
+	digits = strspn(number, DIGITS);
+	if (!digits || digits > 4 || number[digits] != '.' || atoi(number) >= POLICY_ID_LIMIT)
+		return name;
+	*policy = atoi(number);
+	return number + digits + 1;
+}
+
+/* Fills in the key and the policy. */
+bool config_lookup(const char *name, struct setting *setting)
+{
+	name = strip_policy(name, &setting->policy);
+	for (setting->key = 0; setting->key < NR_KEYS; setting->key++)
+		if (!strcasecmp(name, key_names[setting->key]))
+			return true;
+	return false;
+}
+
+static int unknown_key(struct origin at, const char *name)
+{
+	const char *dot = strrchr(name, '.');
+	int policy, prefix_len = strip_policy(name, &policy) - name;
+	const char *nearest = near_name(dot ? dot + 1 : name, key_names, NR_KEYS);
+
+	if (has_word("governor enable", name))
+		return fail_at(at, "unknown key '%s'; 'soekrisctl import' converts %s", name,
+			       "the files of cpufrequtils and cpupower");
+	if (!nearest)
+		return fail_at(at, "unknown key '%.40s'; soekrisctl(8) lists the keys", name);
+	if (dot && !prefix_len)
+		return fail_at(at, "unknown key '%.40s'; did you mean 'policyN.%s', %s?", name,
+			       nearest, "with a policy's number for N");
+	return fail_at(at, "unknown key '%.40s'; did you mean '%.*s%s'?", name, prefix_len, name,
+		       nearest);
+}
+
+static int parse_line(struct config *config, char *text, struct origin at)
+{
+	struct setting setting = { .at = at };
+	const struct setting *earlier;
+	struct config_line line;
+	const char *problem = config_split(text, &line);
+
+	if (problem)
+		return fail_at(at, "%s", problem);
+	if (!line.name)
+		return EXIT_OK;
+	if (!config_lookup(line.name, &setting))
+		return unknown_key(at, line.name);
+	if (setting.policy != ALL_POLICIES && setting.key < NR_TUNABLES)
+		return fail_at(at, "%s holds for all policies; only %s take a policyN. prefix",
+			       key_names[setting.key], "min_freq and max_freq");
+	/* As in the shell, an empty limit is one that is not set. */
+	if (!*line.value && setting.key >= NR_TUNABLES)
+		return EXIT_OK;
+
+	earlier = find(config, setting.key, setting.policy);
+	if (earlier)
+		warn_at(at, "%s replaces the value on line %u", line.name, earlier->at.line);
+	return config_set(config, setting, line.value);
+}
+
+/* @name must last as long as @config. */
+int config_parse(struct config *config, const char *name, const char *text)
+{
+	struct lines lines = { .next = text, .at.name = name };
+	int errors = 0;
+
+	while (errors < MAX_ERRORS && lines_next(&lines))
+		errors += parse_line(config, lines.clean, lines.at) != EXIT_OK;
+	free(lines.clean);
+	return errors ? EXIT_INPUT : EXIT_OK;
+}
+
+/* What no single line shows: a floor above its ceiling. */
+int config_check(const struct config *config)
+{
+	for (size_t i = 0; i < config->count; i++) {
+		const struct setting *setting = &config->settings[i], *min, *max;
+
+		if (setting->key < NR_TUNABLES)
+			continue;
+		min = config_limit(config, KEY_MIN_FREQ, setting->policy);
+		max = config_limit(config, KEY_MAX_FREQ, setting->policy);
+		if (!min || !max || !max->value || min->value <= max->value)
+			continue;
+		/* Blame the one that was written last, as a flag always is. */
+		setting = max->at.line - 1 > min->at.line - 1 ? max : min;
+		return fail_at(setting->at, "min_freq (%s MHz) is above max_freq (%s MHz)",
+			       MHZ(min->value), MHZ(max->value));
+	}
+	return EXIT_OK;
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_CONFIG_H
+#define SOEKRISCTL_CONFIG_H
+
+#include "util/freq.h"
+#include "util/output.h"
+
+#define CONFIG_PATH "/etc/soekris.conf"
+#define ALL_POLICIES (-1)
+#define POLICY_ID_LIMIT 8192
+/* Reading a file stops after this many. */
+#define MAX_ERRORS 10
+
+/* The module's tunables come first. */
+enum key {
+	KEY_SKIP_FREQS,
+	KEY_SAMPLING_RATE,
+	KEY_UP_THRESHOLD,
+	KEY_SAMPLING_DOWN_FACTOR,
+	KEY_IO_IS_BUSY,
+	KEY_IGNORE_NICE_LOAD,
+	KEY_RESYNC_INTERVAL_MS,
+	KEY_MIN_FREQ,
+	KEY_MAX_FREQ,
+	NR_KEYS,
+	NR_TUNABLES = KEY_MIN_FREQ,
+};
+
+extern const char *const key_names[NR_KEYS];
+
+struct setting {
+	enum key key;
+	int policy;
+	/* A limit of 0 is no limit. skip_freqs has its value in config.skips. */
+	unsigned int value;
+	struct origin at;
+};
+
+/* All zeroes sets nothing. */
+struct config {
+	struct setting *settings;
+	size_t count;
+	struct freqs skips;
+};
+
+/* One line of the file, taken apart in place. @name is NULL if it sets nothing. */
+struct config_line {
+	char *name, *value;
+};
+
+const struct setting *config_find(const struct config *config, enum key key, int policy);
+const struct setting *config_limit(const struct config *config, enum key key, int policy);
+void config_put(struct config *config, const struct setting *setting);
+void config_override(struct config *config, const struct config *flags);
+void config_free(struct config *config);
+
+const char *config_split(char *text, struct config_line *line);
+bool config_lookup(const char *name, struct setting *setting);
+
+/* These report their errors, and return an exit code. */
+int config_set(struct config *config, struct setting setting, const char *value);
+int config_parse(struct config *config, const char *name, const char *text);
+int config_check(const struct config *config);
+
+/* config_edit.c */
+char *config_edit(const char *text, const struct config *flags);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_PLAN_H
+#define SOEKRISCTL_PLAN_H
+
+#include "config/config.h"
+#include "system/board.h"
+#include "txn/journal.h"
+
+/* The configuration, the flags and the board table, held against this machine. */
+struct plan {
+	const char *path;
+	struct config config;
+	struct freqs skips;
+	const struct soekris_board *board; /* if the skips are its */
+};
+
+/*
+ * These report their errors, and return an exit code. A @path of NULL is the default file,
+ * which may be missing; so may one that is to be @saved. @flags may be NULL.
+ */
+int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved);
+int plan_check(const struct plan *plan, const struct policies *policies);
+
+void plan_choose_skips(struct plan *plan, const struct policies *policies,
+		       const struct journal *state);
+void plan_trial_skips(struct plan *plan, const struct policies *policies);
+bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
+		unsigned int *khz);
+void plan_free(struct plan *plan);
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* compare's measurement: the same bursts at the same times, under whichever governor runs. */
+
+#include <sys/prctl.h>
+
+#include "measure/bursts.h"
+#include "measure/workload.h"
+#include "system/residency.h"
+#include "util/signals.h"
+
+/* For what has no counter: readings, each weighted by the time that it stands for. */
+struct samples {
+	bool clock, power;
+	double khz_seconds, joules, seconds;
+};
+
+static void sample(struct samples *samples, const struct policy *policy, const struct meter *meter,
+		   int64_t ns)
+{
+	double seconds = (double)ns / NSEC_PER_SEC;
+
+	samples->seconds += seconds;
+	if (samples->clock)
+		samples->khz_seconds += policy_clock(policy) * seconds;
+	if (samples->power) {
+		double watts = meter_watts(meter);
+
+		samples->joules += watts * seconds;
+		samples->power = watts >= 0;
+	}
+}
+
+/* From 3/4 to 5/4 of the period, so that bursts do not keep step with a governor's timer. */
+static int64_t gap_ns(const struct load *load, unsigned int burst)
+{
+	unsigned int permille = 750 + (burst * 309 + 250) % 500;
+
+	return (int64_t)load->period_ms * permille * 1000;
+}
+
+static double mean_khz(const struct policy *policy, const struct residency *before)
+{
+	struct residency after;
+	double sum = 0;
+
+	residency_read(&after, policy->id);
+	residency_subtract(&after, before);
+	for (unsigned int i = 0; i < after.freqs.count; i++)
+		sum += after.freqs.khz[i] * after.seconds[i];
+	return after.total > 0 ? sum / after.total : 0;
+}
+
+static int ascending(const void *a, const void *b)
+{
+	double x = *(const double *)a, y = *(const double *)b;
+
+	return (x > y) - (x < y);
+}
+
+/* Returns false if interrupted. */
+bool bursts_run(const struct load *load, const struct policy *policy, double top_speed,
+		struct meter *meter, struct outcome *outcome)
+{
+	double steps = top_speed * load->work_ms / 1000, latency_ms[MAX_BURSTS];
+	struct samples samples = { .power = meter->kind == METER_POWER };
+	int64_t began, due, idle_since, busy = 0;
+	struct residency before;
+
+	*outcome = (struct outcome){ .joules = -1 };
+	prctl(PR_SET_TIMERSLACK, 1UL);
+	samples.clock = !residency_read(&before, policy->id);
+	meter_start(meter);
+	began = now_ns();
+	due = began;
+	idle_since = began;
+
+	for (unsigned int i = 0; i < load->bursts; i++) {
+		int64_t start, took;
+
+		/* A governor too slow to keep the timetable still gets a rest. */
+		due += gap_ns(load, i);
+		if (due < idle_since + gap_ns(load, i) / 4)
+			due = idle_since + gap_ns(load, i) / 4;
+		/* Halfway, as reading a sensor is itself load. */
+		if ((samples.clock || samples.power) && sleep_until((idle_since + due) / 2))
+			sample(&samples, policy, meter, due - idle_since);
+		if (!sleep_until(due))
+			return false;
+
+		start = now_ns();
+		workload_run(steps);
+		idle_since = now_ns();
+		took = idle_since > start ? idle_since - start : 1;
+		sample(&samples, policy, meter, idle_since - due);
+
+		busy += took;
+		latency_ms[i] = (double)(idle_since - due) / NSEC_PER_MSEC;
+		if (steps * NSEC_PER_SEC / took > outcome->best_speed)
+			outcome->best_speed = steps * NSEC_PER_SEC / took;
+	}
+
+	outcome->seconds = (double)(now_ns() - began) / NSEC_PER_SEC;
+	if (meter->kind == METER_COUNTER)
+		outcome->joules = meter_joules(meter);
+	else if (samples.power && samples.joules > 0)
+		outcome->joules = samples.joules;
+	outcome->mean_khz = samples.clock ? samples.khz_seconds / samples.seconds :
+					    mean_khz(policy, &before);
+	outcome->speed = steps * load->bursts * NSEC_PER_SEC / busy;
+	qsort(latency_ms, load->bursts, sizeof(*latency_ms), ascending);
+	outcome->median_ms = latency_ms[load->bursts / 2];
+	outcome->worst_ms = latency_ms[load->bursts - 1];
+	return true;
+}

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_EXAM_H
+#define SOEKRISCTL_EXAM_H
+
+#include "measure/verdict.h"
+#include "system/policy.h"
+
+/* What doctor has measured of one policy. */
+struct exam {
+	struct policy *live;
+	struct policy policy; /* as it was found */
+	bool reachable; /* this process may run on it */
+	struct reading found;
+	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
+	struct freqs usable;
+	struct reading *sweep;
+	size_t count;
+	bool capped; /* by somebody other than the owner */
+	unsigned int lowered_to; /* a cap that came during the sweep */
+	bool disturbed; /* by so many interrupts that slow timings prove nothing */
+	bool hot;
+	long long throttle_events;
+};
+
+/* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
+int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips);
+
+#endif

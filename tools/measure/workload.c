@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A fixed loop whose speed depends on the clock and on nothing else. */
+
+#include <sched.h>
+#include <unistd.h>
+
+#include "measure/workload.h"
+
+#define STEPS_PER_ROUND 32
+/* Chunks grow, so that reading the time costs little at a fast clock, and a slow one stops soon. */
+#define FIRST_CHUNK_STEPS (8 * 1024)
+#define LAST_CHUNK_STEPS (256 * 1024)
+/* Short enough to fit between other tasks' turns. */
+#define SLICE_NS NSEC_PER_MSEC
+#define SLICES 30
+
+/* Fails if this process may use none of the policy's CPUs. */
+bool workload_move_to(const struct policy *policy)
+{
+	/* The last CPU is the least likely to be serving interrupts. */
+	for (unsigned int i = policy->nr_cpus; i--;) {
+		cpu_set_t set;
+
+		CPU_ZERO(&set);
+		CPU_SET(policy->cpus[i], &set);
+		if (!sched_setaffinity(0, sizeof(set), &set))
+			return true;
+	}
+	return false;
+}
+
+/* Each step needs the result of the last, and the compiler may neither merge nor drop them. */
+void workload_run(uint64_t steps)
+{
+	unsigned int a = 1, b = 2;
+
+	for (unsigned long rounds = steps / STEPS_PER_ROUND; rounds; rounds--) {
+#pragma GCC unroll 16
+		for (int i = 0; i < STEPS_PER_ROUND / 2; i++) {
+			a += b;
+			__asm__ __volatile__("" : "+r"(a));
+			b ^= a;
+			__asm__ __volatile__("" : "+r"(b));
+		}
+	}
+}
+
+static double run_for(int64_t ns)
+{
+	int64_t start = now_ns(), elapsed;
+	unsigned int chunk = FIRST_CHUNK_STEPS;
+	double steps = 0;
+
+	do {
+		workload_run(chunk);
+		steps += chunk;
+		if (chunk < LAST_CHUNK_STEPS)
+			chunk *= 2;
+		elapsed = now_ns() - start;
+	} while (elapsed < ns);
+	return steps * NSEC_PER_SEC / elapsed;
+}
+
+void workload_spin(unsigned int ms)
+{
+	run_for(ms * NSEC_PER_MSEC);
+}
+
+double workload_slice(void)
+{
+	return run_for(SLICE_NS);
+}
+
+/* Other work can only make a slice slower, so the fastest one is the CPU's own speed. */
+double workload_speed(void)
+{
+	double best = 0;
+
+	for (int i = 0; i < SLICES; i++) {
+		double speed = workload_slice();
+
+		if (speed > best)
+			best = speed;
+	}
+	return best;
+}
+
+/* How long the CPU that this runs on has spent in interrupts, which slow every slice. */
+int64_t workload_interrupt_ns(void)
+{
+	FILE *file = fopen("/proc/stat", "re");
+	unsigned long long ticks = 0;
+	char line[256], name[16];
+	int len = snprintf(name, sizeof(name), "cpu%d ", sched_getcpu());
+
+	if (!file)
+		return 0;
+	while (fgets(line, sizeof(line), file) && starts_with(line, "cpu")) {
+		char *field = line + len;
+
+		if (!starts_with(line, name))
+			continue;
+		/* user, nice, system, idle and iowait come before irq and softirq. */
+		for (int i = 0; i < 7; i++)
+			ticks += strtoull(field, &field, 10) * (i >= 5);
+	}
+	fclose(file);
+	return ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
+}

@@ -1,0 +1,285 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* cpufreq's policies, as sysfs shows them. */
+
+#include <errno.h>
+
+#include "system/policy.h"
+#include "system/residency.h"
+#include "util/file.h"
+#include "util/json.h"
+
+/* How many frequencies stand for a driver that has no table. */
+#define TABLELESS_STEPS 5
+
+const char *const limit_files[NR_LIMITS] = { "scaling_min_freq", "scaling_max_freq" };
+
+static unsigned int read_khz(const struct policy *policy, const char *file)
+{
+	long long khz = read_number(POLICY_DIR "/%s", policy->id, file);
+
+	return khz < 0 || khz > NO_LIMIT_KHZ ? 0 : khz;
+}
+
+static void read_cpus(struct policy *policy)
+{
+	char text[ATTR_SIZE], *rest = text, *word;
+	unsigned int cpu;
+
+	read_attr(text, sizeof(text), POLICY_DIR "/affected_cpus", policy->id);
+	policy->cpus = xcalloc(strlen(text) + 1, sizeof(*policy->cpus));
+	while ((word = strsep(&rest, " ")))
+		if (parse_uint(word, &cpu))
+			policy->cpus[policy->nr_cpus++] = cpu;
+	if (!policy->nr_cpus)
+		policy->cpus[policy->nr_cpus++] = policy->id;
+}
+
+static void read_frequencies(struct policy *policy)
+{
+	long long no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
+	long long boost = read_number(POLICY_DIR "/boost", policy->id);
+	struct residency residency;
+	unsigned int ceiling;
+	char text[ATTR_SIZE];
+
+	if (boost < 0)
+		boost = read_number(CPUFREQ_DIR "/boost");
+	policy->boost_on = boost == 1 || no_turbo == 0;
+	policy->boost_off = boost == 0 || no_turbo == 1;
+
+	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_frequencies", policy->id);
+	freqs_from_sysfs(&policy->table, text);
+	/* Some drivers have a table and do not list it. */
+	if (!policy->table.count && residency_read(&residency, policy->id))
+		policy->table = residency.freqs;
+	policy->lowest = read_khz(policy, "cpuinfo_min_freq");
+	policy->highest = read_khz(policy, "cpuinfo_max_freq");
+	if (!policy->table.count)
+		return;
+
+	read_attr(text, sizeof(text), POLICY_DIR "/scaling_boost_frequencies", policy->id);
+	freqs_from_sysfs(&policy->boost, text);
+	ceiling = policy->highest;
+	if (policy->boost_off || !ceiling)
+		ceiling = freqs_top(&policy->table);
+	freqs_merge(&policy->table, &policy->boost);
+	policy->lowest = policy->table.khz[0];
+	policy->highest = policy->lowest;
+	for (unsigned int i = 0; i < policy->table.count && policy->table.khz[i] <= ceiling; i++)
+		policy->highest = policy->table.khz[i];
+}
+
+void policy_refresh(struct policy *policy)
+{
+	read_attr(policy->governor, NAME_SIZE, POLICY_DIR "/scaling_governor", policy->id);
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		policy->limit[limit] = read_khz(policy, limit_files[limit]);
+}
+
+static int by_id(const void *a, const void *b)
+{
+	return ((const struct policy *)a)->id - ((const struct policy *)b)->id;
+}
+
+void policies_read(struct policies *policies)
+{
+	glob_t found;
+
+	find_paths(&found, CPUFREQ_DIR "/policy[0-9]*/scaling_governor");
+	*policies = (struct policies){ .all = xcalloc(found.gl_pathc, sizeof(struct policy)) };
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		struct policy *policy = &policies->all[policies->count];
+
+		policy->id = atoi(found.gl_pathv[i] + strlen(CPUFREQ_DIR "/policy"));
+		policy_refresh(policy);
+		/* While all its CPUs are offline, a policy's files give EBUSY. */
+		if (!*policy->governor && !policy->limit[LIMIT_MAX]) {
+			policies->offline++;
+			continue;
+		}
+		read_attr(policy->driver, NAME_SIZE, POLICY_DIR "/scaling_driver", policy->id);
+		read_cpus(policy);
+		read_frequencies(policy);
+		policies->count++;
+	}
+	globfree(&found);
+	policies->end = policies->all + policies->count;
+	qsort(policies->all, policies->count, sizeof(struct policy), by_id);
+}
+
+void policies_free(struct policies *policies)
+{
+	for_each_policy(policy, policies)
+		free(policy->cpus);
+	free(policies->all);
+	memset(policies, 0, sizeof(*policies));
+}
+
+struct policy *policies_find(const struct policies *policies, int id)
+{
+	for_each_policy(policy, policies)
+		if (policy->id == id)
+			return policy;
+	return NULL;
+}
+
+/* Whether any of them does. */
+bool policies_run(const struct policies *policies, const char *governor)
+{
+	for_each_policy(policy, policies)
+		if (!strcmp(policy->governor, governor))
+			return true;
+	return false;
+}
+
+/*
+ * What the kernel says, or 0. Not cpuinfo_cur_freq: reading that can make the
+ * kernel reprogram the clock, and so destroy what "doctor" is looking for.
+ */
+unsigned int policy_clock(const struct policy *policy)
+{
+	return read_khz(policy, "scaling_cur_freq");
+}
+
+/* How often the governor decides, or -1. */
+long long policy_period_us(const struct policy *policy)
+{
+	static const char *const files[] = { "sampling_period_us", "sampling_rate",
+					     "rate_limit_us" };
+	long long us = -1;
+
+	for (size_t i = 0; i < ARRAY_SIZE(files) && us < 0; i++) {
+		us = read_number(POLICY_DIR "/%s/%s", policy->id, policy->governor, files[i]);
+		if (us < 0)
+			us = read_number(CPUFREQ_DIR "/%s/%s", policy->governor, files[i]);
+	}
+	return us;
+}
+
+/* The files that tune the present governor. The caller passes @found to globfree(). */
+void policy_find_settings(const struct policy *policy, glob_t *found)
+{
+	if (!strcmp(policy->governor, "userspace"))
+		find_paths(found, POLICY_DIR "/scaling_setspeed", policy->id);
+	else if (exists(CPUFREQ_DIR "/%s", policy->governor))
+		find_paths(found, CPUFREQ_DIR "/%s/*", policy->governor);
+	else
+		find_paths(found, POLICY_DIR "/%s/*", policy->id, policy->governor);
+}
+
+bool policy_offers(const struct policy *policy, const char *governor)
+{
+	char text[ATTR_SIZE];
+
+	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_governors", policy->id);
+	return has_word(text, governor);
+}
+
+/* These choose the clock themselves. The passive ones are intel_cpufreq and amd-pstate. */
+bool policy_takes_governors(const struct policy *policy)
+{
+	return !has_word("intel_pstate amd-pstate-epp amd_pstate_epp longrun", policy->driver);
+}
+
+/* The frequency at which a request for @khz takes hold. */
+unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz)
+{
+	const struct freqs *table = &policy->table;
+	unsigned int i = 0;
+
+	if (khz <= policy->lowest)
+		return policy->lowest;
+	if (khz >= policy->highest)
+		return policy->highest;
+	if (!table->count || freqs_has(table, khz))
+		return khz;
+	while (table->khz[i] < khz)
+		i++;
+	return table->khz[limit == LIMIT_MIN ? i : i - 1];
+}
+
+/* Empty if @skips covers everything inside @limits. */
+void policy_usable(const struct policy *policy, const unsigned int *limits,
+		   const struct freqs *skips, struct freqs *usable)
+{
+	unsigned int max = policy_resolve(policy, LIMIT_MAX, limits[LIMIT_MAX]);
+	unsigned int min = policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]);
+	struct freqs all = policy->table;
+
+	if (min > max)
+		min = max;
+	if (!all.count) {
+		/* Most of these drivers work in steps of 100 MHz. */
+		for (unsigned int i = 1; i < TABLELESS_STEPS - 1; i++)
+			freqs_add(&all, (min + (max - min) / (TABLELESS_STEPS - 1) * i) / 100000 *
+						100000);
+		freqs_add(&all, min);
+		freqs_add(&all, max);
+	}
+	usable->count = 0;
+	for (unsigned int i = 0; i < all.count; i++)
+		if (all.khz[i] && all.khz[i] >= min && all.khz[i] <= max &&
+		    !freqs_has(skips, all.khz[i]))
+			freqs_add(usable, all.khz[i]);
+}
+
+/* The entries of @skips that this policy has. */
+void policy_skipped(const struct policy *policy, const struct freqs *skips, struct freqs *skipped)
+{
+	skipped->count = 0;
+	for (unsigned int i = 0; i < skips->count; i++) {
+		unsigned int khz = skips->khz[i];
+
+		if (policy->table.count ? freqs_has(&policy->table, khz) :
+					  khz >= policy->lowest && khz <= policy->highest)
+			freqs_add(skipped, khz);
+	}
+}
+
+int policy_write_governor(struct policy *policy, const char *governor)
+{
+	int err = write_attr(governor, POLICY_DIR "/scaling_governor", policy->id);
+
+	policy_refresh(policy);
+	return err;
+}
+
+int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz)
+{
+	unsigned int expected = policy_resolve(policy, limit, khz);
+	int err;
+
+	/* Some kernels turn boost off only by lowering this very request. */
+	if (policy->boost_off && policy->boost.count && khz > policy->highest)
+		khz = policy->highest;
+	err = write_attr(uint_format(khz).text, POLICY_DIR "/%s", policy->id, limit_files[limit]);
+	policy_refresh(policy);
+	if (err || policy->limit[limit] == expected)
+		return err;
+
+	/*
+	 * The kernel applies a limit from a work item, some time later. Naming the
+	 * present governor again applies it now, without restarting the governor.
+	 * Should that be refused, wait.
+	 */
+	if (policy_write_governor(policy, policy->governor)) {
+		for (int tries = 0; tries < 20 && policy->limit[limit] != expected; tries++) {
+			sleep_ms(10);
+			policy_refresh(policy);
+		}
+	}
+	return 0;
+}
+
+/* The keys that describe a policy in every report. */
+void json_policy(const struct policy *policy)
+{
+	json_number("policy", policy->id, 0);
+	json_open("cpus", '[');
+	for (unsigned int i = 0; i < policy->nr_cpus; i++)
+		json_number(NULL, policy->cpus[i], 0);
+	json_close(']');
+	json_string("driver", policy->driver);
+	json_number("min_khz", policy->limit[LIMIT_MIN], 0);
+	json_number("max_khz", policy->limit[LIMIT_MAX], 0);
+}

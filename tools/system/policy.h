@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_POLICY_H
+#define SOEKRISCTL_POLICY_H
+
+#include <glob.h>
+
+#include "system/sysfs.h"
+#include "util/freq.h"
+
+#define GOVERNOR "soekris"
+#define NAME_SIZE 64
+
+enum limit {
+	LIMIT_MIN,
+	LIMIT_MAX,
+	NR_LIMITS
+};
+
+extern const char *const limit_files[NR_LIMITS];
+
+/* CPUs that share a clock. */
+struct policy {
+	int id;
+	unsigned int *cpus, nr_cpus; /* those that are online */
+	char driver[NAME_SIZE], governor[NAME_SIZE];
+	struct freqs table; /* with the boost entries; empty if the driver has none */
+	struct freqs boost;
+	bool boost_on, boost_off; /* neither, if there is no such switch */
+	unsigned int lowest, highest; /* what the hardware offers now */
+	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
+};
+
+struct policies {
+	struct policy *all, *end;
+	size_t count;
+	size_t offline; /* policies without an online CPU, which are not in @all */
+};
+
+#define for_each_policy(policy, policies) \
+	for (struct policy *policy = (policies)->all; policy < (policies)->end; policy++)
+
+void policies_read(struct policies *policies);
+void policies_free(struct policies *policies);
+struct policy *policies_find(const struct policies *policies, int id);
+bool policies_run(const struct policies *policies, const char *governor);
+
+void policy_refresh(struct policy *policy);
+unsigned int policy_clock(const struct policy *policy);
+long long policy_period_us(const struct policy *policy);
+void policy_find_settings(const struct policy *policy, glob_t *found);
+bool policy_offers(const struct policy *policy, const char *governor);
+bool policy_takes_governors(const struct policy *policy);
+unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz);
+void policy_usable(const struct policy *policy, const unsigned int *limits,
+		   const struct freqs *skips, struct freqs *usable);
+void policy_skipped(const struct policy *policy, const struct freqs *skips, struct freqs *skipped);
+void json_policy(const struct policy *policy);
+
+/* These return 0 or a negative errno, and refresh @policy. */
+int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz);
+int policy_write_governor(struct policy *policy, const char *governor);
+
+#endif

@@ -1,0 +1,155 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What was there before, kept under /run so that it ends with the boot. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "txn/journal.h"
+#include "util/file.h"
+#include "util/text.h"
+
+static int lock_fd = -1;
+
+struct change *journal_find(const struct journal *journal, int owner, const char *name)
+{
+	struct change *change;
+
+	for (change = journal->first; change; change = change->next)
+		if (change->owner == owner && !strcmp(change->name, name))
+			return change;
+	return NULL;
+}
+
+/* The first @before stands, and the last @after. */
+void journal_record(struct journal *journal, int owner, const char *name, const char *before,
+		    const char *after)
+{
+	struct change *change = journal_find(journal, owner, name);
+	char *copy = xstrdup(after);
+
+	if (!change) {
+		struct change **link = &journal->first;
+
+		while (*link)
+			link = &(*link)->next;
+		change = xcalloc(1, sizeof(*change));
+		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
+		*link = change;
+	}
+	free(change->after);
+	change->after = copy;
+}
+
+void journal_drop(struct journal *journal, struct change *change)
+{
+	struct change **link = &journal->first;
+
+	while (*link != change)
+		link = &(*link)->next;
+	*link = change->next;
+	free(change->name);
+	free(change->before);
+	free(change->after);
+	free(change);
+}
+
+void journal_free(struct journal *journal)
+{
+	while (journal->first)
+		journal_drop(journal, journal->first);
+}
+
+bool is_governor_setting(const struct change *change)
+{
+	return change->owner >= 0 && strchr(change->name, '/');
+}
+
+/* A line is: owner, name, before, after, with tabs between. Damaged lines are dropped. */
+void journal_parse(struct journal *journal, char *text)
+{
+	char *line;
+
+	while ((line = strsep(&text, "\n"))) {
+		char *number = strsep(&line, "\t"), *name = strsep(&line, "\t");
+		char *before = strsep(&line, "\t"), *end;
+		long owner = strtol(number, &end, 10);
+
+		if (line && *number && !*end && owner >= OWNER_LOADED && owner <= INT32_MAX &&
+		    *name && !strstr(name, "..") && !strchr(line, '\t'))
+			journal_record(journal, owner, name, before, line);
+	}
+}
+
+/* OpenWrt has no /run. The result lasts until the next call. */
+static const char *run_path(const char *file)
+{
+	static char path[PATH_SIZE];
+	bool old_style = !exists("/run") && exists("/var/run");
+
+	snprintf(path, sizeof(path), "%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
+	return path;
+}
+
+void journal_load(struct journal *journal, const char *file)
+{
+	__freed char *text = NULL;
+
+	read_file(run_path(file), &text, TEXT_LIMIT);
+	journal_parse(journal, text);
+}
+
+/* An empty journal has no file. Returns an exit code. */
+int journal_save(const struct journal *journal, const char *file)
+{
+	const char *path = run_path(file);
+	const struct change *change;
+	__freed char *text = NULL;
+	int err = 0;
+
+	for (change = journal->first; change; change = change->next)
+		append(&text, "%d\t%s\t%s\t%s\n", change->owner, change->name, change->before,
+		       change->after);
+	if (text)
+		err = replace_file(path, text);
+	else if (unlink(path) && errno != ENOENT)
+		err = -errno;
+	return err ? fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err)) : EXIT_OK;
+}
+
+/* One writer at a time. Returns an exit code. */
+int journal_lock(void)
+{
+	struct stat status = { 0 };
+	bool told = false;
+
+	if (!exists("/var/run"))
+		mkdir("/run", 0755);
+	/* The holder removes the file, and a lock on a removed file keeps nobody out. */
+	while (!status.st_nlink) {
+		if (lock_fd >= 0)
+			close(lock_fd);
+		lock_fd = open(run_path("lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+		if (lock_fd < 0)
+			return fail(EXIT_FAILED, "cannot write %s: %s", run_path("lock"),
+				    strerror(errno));
+		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+			if (!told)
+				note_at(NOWHERE, "waiting for another soekrisctl to finish");
+			told = true;
+			flock(lock_fd, LOCK_EX);
+		}
+		if (fstat(lock_fd, &status))
+			break;
+	}
+	return EXIT_OK;
+}
+
+void journal_unlock(void)
+{
+	unlink(run_path("lock"));
+	close(lock_fd);
+	lock_fd = -1;
+}

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_JOURNAL_H
+#define SOEKRISCTL_JOURNAL_H
+
+#include "system/policy.h"
+
+/* What a change belongs to, if not to a policy. */
+#define OWNER_TUNABLES (-1)
+#define OWNER_LOADED (-2)
+
+#define GOVERNOR_FILE "scaling_governor"
+
+/*
+ * One thing that was changed. @name is a tunable of soekris, a module that was
+ * loaded, or for a policy: scaling_governor, a limit's file, or a setting of the
+ * earlier governor, as a path from the cpufreq directory.
+ */
+struct change {
+	int owner;
+	char *name;
+	char *before;
+	char *after;
+	struct change *next;
+};
+
+struct journal {
+	struct change *first;
+};
+
+/* The files under /run: what "enable" replaced, and what a running command must undo. */
+#define JOURNAL_STATE "state"
+#define JOURNAL_UNDO "undo"
+
+struct change *journal_find(const struct journal *journal, int owner, const char *name);
+void journal_record(struct journal *journal, int owner, const char *name, const char *before,
+		    const char *after);
+void journal_drop(struct journal *journal, struct change *change);
+void journal_free(struct journal *journal);
+bool is_governor_setting(const struct change *change);
+
+void journal_parse(struct journal *journal, char *text);
+void journal_load(struct journal *journal, const char *file);
+int journal_save(const struct journal *journal, const char *file);
+int journal_lock(void);
+void journal_unlock(void);
+
+#endif

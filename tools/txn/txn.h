@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_TXN_H
+#define SOEKRISCTL_TXN_H
+
+#include "txn/journal.h"
+
+/*
+ * A transaction: every change goes through here, and is undone unless it is
+ * committed, however the program ends. There is one at a time on the machine.
+ * Functions that return int report their errors, and return an exit code.
+ */
+int txn_begin(void);
+int txn_commit(int code);
+int txn_rollback(int code);
+
+/* What this transaction has changed, and what earlier runs of "enable" did. */
+const struct journal *txn_changes(void);
+const struct journal *txn_state(void);
+
+int txn_record(int owner, const char *name, const char *before);
+void txn_forget(int owner, const char *name);
+
+int txn_load(const char *module, char **said);
+int txn_tunable(const char *name, const char *value);
+int txn_skips(const struct freqs *skips);
+int txn_remember_governor(struct policy *policy);
+int txn_governor(struct policy *policy, const char *governor);
+
+#endif

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Text for people: results on standard output, everything else on standard error. */
+
+#include <unistd.h>
+
+#include "util/output.h"
+
+#define PARAGRAPH_WIDTH 79
+#define LABEL_WIDTH 10
+
+static bool progress_shown;
+
+/* Whether escape sequences make sense on @stream. */
+bool is_screen(FILE *stream)
+{
+	const char *term = getenv("TERM");
+
+	return isatty(fileno(stream)) && !(term && !strcmp(term, "dumb"));
+}
+
+static void put_text(FILE *stream, enum colour ink, const char *text)
+{
+	const char *no_colour = getenv("NO_COLOR");
+	bool paint = ink != PLAIN && !(no_colour && *no_colour) && is_screen(stream);
+
+	if (paint)
+		fprintf(stream, "\033[%dm", ink);
+	while (*text) {
+		size_t len = printable_length(text);
+
+		if (!len)
+			fputc(*text == '\t' ? ' ' : '?', stream);
+		else
+			fwrite(text, 1, len, stream);
+		text += len ? len : 1;
+	}
+	if (paint)
+		fputs("\033[0m", stream);
+}
+
+static __printf(3, 0) void put_format(FILE *stream, enum colour ink, const char *format,
+				      va_list args)
+{
+	__freed char *text = xvasprintf(format, args);
+
+	put_text(stream, ink, text);
+}
+
+void print_line(const char *format, ...)
+{
+	va_list args;
+
+	progress_clear();
+	va_start(args, format);
+	put_format(stdout, PLAIN, format, args);
+	va_end(args);
+	putchar('\n');
+}
+
+void print_part(enum colour ink, const char *format, ...)
+{
+	va_list args;
+
+	progress_clear();
+	va_start(args, format);
+	put_format(stdout, ink, format, args);
+	va_end(args);
+}
+
+/* Wrapped on a terminal; one line elsewhere, for grep. */
+void print_paragraph(enum colour ink, const char *label, const char *format, ...)
+{
+	bool wrap = isatty(STDOUT_FILENO);
+	int column = LABEL_WIDTH - 1;
+	char *whole, *text;
+	va_list args;
+
+	va_start(args, format);
+	whole = xvasprintf(format, args);
+	va_end(args);
+	print_part(ink, "%-*s", column, label);
+	for (text = whole; *(text += strspn(text, " "));) {
+		int len = strcspn(text, " ");
+
+		if (wrap && column >= LABEL_WIDTH && column + 1 + len > PARAGRAPH_WIDTH) {
+			column = LABEL_WIDTH - 1;
+			printf("\n%*s", column, "");
+		}
+		print_part(PLAIN, " %.*s", len, text);
+		column += 1 + len;
+		text += len;
+	}
+	putchar('\n');
+	free(whole);
+}
+
+int tell(int code, struct origin at, bool warning, const char *format, ...)
+{
+	va_list args;
+
+	progress_clear();
+	fflush(stdout);
+	fputs("soekrisctl: ", stderr);
+	if (at.name) {
+		put_text(stderr, PLAIN, at.name);
+		fprintf(stderr, at.line ? ":%u: " : ": ", at.line);
+	}
+	if (warning)
+		put_text(stderr, YELLOW, "warning: ");
+	va_start(args, format);
+	put_format(stderr, PLAIN, format, args);
+	va_end(args);
+	fputc('\n', stderr);
+	return code;
+}
+
+/* On a screen each step replaces the last; elsewhere it is a line. */
+void progress(const char *format, ...)
+{
+	va_list args;
+
+	progress_clear();
+	fflush(stdout);
+	va_start(args, format);
+	put_format(stderr, PLAIN, format, args);
+	va_end(args);
+	progress_shown = is_screen(stderr);
+	if (!progress_shown)
+		fputc('\n', stderr);
+	fflush(stderr);
+}
+
+void progress_clear(void)
+{
+	if (progress_shown) {
+		fputs("\r\033[K", stderr);
+		fflush(stderr);
+	}
+	progress_shown = false;
+}

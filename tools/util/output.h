@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_OUTPUT_H
+#define SOEKRISCTL_OUTPUT_H
+
+#include "util/util.h"
+
+enum colour {
+	PLAIN = 0,
+	BOLD = 1,
+	RED = 31,
+	GREEN = 32,
+	YELLOW = 33
+};
+
+/* Where a piece of input came from: a line of a file, or a flag (line 0). */
+struct origin {
+	const char *name;
+	unsigned int line;
+};
+
+/*
+ * Everything here prints a question mark for what is not printable, so text
+ * from a file can neither drive the terminal nor start a line.
+ */
+__printf(1, 2) void print_line(const char *format, ...);
+__printf(2, 3) void print_part(enum colour ink, const char *format, ...);
+__printf(3, 4) void print_paragraph(enum colour ink, const char *label, const char *format, ...);
+
+/* To standard error. Returns @code. */
+__printf(4, 5) int tell(int code, struct origin at, bool warning, const char *format, ...);
+
+#define NOWHERE ((struct origin){ NULL })
+#define fail(code, ...) tell(code, NOWHERE, false, __VA_ARGS__)
+#define fail_at(at, ...) tell(EXIT_INPUT, at, false, __VA_ARGS__)
+#define warn_user(...) tell(EXIT_OK, NOWHERE, true, __VA_ARGS__)
+#define warn_at(at, ...) tell(EXIT_OK, at, true, __VA_ARGS__)
+#define note_at(at, ...) tell(EXIT_OK, at, false, __VA_ARGS__)
+
+__printf(1, 2) void progress(const char *format, ...);
+void progress_clear(void);
+
+bool is_screen(FILE *stream);
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Text files as editors save them. */
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "util/file.h"
+#include "util/text.h"
+
+int text_check(const char *name, const char *text, size_t len)
+{
+	struct origin at = { name, 1 };
+
+	if (strlen(text) == len)
+		return EXIT_OK;
+	for (; *text; text++)
+		at.line += *text == '\n';
+	return fail_at(at, "a NUL byte: this is not a text file (save it as UTF-8)");
+}
+
+/* A @path of "-" is standard input. */
+int text_load(const char *path, bool may_be_missing, char **text)
+{
+	struct origin at = { path };
+	int len = strcmp(path, "-") ? read_file(path, text, TEXT_LIMIT) :
+				      read_stream(STDIN_FILENO, text, TEXT_LIMIT);
+
+	if (len == -ENOENT && may_be_missing)
+		return EXIT_OK;
+	if (len == -EFBIG)
+		return fail_at(at, "larger than 1 MiB, so not a configuration file");
+	return len < 0 ? fail_at(at, "%s", strerror(-len)) : text_check(path, *text, len);
+}
+
+/* Returns a copy, to be freed. */
+char *text_clean(const char *raw, size_t len)
+{
+	static const char *const swaps[][2] = {
+		{ TEXT_BOM, "" },	  { "\xe2\x80\x8b", "" }, /* zero-width space */
+		{ "\xc2\xa0", " " }, /* no-break space */
+		{ "\xe2\x80\x89", " " }, /* thin space */
+		{ "\xe2\x80\xaf", " " }, /* narrow no-break space */
+		{ "\xe2\x80\x98", "'" },  { "\xe2\x80\x99", "'" },
+		{ "\xe2\x80\x9c", "\"" }, { "\xe2\x80\x9d", "\"" },
+	};
+	char *clean = xcalloc(len + 1, 1), *to = clean;
+
+	for (const char *end = raw + len; raw < end;) {
+		size_t i = *raw & 0x80 ? 0 : ARRAY_SIZE(swaps);
+
+		while (i < ARRAY_SIZE(swaps) && !starts_with(raw, swaps[i][0]))
+			i++;
+		if (i < ARRAY_SIZE(swaps)) {
+			to = stpcpy(to, swaps[i][1]);
+			raw += strlen(swaps[i][0]);
+		} else {
+			*to++ = *raw++;
+		}
+	}
+	return clean;
+}
+
+bool lines_next(struct lines *lines)
+{
+	const char *end;
+
+	free(lines->clean);
+	lines->clean = NULL;
+	if (!*lines->next)
+		return false;
+	lines->raw = lines->next;
+	lines->raw_len = strcspn(lines->raw, "\r\n");
+	end = lines->raw + lines->raw_len;
+	lines->ending_len = starts_with(end, "\r\n") ? 2 : !!*end;
+	lines->next = end + lines->ending_len;
+	lines->at.line++;
+	lines->clean = text_clean(lines->raw, lines->raw_len);
+	return true;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_TEXT_H
+#define SOEKRISCTL_TEXT_H
+
+#include "util/output.h"
+
+#define TEXT_LIMIT (1024 * 1024)
+#define TEXT_BOM "\xef\xbb\xbf"
+
+/* A walk over the lines of a file. Set @next and @at.name, and zero the rest. */
+struct lines {
+	const char *next;
+	struct origin at;
+	/* The present line as the file has it, and the LF, CRLF or CR after it. */
+	const char *raw;
+	size_t raw_len, ending_len;
+	/* The same, with plain spaces and quotes for a word processor's. May be modified. */
+	char *clean;
+};
+
+/* These report their errors, and return an exit code. *@text is to be freed either way. */
+int text_load(const char *path, bool may_be_missing, char **text);
+int text_check(const char *name, const char *text, size_t len);
+
+/* Whoever leaves the walk before its end frees @lines->clean. */
+bool lines_next(struct lines *lines);
+char *text_clean(const char *raw, size_t len);
+
+#endif
