@@ -56,7 +56,7 @@ settings() {
 	grep . "$CPUFREQ"/policy*/scaling_governor "$CPUFREQ"/policy*/scaling_m??_freq
 	grep -s '' "$CPUFREQ"/[cos]*/* "$CPUFREQ"/policy*/[co]*/* || true
 	cut -d' ' -f1 /proc/modules | sort
-	grep -rs '' /run || true
+	grep -rs '' /run | grep -v soekrisctl.since || true
 }
 
 # unchanged_by COMMAND...

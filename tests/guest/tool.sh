@@ -178,7 +178,7 @@ test_state_is_under_var_run_where_there_is_no_run() {
 	rmdir /run
 	mkdir -p /var/run
 	ctl 0 enable --max 1GHz
-	expect "the files" "$(echo /var/run/*)" /var/run/soekrisctl.state
+	expect "the files" "$(echo /var/run/*.state)" /var/run/soekrisctl.state
 	ctl 0 disable
 	expect "the ceilings" "$(every scaling_max_freq)" "1725000 1725000"
 }

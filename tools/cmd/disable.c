@@ -36,65 +36,58 @@ static const char *substitute(const struct policy *policy)
 	return "performance";
 }
 
-static void forget_governor(struct journal *state, int policy)
+static bool is_governors(const struct change *change, const void *policy)
 {
-	for (struct change *change = state->first, *next; change; change = next) {
-		next = change->next;
-		if (change->owner == policy &&
-		    (is_governor_setting(change) || !strcmp(change->name, GOVERNOR_FILE)))
-			journal_drop(state, change);
-	}
+	return change->owner == ((const struct policy *)policy)->id &&
+	       (is_governor_setting(change) || !strcmp(change->name, GOVERNOR_FILE));
 }
 
 static void choose_governor(struct journal *state, const struct policy *policy)
 {
 	const struct change *first = journal_find(state, policy->id, GOVERNOR_FILE);
+	const struct change *owed = journal_find(txn_changes(), policy->id, GOVERNOR_FILE);
 
-	if (strcmp(policy->governor, GOVERNOR)) {
+	if (strcmp(owed ? owed->before : policy->governor, GOVERNOR)) {
 		/* Somebody has chosen another since, and that choice stands. */
 		if (first && strcmp(first->before, policy->governor))
 			warn_user("policy%d was switched to %s after 'enable', and stays on it",
 				  policy->id, policy->governor);
-		forget_governor(state, policy->id);
+		journal_drop_if(state, is_governors, policy);
 	} else if (!first || !can_run(policy, first->before)) {
 		const char *governor = substitute(policy);
 
 		warn_user("policy%d's earlier governor is %s, so it gets %s", policy->id,
 			  first && strcmp(first->before, GOVERNOR) ? "gone" : "not known",
 			  governor);
-		forget_governor(state, policy->id);
+		journal_drop_if(state, is_governors, policy);
 		journal_record(state, policy->id, GOVERNOR_FILE, governor, GOVERNOR);
 	}
 }
 
-/* An offline policy cannot be written, and comes back with soekris: keep its entries. */
-static void keep_only_offline(struct journal *state, const struct policies *policies)
-{
-	for (struct change *change = state->first, *next; change; change = next) {
-		next = change->next;
-		if (change->owner < 0 || policies_find(policies, change->owner) ||
-		    !exists(POLICY_DIR, change->owner))
-			journal_drop(state, change);
-		else if (!strcmp(change->name, GOVERNOR_FILE))
-			warn_user("policy%d is offline; run this again once it is online",
-				  change->owner);
-	}
-}
-
+/* What is left stays in the file. An offline policy is no failure: it only has to wait. */
 static int restore(struct journal *state, struct policies *policies)
 {
+	int code = EXIT_OK;
+
 	for_each_policy(policy, policies)
 		choose_governor(state, policy);
-	/* After a failure the file stays, for another try. */
-	if (!restore_all(state))
-		return EXIT_FAILED;
-	keep_only_offline(state, policies);
+	restore_all(state);
+	for (const struct change *change = txn_state()->first; change; change = change->next)
+		if (!journal_find(state, change->owner, change->name))
+			txn_forget(change->owner, change->name);
+	for (const struct change *change = state->first; change; change = change->next)
+		if (!restore_must_wait(change))
+			code = EXIT_FAILED;
+
 	for_each_policy(policy, policies) {
 		policy_refresh(policy);
 		print_line("policy%d: %s, %s to %s MHz", policy->id, policy->governor,
 			   MHZ(policy->limit[LIMIT_MIN]), MHZ(policy->limit[LIMIT_MAX]));
 	}
-	return journal_save(state, JOURNAL_STATE);
+	if (restore_tell_owed(state, true))
+		note_at(NOWHERE, "run 'soekrisctl disable' again%s",
+			code ? "; dmesg may say what is wrong" : " once it is online");
+	return journal_save(state, JOURNAL_STATE) ?: code;
 }
 
 static int cmd_disable(char **operands)
@@ -103,6 +96,7 @@ static int cmd_disable(char **operands)
 	struct policies policies;
 	int code;
 
+	report_begin();
 	code = require_root("disable");
 	if (!code)
 		code = txn_begin();
@@ -117,6 +111,7 @@ static int cmd_disable(char **operands)
 		print_line(GOVERNOR " is not enabled, so there is nothing to undo.");
 	journal_free(&state);
 	policies_free(&policies);
+	report_end();
 	return txn_commit(code);
 }
 

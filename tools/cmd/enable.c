@@ -2,7 +2,7 @@
 /* soekrisctl enable */
 
 #include "cmd/command.h"
-#include "config/plan.h"
+#include "config/plan_check.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/rivals.h"
@@ -77,8 +77,11 @@ static void keep(struct enable *enable, int owner, const char *name, const char 
 {
 	const struct change *change = journal_find(txn_changes(), owner, name);
 
-	if (change)
-		journal_record(&enable->state, owner, name, change->before, after);
+	if (!change)
+		return;
+	journal_record(&enable->state, owner, name, change->before, after);
+	/* If an earlier run still owes it, that is now for "disable" to pay. */
+	txn_record(owner, name, change->before);
 }
 
 /* A @value of NULL means that the configuration does not set it, or no longer does. */
@@ -133,16 +136,14 @@ static int skip_old_and_new(struct enable *enable)
 
 static int apply_skips(struct enable *enable)
 {
+	__freed char *text = freqs_to_sysfs(&enable->plan.skips);
 	const char *name = key_names[KEY_SKIP_FREQS];
-	const struct plan *plan = &enable->plan;
-	struct change *ours = journal_find(&enable->state, OWNER_TUNABLES, name);
-	__freed char *text = freqs_to_sysfs(&plan->skips);
 
-	if (plan->board || config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES))
+	if (!enable->plan.skips_are_the_modules)
 		keep(enable, OWNER_TUNABLES, name, text);
-	else if (ours)
-		journal_drop(&enable->state, ours);
-	return txn_skips(&plan->skips);
+	else
+		journal_drop(&enable->state, journal_find(&enable->state, OWNER_TUNABLES, name));
+	return txn_skips(&enable->plan.skips);
 }
 
 static struct limits choose_limits(const struct enable *enable, const struct policy *policy)
@@ -232,8 +233,7 @@ static int keep_governor(struct enable *enable, struct policy *policy)
 
 	if (code || (first && strcmp(first->before, GOVERNOR)))
 		return code;
-	if (first)
-		journal_drop(&enable->state, first);
+	journal_drop(&enable->state, first);
 	keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
 	for (const struct change *change = txn_changes()->first; change; change = change->next)
 		if (change->owner == policy->id && is_governor_setting(change))
@@ -279,7 +279,8 @@ static int read_back(struct enable *enable)
 	if (!sleep_until(now_ns() + POLL_MS * NSEC_PER_MSEC))
 		return EXIT_FAILED;
 	for_each_policy(policy, &enable->policies) {
-		policy_refresh(policy);
+		if (txn_refresh(policy))
+			return EXIT_FAILED;
 		if (strcmp(policy->governor, GOVERNOR))
 			return fail(EXIT_FAILED, "policy%d accepted " GOVERNOR ", but now runs %s",
 				    policy->id, policy->governor);
@@ -321,16 +322,36 @@ static int save(const char *path, const struct config *flags)
 	return code;
 }
 
+static void report_board(const struct plan *plan)
+{
+	const struct soekris_board *board = plan->board;
+	char hold[NAME_SIZE];
+
+	if (plan->skips_are_the_boards) {
+		print_line("Known board (%s): skipping %s, as %s.", board->name,
+			   MHZ_LIST(&plan->skips), board->reason);
+		print_line("  See %s; --skip or skip_freqs overrides this.", board->source);
+	}
+	if (!board->fragile_source)
+		return;
+	print_line(
+		"OpenWrt ships this board on performance, as switching has crashed such routers.");
+	print_line("  See %s.", board->fragile_source);
+	print_part(PLAIN, "  By default " GOVERNOR " switches at most %d times a second here",
+		   SOEKRIS_FRAGILE_SWITCHES);
+	tunable_read(key_names[KEY_SAMPLING_DOWN_FACTOR], hold, sizeof(hold));
+	if (strcmp(hold, "0"))
+		print_part(PLAIN, ", but not with sampling_down_factor=%s", hold);
+	print_line(".");
+}
+
 static void report(const struct enable *enable, bool saved)
 {
 	const struct plan *plan = &enable->plan;
 	struct freqs usable, skipped;
 
-	if (plan->board) {
-		print_line("Known board (%s): skipping %s, as %s.", plan->board->name,
-			   MHZ_LIST(&plan->skips), plan->board->reason);
-		print_line("  See %s; --skip or skip_freqs overrides this.", plan->board->source);
-	}
+	if (plan->board)
+		report_board(plan);
 	for_each_policy(policy, &enable->policies) {
 		const struct change *first = journal_find(&enable->state, policy->id,
 							  GOVERNOR_FILE);
@@ -351,6 +372,7 @@ static void report(const struct enable *enable, bool saved)
 		print_line("%s%s", skipped.count ? ", skipping " : "",
 			   skipped.count ? MHZ_LIST(&skipped) : "");
 	}
+	plan_warn_of_unskipped(plan, &enable->policies);
 	if (enable->policies.offline)
 		warn_user("a policy whose CPUs are all offline keeps its governor; %s",
 			  "run this again once they are online");
@@ -390,6 +412,7 @@ static int cmd_enable(char **operands)
 
 	if (options.save && options.config && !strcmp(options.config, "-"))
 		return fail(EXIT_INPUT, "--save cannot write to standard input");
+	report_begin();
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable");
 	if (!code)
@@ -404,6 +427,7 @@ static int cmd_enable(char **operands)
 	}
 	if (!code)
 		report(&enable, options.save);
+	report_end();
 
 	journal_free(&enable.state);
 	policies_free(&enable.policies);

@@ -26,6 +26,15 @@ bool module_loaded(void)
 	return exists("%s", tunables_dir());
 }
 
+/* Such a module starts with the board's skips. An older one starts with none. */
+bool module_knows_board(const char *name)
+{
+	char known[NAME_SIZE];
+
+	return read_attr(known, sizeof(known), MODULE_DIR "/parameters/board") &&
+	       !strcmp(known, name);
+}
+
 /* Returns its process, or 0. */
 static pid_t spawn_modprobe(const char *name, int output)
 {

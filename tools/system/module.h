@@ -8,6 +8,7 @@
 #define MODULE_DIR "/sys/module/" MODULE
 
 bool module_loaded(void);
+bool module_knows_board(const char *name);
 char *module_load(const char *name);
 void module_unload(const char *name);
 

@@ -43,10 +43,13 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 	change->after = copy;
 }
 
+/* @change may be NULL. */
 void journal_drop(struct journal *journal, struct change *change)
 {
 	struct change **link = &journal->first;
 
+	if (!change)
+		return;
 	while (*link != change)
 		link = &(*link)->next;
 	*link = change->next;
@@ -54,6 +57,16 @@ void journal_drop(struct journal *journal, struct change *change)
 	free(change->before);
 	free(change->after);
 	free(change);
+}
+
+void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
+		     const void *data)
+{
+	for (struct change *change = journal->first, *next; change; change = next) {
+		next = change->next;
+		if (test(change, data))
+			journal_drop(journal, change);
+	}
 }
 
 void journal_free(struct journal *journal)
@@ -84,7 +97,7 @@ void journal_parse(struct journal *journal, char *text)
 }
 
 /* OpenWrt has no /run. The result lasts until the next call. */
-static const char *run_path(const char *file)
+const char *journal_path(const char *file)
 {
 	static char path[PATH_SIZE];
 	bool old_style = !exists("/run") && exists("/var/run");
@@ -93,18 +106,21 @@ static const char *run_path(const char *file)
 	return path;
 }
 
-void journal_load(struct journal *journal, const char *file)
+int journal_load(struct journal *journal, const char *file)
 {
 	__freed char *text = NULL;
+	int len = read_file(journal_path(file), &text, TEXT_LIMIT);
 
-	read_file(run_path(file), &text, TEXT_LIMIT);
+	if (len < 0 && len != -ENOENT)
+		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file), strerror(-len));
 	journal_parse(journal, text);
+	return EXIT_OK;
 }
 
-/* An empty journal has no file. Returns an exit code. */
+/* An empty journal has no file. */
 int journal_save(const struct journal *journal, const char *file)
 {
-	const char *path = run_path(file);
+	const char *path = journal_path(file);
 	const struct change *change;
 	__freed char *text = NULL;
 	int err = 0;
@@ -119,7 +135,7 @@ int journal_save(const struct journal *journal, const char *file)
 	return err ? fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err)) : EXIT_OK;
 }
 
-/* One writer at a time. Returns an exit code. */
+/* One writer at a time. */
 int journal_lock(void)
 {
 	struct stat status = { 0 };
@@ -131,9 +147,10 @@ int journal_lock(void)
 	while (!status.st_nlink) {
 		if (lock_fd >= 0)
 			close(lock_fd);
-		lock_fd = open(run_path("lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+		lock_fd = open(journal_path("lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
+			       0600);
 		if (lock_fd < 0)
-			return fail(EXIT_FAILED, "cannot write %s: %s", run_path("lock"),
+			return fail(EXIT_FAILED, "cannot write %s: %s", journal_path("lock"),
 				    strerror(errno));
 		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 			if (!told)
@@ -147,9 +164,22 @@ int journal_lock(void)
 	return EXIT_OK;
 }
 
+/* Only root may open the lock, so anybody else takes its file for proof. */
+bool journal_is_locked(void)
+{
+	int fd = open(journal_path("lock"), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	bool locked;
+
+	if (fd < 0)
+		return errno != ENOENT;
+	locked = flock(fd, LOCK_SH | LOCK_NB);
+	close(fd);
+	return locked;
+}
+
 void journal_unlock(void)
 {
-	unlink(run_path("lock"));
+	unlink(journal_path("lock"));
 	close(lock_fd);
 	lock_fd = -1;
 }

@@ -20,6 +20,7 @@ struct change {
 	char *name;
 	char *before;
 	char *after;
+	bool owed; /* by an earlier run; this is not saved */
 	struct change *next;
 };
 
@@ -27,7 +28,7 @@ struct journal {
 	struct change *first;
 };
 
-/* The files under /run: what "enable" replaced, and what a running command must undo. */
+/* The files under /run: what "enable" replaced, and what is yet to be undone. */
 #define JOURNAL_STATE "state"
 #define JOURNAL_UNDO "undo"
 
@@ -35,13 +36,20 @@ struct change *journal_find(const struct journal *journal, int owner, const char
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
 		    const char *after);
 void journal_drop(struct journal *journal, struct change *change);
+void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
+		     const void *data);
 void journal_free(struct journal *journal);
 bool is_governor_setting(const struct change *change);
 
 void journal_parse(struct journal *journal, char *text);
-void journal_load(struct journal *journal, const char *file);
+const char *journal_path(const char *file);
+
+/* These report their errors, and return an exit code. */
+int journal_load(struct journal *journal, const char *file);
 int journal_save(const struct journal *journal, const char *file);
 int journal_lock(void);
+
+bool journal_is_locked(void);
 void journal_unlock(void);
 
 #endif

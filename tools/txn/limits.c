@@ -107,7 +107,8 @@ int txn_remember_max(struct policy *policy, const struct freqs *skips, bool *cap
 {
 	int code;
 
-	policy_refresh(policy);
+	if (txn_refresh(policy))
+		return EXIT_FAILED;
 	*capped = thermal_hides_limit(policy);
 	code = remember_limit(policy, LIMIT_MAX, *capped);
 	if (code || *capped || policy->limit[LIMIT_MAX] >= policy->highest ||
@@ -118,12 +119,15 @@ int txn_remember_max(struct policy *policy, const struct freqs *skips, bool *cap
 
 int txn_limit(struct policy *policy, enum limit limit, unsigned int khz)
 {
+	bool known = journal_find(txn_changes(), policy->id, limit_files[limit]);
 	int err;
 
-	if (!journal_find(txn_changes(), policy->id, limit_files[limit]) &&
-	    remember_limit(policy, limit, thermal_hides_limit(policy)))
+	if (txn_refresh(policy) ||
+	    remember_limit(policy, limit, !known && thermal_hides_limit(policy)))
 		return EXIT_FAILED;
 	err = policy_write_limit(policy, limit, khz);
+	if (txn_refresh(policy))
+		return EXIT_FAILED;
 	if (err)
 		return fail(EXIT_FAILED, "policy%d refused %s=%u: %s", policy->id,
 			    limit_files[limit], khz, strerror(-err));

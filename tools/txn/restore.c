@@ -2,6 +2,7 @@
 /* Putting back what a journal remembers, without passing through a skipped frequency. */
 
 #include "system/module.h"
+#include "system/thermal.h"
 #include "txn/restore.h"
 #include "util/file.h"
 #include "util/output.h"
@@ -24,57 +25,103 @@ void restore_governor_settings(const struct journal *journal, int policy)
 	}
 }
 
-static bool restore_governor(const struct journal *journal, struct policy *policy)
-{
-	const struct change *change = journal_find(journal, policy->id, GOVERNOR_FILE);
+/* A policy, and what became of the writes to it. */
+struct attempt {
+	struct policy *policy;
+	const struct journal *journal;
+	bool refused[NR_LIMITS];
+};
 
-	if (!change)
-		return true;
-	if (strcmp(policy->governor, change->before))
+static void write_governor(struct attempt *attempt)
+{
+	struct policy *policy = attempt->policy;
+	const struct change *change = journal_find(attempt->journal, policy->id, GOVERNOR_FILE);
+
+	if (change && strcmp(policy->governor, change->before))
 		policy_write_governor(policy, change->before);
-	if (strcmp(policy->governor, change->before)) {
-		fail(EXIT_FAILED, "policy%d cannot go back to %s, and runs %s", policy->id,
-		     change->before, policy->governor);
-		return false;
+}
+
+/* The floor first: left high, it would drag the clock up as the ceiling lifts. */
+static void write_limits(struct attempt *attempt)
+{
+	struct policy *policy = attempt->policy;
+
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		const struct change *change = journal_find(attempt->journal, policy->id,
+							   limit_files[limit]);
+		unsigned int khz;
+
+		if (change && parse_uint(change->before, &khz))
+			attempt->refused[limit] = policy_write_limit(policy, limit, khz);
 	}
+}
+
+/*
+ * Only the tightest of everybody's requests shows, and the ceiling holds the floor down.
+ * So a request that was taken may show lower, and one that was refused may be hidden.
+ */
+static bool limit_is_back(const struct attempt *attempt, enum limit limit, unsigned int khz)
+{
+	const struct policy *policy = attempt->policy;
+	unsigned int wanted = policy_resolve(policy, limit, khz);
+	unsigned int shown = policy_resolve(policy, limit, policy->limit[limit]);
+	bool pinned = policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX];
+
+	if (khz && !policy->limit[limit])
+		return false;
+	if (attempt->refused[limit])
+		return shown == wanted &&
+		       !(limit == LIMIT_MIN ? pinned : thermal_hides_limit(policy));
+	return shown == wanted || (shown < wanted && (limit == LIMIT_MAX || pinned));
+}
+
+static bool setting_is_back(const struct attempt *attempt, const struct change *change)
+{
+	const struct change *governor = journal_find(attempt->journal, change->owner,
+						     GOVERNOR_FILE);
+	char now[NAME_SIZE];
+
+	if (governor && strcmp(governor->before, attempt->policy->governor))
+		return false;
+	/* If the owner has chosen another governor since, the setting is no more. */
+	return !read_attr(now, sizeof(now), CPUFREQ_DIR "/%s", change->name) ||
+	       !strcmp(now, "<unsupported>") || !strcmp(now, change->before);
+}
+
+static bool is_back(const struct change *change, const void *data)
+{
+	const struct attempt *attempt = data;
+	unsigned int khz;
+
+	if (change->owner != attempt->policy->id)
+		return false;
+	if (!strcmp(change->name, GOVERNOR_FILE))
+		return !strcmp(attempt->policy->governor, change->before);
+	if (is_governor_setting(change))
+		return setting_is_back(attempt, change);
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		if (!strcmp(change->name, limit_files[limit]) && parse_uint(change->before, &khz))
+			return limit_is_back(attempt, limit, khz);
 	return true;
 }
 
-static bool restore_limits(const struct journal *journal, struct policy *policy)
+static void restore_policy(struct journal *journal, struct policy *policy)
 {
-	bool done = true;
-
-	/* The floor first: left high, it would drag the clock up as the ceiling lifts. */
-	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *change = journal_find(journal, policy->id, limit_files[limit]);
-		unsigned int khz;
-		int err;
-
-		if (!change || !parse_uint(change->before, &khz))
-			continue;
-		err = policy_write_limit(policy, limit, khz);
-		if (err) {
-			fail(EXIT_FAILED, "cannot restore policy%d's %s: %s", policy->id,
-			     change->name, strerror(-err));
-			done = false;
-		}
-	}
-	return done;
-}
-
-static bool restore_policy(const struct journal *journal, struct policy *policy)
-{
+	struct attempt attempt = { policy, journal };
 	/* Widen the limits under soekris where possible, as it alone heeds the skips. */
 	bool limits_first = !strcmp(policy->governor, GOVERNOR);
-	bool done = true;
 
 	if (limits_first)
-		done &= restore_limits(journal, policy);
-	done &= restore_governor(journal, policy);
+		write_limits(&attempt);
+	write_governor(&attempt);
 	if (!limits_first)
-		done &= restore_limits(journal, policy);
+		write_limits(&attempt);
 	restore_governor_settings(journal, policy->id);
-	return done;
+
+	/* Its last CPU may have gone offline meanwhile, and then nothing reads back. */
+	policy_refresh(policy);
+	if (*policy->governor && policy->limit[LIMIT_MAX])
+		journal_drop_if(journal, is_back, &attempt);
 }
 
 /* While the rest changes, skip what either list skips. The module may refuse that. */
@@ -90,37 +137,86 @@ static void skip_both(const struct journal *journal)
 	module_write_skips(&skips);
 }
 
-static bool restore_tunable(const struct change *change)
+/* A tunable goes with its module, and a policy's limits with the driver. */
+static bool restore_other(const struct change *change, const void *unused)
 {
 	char now[ATTR_SIZE];
-	int err;
 
-	if (!tunable_read(change->name, now, sizeof(now)) || !strcmp(now, change->before))
-		return true;
-	err = tunable_write(change->name, change->before);
-	if (err)
-		fail(EXIT_FAILED, "cannot restore %s: %s", change->name, strerror(-err));
-	return !err;
+	if (change->owner != OWNER_TUNABLES)
+		return change->owner >= 0 && !exists(POLICY_DIR, change->owner);
+	if (tunable_read(change->name, now, sizeof(now)) && strcmp(now, change->before))
+		tunable_write(change->name, change->before);
+	return !tunable_read(change->name, now, sizeof(now)) || !strcmp(now, change->before);
 }
 
-/* Goes on after a failure, and reports each. Offline policies are passed over. */
-bool restore_all(const struct journal *journal)
+/* A module that is in use stays, for good unless its user is a policy still to be restored. */
+static bool unload(const struct change *change, const void *journal)
 {
-	const struct change *change;
+	const struct change *other = ((const struct journal *)journal)->first;
+
+	if (change->owner != OWNER_LOADED)
+		return false;
+	module_unload(change->name);
+	while (other && other->owner < 0)
+		other = other->next;
+	return !other || !exists("/sys/module/%s", change->name);
+}
+
+void restore_all(struct journal *journal)
+{
 	struct policies policies;
-	bool done = true;
 
 	policies_read(&policies);
 	skip_both(journal);
 	for_each_policy(policy, &policies)
-		done &= restore_policy(journal, policy);
+		restore_policy(journal, policy);
 	policies_free(&policies);
+	journal_drop_if(journal, restore_other, NULL);
+	journal_drop_if(journal, unload, journal);
+}
 
-	for (change = journal->first; change; change = change->next)
-		if (change->owner == OWNER_TUNABLES)
-			done &= restore_tunable(change);
-	for (change = journal->first; change; change = change->next)
-		if (change->owner == OWNER_LOADED)
-			module_unload(change->name);
-	return done;
+bool restore_must_wait(const struct change *change)
+{
+	return change->owner >= 0 && read_number(POLICY_DIR "/scaling_max_freq", change->owner) < 0;
+}
+
+static bool is_told(const struct change *change, bool all)
+{
+	return change->owner != OWNER_LOADED && (all || !change->owed);
+}
+
+/* Of the entries that have the same owner, @first speaks for all. */
+static bool tell_owner(const struct journal *journal, const struct change *first, bool all)
+{
+	__freed char *list = NULL;
+	bool governor = journal_find(journal, first->owner, GOVERNOR_FILE);
+	bool reached = false;
+
+	for (const struct change *change = journal->first; change; change = change->next) {
+		reached |= change == first;
+		if (change->owner != first->owner || !is_told(change, all))
+			continue;
+		if (!reached)
+			return false;
+		/* A governor's settings go without saying. */
+		if (!governor || !is_governor_setting(change))
+			append(&list, "%s%s=%s", list ? ", " : "", change->name, change->before);
+	}
+	if (!list)
+		return false;
+	if (first->owner < 0)
+		warn_user("the module would not go back, and is still owed %s", list);
+	else
+		warn_user("policy%d %s, and is still owed %s", first->owner,
+			  restore_must_wait(first) ? "is offline" : "would not go back", list);
+	return true;
+}
+
+bool restore_tell_owed(const struct journal *journal, bool all)
+{
+	bool told = false;
+
+	for (const struct change *change = journal->first; change; change = change->next)
+		told |= is_told(change, all) && tell_owner(journal, change, all);
+	return told;
 }

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,6 +16,7 @@
 #include "util/signals.h"
 
 static struct journal undo, state;
+static bool unsaved; /* @undo has more than its file */
 static int guard_pipe;
 static pid_t guard;
 
@@ -28,27 +30,50 @@ const struct journal *txn_state(void)
 	return &state;
 }
 
-static void forget_changes(void)
+static int save(void)
 {
-	journal_free(&undo);
-	journal_save(&undo, JOURNAL_UNDO);
+	unsaved = journal_save(&undo, JOURNAL_UNDO);
+	return unsaved ? EXIT_FAILED : EXIT_OK;
 }
 
-/* Undoes what a soekrisctl that was killed has left. Returns whether there was anything. */
-static bool recover(void)
+static bool tell_owed(const struct journal *journal, bool all)
 {
-	journal_load(&undo, JOURNAL_UNDO);
-	if (!undo.first)
+	if (!restore_tell_owed(journal, all))
 		return false;
-	restore_all(&undo);
-	forget_changes();
+	note_at(NOWHERE, "the next enable, disable, doctor or compare tries again, from %s",
+		journal_path(JOURNAL_UNDO));
 	return true;
+}
+
+void txn_tell_owed(void)
+{
+	struct journal owed = { 0 };
+
+	if (!journal_is_locked() && !journal_load(&owed, JOURNAL_UNDO))
+		tell_owed(&owed, true);
+	journal_free(&owed);
+}
+
+/* Undoes what an earlier run has left. Sets @paid if that is now all done. */
+static int recover(bool *paid)
+{
+	journal_free(&undo);
+	if (journal_load(&undo, JOURNAL_UNDO))
+		return EXIT_FAILED;
+	if (!undo.first)
+		return EXIT_OK;
+	restore_all(&undo);
+	for (struct change *change = undo.first; change; change = change->next)
+		change->owed = true;
+	*paid = !tell_owed(&undo, true);
+	return save();
 }
 
 /* A process that outlives SIGKILL or a crash of this one, still holding the lock. */
 static int start_guard(void)
 {
 	int ends[2];
+	bool paid;
 	char byte;
 
 	fflush(NULL);
@@ -62,57 +87,92 @@ static int start_guard(void)
 	}
 	setsid();
 	close(ends[1]);
-	while (read(ends[0], &byte, 1) < 0 && errno == EINTR)
+	while (read(ends[0], &byte, 1) > 0)
 		;
-	recover();
+	recover(&paid);
 	journal_unlock();
 	_exit(0);
+}
+
+/* Returns @code, unless a signal is waiting to end the program. */
+static int end(int code)
+{
+	progress_clear();
+	journal_free(&undo);
+	journal_free(&state);
+	if (guard > 0) {
+		kill(guard, SIGKILL);
+		waitpid(guard, NULL, 0);
+		close(guard_pipe);
+	}
+	guard = 0;
+	journal_unlock();
+	signals_release();
+	return code;
 }
 
 int txn_begin(void)
 {
 	int code = journal_lock();
+	bool paid = false;
 
 	if (code)
 		return code;
 	signals_hold();
-	if (recover())
-		warn_user("an earlier soekrisctl was killed; its changes have now been undone");
-	journal_load(&state, JOURNAL_STATE);
-	return start_guard();
+	code = recover(&paid);
+	if (paid)
+		warn_user("an earlier soekrisctl was killed, or could not undo its changes; %s",
+			  "they have now been undone");
+	code = code ?: journal_load(&state, JOURNAL_STATE) ?: start_guard();
+	return code ? end(code) : EXIT_OK;
 }
 
-/* Returns @code, unless a signal is waiting to end the program. */
+static bool is_ours(const struct change *change, const void *unused)
+{
+	return !change->owed;
+}
+
 int txn_commit(int code)
 {
-	progress_clear();
-	forget_changes();
-	journal_free(&state);
-	close(guard_pipe);
-	waitpid(guard, NULL, 0);
-	signals_release();
-	return code;
+	journal_drop_if(&undo, is_ours, NULL);
+	return end(save() ?: code);
 }
 
 int txn_rollback(int code)
 {
-	if (!restore_all(&undo))
+	bool changed = undo.first;
+
+	restore_all(&undo);
+	if (tell_owed(&undo, false))
 		code = EXIT_FAILED;
-	else if (undo.first && code == EXIT_FAILED)
-		fail(code, "%severything is back as it was", interrupted() ? "interrupted; " : "");
-	return txn_commit(code);
+	else if (changed && code == EXIT_FAILED)
+		fail(code, "%s%s is back as it was", interrupted() ? "interrupted; " : "",
+		     undo.first ? "all that this run changed" : "everything");
+	return end(save() ?: code);
 }
 
-/* The first @before stands. */
+/* What is read of a policy that has gone offline is zeroes, which must never be restored. */
+int txn_refresh(struct policy *policy)
+{
+	policy_refresh(policy);
+	if (*policy->governor && policy->limit[LIMIT_MAX])
+		return EXIT_OK;
+	return fail(EXIT_FAILED, "policy%d has gone offline", policy->id);
+}
+
+/* The first @before stands, even an earlier run's, whose debt becomes this one's change. */
 int txn_record(int owner, const char *name, const char *before)
 {
-	if (journal_find(&undo, owner, name))
-		return EXIT_OK;
-	journal_record(&undo, owner, name, before, "");
-	return journal_save(&undo, JOURNAL_UNDO);
+	struct change *change = journal_find(&undo, owner, name);
+
+	if (change)
+		change->owed = false;
+	else
+		journal_record(&undo, owner, name, before, "");
+	return change && !unsaved ? EXIT_OK : save();
 }
 
-/* So that the next txn_record() of it stands. */
+/* So that the next txn_record() of it stands, or as a debt has been overtaken. */
 void txn_forget(int owner, const char *name)
 {
 	journal_drop(&undo, journal_find(&undo, owner, name));
@@ -135,6 +195,9 @@ int txn_tunable(const char *name, const char *value)
 	int err;
 
 	tunable_read(name, now, sizeof(now));
+	/* A debt stays one while nothing is written. */
+	if (!strcmp(now, value) && journal_find(&undo, OWNER_TUNABLES, name))
+		return EXIT_OK;
 	if (txn_record(OWNER_TUNABLES, name, now))
 		return EXIT_FAILED;
 	if (!strcmp(now, value))
@@ -177,12 +240,11 @@ static void remember_settings(const struct policy *policy)
 /* With its settings. Call it before changing limits, which move userspace's speed. */
 int txn_remember_governor(struct policy *policy)
 {
-	if (journal_find(&undo, policy->id, GOVERNOR_FILE))
-		return EXIT_OK;
-	policy_refresh(policy);
-	if (!*policy->governor)
-		return EXIT_OK;
-	if (strcmp(policy->governor, GOVERNOR))
+	bool first = !journal_find(&undo, policy->id, GOVERNOR_FILE);
+
+	if (txn_refresh(policy))
+		return EXIT_FAILED;
+	if (first && strcmp(policy->governor, GOVERNOR))
 		remember_settings(policy);
 	return txn_record(policy->id, GOVERNOR_FILE, policy->governor);
 }
@@ -198,6 +260,8 @@ int txn_governor(struct policy *policy, const char *governor)
 	if (!strcmp(policy->governor, governor))
 		return EXIT_OK;
 	err = policy_write_governor(policy, governor);
+	if (txn_refresh(policy))
+		return EXIT_FAILED;
 	if (err)
 		return fail(EXIT_FAILED, "policy%d refused %s (%s) and still runs %s; see dmesg",
 			    policy->id, governor, strerror(-err), policy->governor);

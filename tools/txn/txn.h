@@ -7,16 +7,21 @@
 /*
  * A transaction: every change goes through here, and is undone unless it is
  * committed, however the program ends. There is one at a time on the machine.
+ * What cannot be undone stays in the journal, owed, and every later one tries again.
  * Functions that return int report their errors, and return an exit code.
  */
 int txn_begin(void);
 int txn_commit(int code);
 int txn_rollback(int code);
 
-/* What this transaction has changed, and what earlier runs of "enable" did. */
+/* For a command that changes nothing: say what is owed. */
+void txn_tell_owed(void);
+
+/* What this transaction has changed or is owed, and what earlier runs of "enable" did. */
 const struct journal *txn_changes(void);
 const struct journal *txn_state(void);
 
+int txn_refresh(struct policy *policy);
 int txn_record(int owner, const char *name, const char *before);
 void txn_forget(int owner, const char *name);
 

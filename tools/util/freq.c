@@ -25,6 +25,11 @@ bool freqs_has(const struct freqs *freqs, unsigned int khz)
 	return false;
 }
 
+bool freqs_equal(const struct freqs *a, const struct freqs *b)
+{
+	return a->count == b->count && !memcmp(a->khz, b->khz, a->count * sizeof(*a->khz));
+}
+
 void freqs_add(struct freqs *freqs, unsigned int khz)
 {
 	unsigned int i;

@@ -21,6 +21,7 @@ struct freqs_text {
 };
 
 bool freqs_has(const struct freqs *freqs, unsigned int khz);
+bool freqs_equal(const struct freqs *a, const struct freqs *b);
 void freqs_add(struct freqs *freqs, unsigned int khz);
 void freqs_merge(struct freqs *freqs, const struct freqs *more);
 unsigned int freqs_top(const struct freqs *freqs);

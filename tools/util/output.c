@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Text for people: results on standard output, everything else on standard error. */
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "util/output.h"
@@ -137,4 +138,16 @@ void progress_clear(void)
 		fflush(stderr);
 	}
 	progress_shown = false;
+}
+
+void report_begin(void)
+{
+	signal(SIGPIPE, SIG_IGN);
+}
+
+void report_end(void)
+{
+	if (fflush(stdout) || ferror(stdout))
+		warn_user("the report could not be written to standard output");
+	clearerr(stdout);
 }

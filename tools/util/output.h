@@ -39,6 +39,10 @@ __printf(4, 5) int tell(int code, struct origin at, bool warning, const char *fo
 __printf(1, 2) void progress(const char *format, ...);
 void progress_clear(void);
 
+/* Around a command whose output only says what it did, so that losing that is no failure. */
+void report_begin(void);
+void report_end(void);
+
 bool is_screen(FILE *stream);
 
 #endif

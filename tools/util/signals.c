@@ -13,7 +13,8 @@ void signals_hold(void)
 {
 	static const int harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
 					SIGTSTP, SIGTTIN, SIGTTOU };
-	struct sigaction hangup;
+	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
+	struct sigaction action;
 	sigset_t all;
 
 	/* Ctrl-Z is held too, or it could leave the clock pinned low. */
@@ -23,8 +24,9 @@ void signals_hold(void)
 	fatal = all;
 	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
 		sigdelset(&fatal, harmless[i]);
-	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler == SIG_IGN)
-		sigdelset(&fatal, SIGHUP);
+	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++)
+		if (!sigaction(unless_ignored[i], NULL, &action) && action.sa_handler == SIG_IGN)
+			sigdelset(&fatal, unless_ignored[i]);
 }
 
 static void wait_for_signal(int64_t ns)

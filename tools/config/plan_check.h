@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_PLAN_CHECK_H
+#define SOEKRISCTL_PLAN_CHECK_H
+
+#include "config/plan.h"
+
+/* Reports its errors, and returns an exit code. */
+int plan_check(const struct plan *plan, const struct policies *policies);
+
+/* Once the plan is in force. */
+void plan_warn_of_unskipped(const struct plan *plan, const struct policies *policies);
+
+#endif
