@@ -8,7 +8,7 @@
 test_skips_that_bring_a_bad_frequency_back_get_a_warning() {
 	board_is qcom,ipq8064
 	ctl 0 enable --skip 1725MHz
-	complains "warning: .*ipq806x.* bring back 384 MHz: it adds latency.*pull/4033"
+	complains "warning: .*this board's skips, and bring back 384 MHz: it adds latency.*pull/4033"
 	ctl 0 enable --skip none
 	complains "bring back 384 MHz"
 	ctl 0 enable --skip 384MHz,1725MHz
@@ -38,7 +38,7 @@ test_a_fragile_board_is_told_why_and_how_often_it_switches() {
 	omits OpenWrt
 	board_is qcom,ipq8064
 	ctl 0 enable --skip 384MHz
-	says "OpenWrt ships this board on performance, as switching has crashed"
+	says "Switching has crashed these routers, so OpenWrt ships them on performance"
 	says "https://github.com/openwrt/openwrt/pull/11173"
 	says "at most 5 times a second here"
 	echo 40 >$TUNABLES/sampling_down_factor

@@ -334,8 +334,7 @@ static void report_board(const struct plan *plan)
 	}
 	if (!board->fragile_source)
 		return;
-	print_line(
-		"OpenWrt ships this board on performance, as switching has crashed such routers.");
+	print_line("Switching has crashed these routers, so OpenWrt ships them on performance.");
 	print_line("  See %s.", board->fragile_source);
 	print_part(PLAIN, "  By default " GOVERNOR " switches at most %d times a second here",
 		   SOEKRIS_FRAGILE_SWITCHES);

@@ -139,8 +139,6 @@ void plan_warn_of_unskipped(const struct plan *plan, const struct policies *poli
 				freqs_add(&back, usable.khz[i]);
 	}
 	if (back.count)
-		warn_user(
-			"your settings replace the skips of this board (%s), and bring back %s: %s; see %s",
-			plan->board->name, MHZ_LIST(&back), plan->board->reason,
-			plan->board->source);
+		warn_user("your settings replace this board's skips, and bring back %s: %s; see %s",
+			  MHZ_LIST(&back), plan->board->reason, plan->board->source);
 }
