@@ -2,7 +2,7 @@
 # What people type. The kernel's build reads Kbuild, and never this file.
 
 KVER ?= $(shell uname -r)
-KDIR ?= /lib/modules/$(KVER)/build
+KDIR ?= $(or $(KERNEL_SRC),/lib/modules/$(KVER)/build)
 KBUILD = $(MAKE) -C $(KDIR) M=$(CURDIR)
 
 DESTDIR ?= $(INSTALL_MOD_PATH)
@@ -10,10 +10,13 @@ RELEASE = $(shell sed -n 's/.*UTS_RELEASE "\(.*\)"/\1/p' $(KDIR)/include/generat
 MODULES = $(DESTDIR)/lib/modules/$(or $(RELEASE),$(KVER))
 DEPMOD = PATH="$$PATH:/sbin:/usr/sbin" depmod $(if $(DESTDIR),-b $(DESTDIR)) $(notdir $(MODULES))
 
-.PHONY: all headers install uninstall clean demo test lint bench help
+.PHONY: all modules modules_install headers install uninstall clean demo test lint bench help
 
-all: headers ## build cpufreq_soekris.ko; honours KDIR, ARCH and CROSS_COMPILE
-	$(KBUILD) modules
+all: modules ## build cpufreq_soekris.ko; honours KDIR or KERNEL_SRC, ARCH and CROSS_COMPILE
+
+# The kernel's own targets, which image builders call with the kernel's own variables.
+modules modules_install: headers
+	$(KBUILD) $@
 
 headers:
 	$(if $(wildcard $(KDIR)/Makefile),,$(error no kernel headers in $(KDIR): install linux-headers-$(KVER), or set KDIR))

@@ -47,3 +47,20 @@ test_a_manual_stop_restores_the_old_governor() {
 		"grep -qx soekris $POLICY/scaling_governor && grep -q 800000 $TUNABLES/skip_freqs" \
 		>/run/at-shutdown
 }
+
+# For the next boot. Armbian's script leaves the write to a background job, and raspi-config is a
+# SysV script. Here each takes long enough that it would come last.
+test_other_governor_settings_are_installed() {
+	local write="echo performance >$POLICY/scaling_governor && touch /run/wrote"
+
+	printf '%s\n' '[Unit]' DefaultDependencies=no After=sysinit.target Before=basic.target \
+		'[Service]' Type=oneshot RemainAfterExit=yes \
+		"ExecStart=sh -c '(until [ -e /run/wrote-raspi ]; do sleep 1; done; sleep 5; $write-armbian) &'" \
+		'[Install]' WantedBy=basic.target >/etc/systemd/system/armbian-hardware-optimize.service
+	printf '%s\n' '#!/bin/sh' '### BEGIN INIT INFO' '# Provides: raspi-config' \
+		'# Default-Start: 2 3 4 5' '### END INIT INFO' \
+		"[ \$1 != start ] || { sleep 15; $write-raspi; }" >/etc/init.d/raspi-config
+	chmod +x /etc/init.d/raspi-config
+	systemctl enable armbian-hardware-optimize raspi-config
+	systemctl is-enabled armbian-hardware-optimize raspi-config
+}

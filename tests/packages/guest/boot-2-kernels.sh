@@ -17,6 +17,13 @@ expect_skipped() {
 	rm -r "/lib/modules/${1:?}" "$HEADERS"
 }
 
+test_it_comes_after_armbians_and_raspberry_pi_oss_settings() {
+	eventually "the service starts" service_is active
+	eventually "both have written" test -e /run/wrote-raspi -a -e /run/wrote-armbian
+	expect governor "$(governor)" soekris
+	systemctl disable armbian-hardware-optimize raspi-config
+}
+
 test_it_governs_after_a_reboot() {
 	expect_governing
 }
