@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "config/import.h"
+#include "config/uci.h"
 #include "fuzz.h"
 #include "system/rivals_text.h"
 #include "txn/journal.h"
@@ -30,8 +31,9 @@ static void fuzz_frequency(const char *text)
 }
 
 /* A saved file means what the old one and the flags did, and saving again changes nothing. */
-static void fuzz_config(const char *text)
+static void fuzz_config(const char *text, bool uci)
 {
+	typeof(config_parse) *parse = uci ? uci_parse : config_parse;
 	struct setting settings[] = { { KEY_MAX_FREQ, ALL_POLICIES, 437500 },
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
@@ -39,13 +41,13 @@ static void fuzz_config(const char *text)
 	__freed char *once = NULL;
 	__freed char *twice = NULL;
 
-	if (!config_parse(&before, "fuzz", text)) {
+	if (!parse(&before, "fuzz", text)) {
 		config_check(&before);
 		config_override(&before, &flags);
-		once = config_edit(text, &flags);
-		twice = config_edit(once, &flags);
+		once = uci ? uci_edit("fuzz", text, &flags) : config_edit(text, &flags);
+		twice = uci ? uci_edit("fuzz", once, &flags) : config_edit(once, &flags);
 		require(!strcmp(once, twice));
-		require(!config_parse(&after, "fuzz", once) && after.count == before.count);
+		require(!parse(&after, "fuzz", once) && !after.off && after.count == before.count);
 		require(!memcmp(&after.skips, &flags.skips, sizeof(flags.skips)));
 		for (size_t i = 0; i < before.count; i++) {
 			const struct setting *old = &before.settings[i];
@@ -81,7 +83,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	if (!text_check("fuzz", text, size)) {
 		fuzz_frequency(text);
-		fuzz_config(text);
+		fuzz_config(text, false);
+		fuzz_config(text, true);
 		fuzz_import(text);
 		text_sets_governor(text);
 		freqs_from_sysfs(&freqs, text);

@@ -3,6 +3,7 @@
 
 #include "cmd/command.h"
 #include "config/plan_check.h"
+#include "config/store.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/rivals.h"
@@ -306,17 +307,10 @@ static int apply(struct enable *enable)
 	return code;
 }
 
-/* Reads the file again, as another run may have saved while this one waited for its turn. */
 static int save(const char *path, const struct config *flags)
 {
-	__freed char *text = NULL;
-	int err = 0, code = text_load(path, true, &text);
-	__freed char *edited = config_edit(text, flags);
+	int code = config_save(path, flags);
 
-	if (!code && strcmp(edited, text))
-		err = replace_file(path, edited);
-	if (err)
-		code = fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err));
 	if (code)
 		journal_save(txn_state(), JOURNAL_STATE);
 	return code;
@@ -377,6 +371,8 @@ static void report(const struct enable *enable, bool saved)
 			  "run this again once they are online");
 	if (saved)
 		print_line("Saved in %s.", plan->path);
+	else if (plan->config.off)
+		print_line("The service is off in %s; --save turns it on.", plan->path);
 }
 
 static int run(struct enable *enable)
@@ -480,7 +476,8 @@ static const struct flag flags[] = {
 	{ "min", "F", "the lowest frequency, or 'none'", .parse = parse_min, .spaced = true },
 	{ "max", "F", "the highest frequency, or 'none'", .parse = parse_max, .spaced = true },
 	{ "save", NULL, "write these three to the file, keeping its comments", &options.save },
-	{ "config", "FILE", "use FILE in place of " CONFIG_PATH, .text = &options.config },
+	{ "config", "FILE", "take the settings from FILE, in either format",
+	  .text = &options.config },
 	{ "wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
 	{ NULL },
 };
@@ -492,8 +489,9 @@ const struct command enable_command = {
 	.synopsis = " [--skip F]... [--min F] [--max F] [--save]\n"
 		    "                         [--config FILE] [--wait SECONDS]",
 	.summary = "switch every policy to soekris",
-	.about = "Loads the module, applies " CONFIG_PATH " and then the flags, and reads the\n"
-		 "result back. After a failure everything is as it was.\n",
+	.about = "Loads the module, applies " CONFIG_PATH " (on OpenWrt, " UCI_PATH ")\n"
+		 "and then the flags, and reads the result back. After a failure everything is as\n"
+		 "it was.\n",
 	.examples = "  soekrisctl enable\n"
 		    "  soekrisctl enable --skip 48MHz,200MHz\n"
 		    "  soekrisctl enable --min 600MHz --max 1.4GHz --save\n",

@@ -82,10 +82,10 @@ void config_free(struct config *config)
 	memset(config, 0, sizeof(*config));
 }
 
-static bool parse_switch(const char *text, unsigned int *value, char **why)
+bool config_parse_switch(const char *text, unsigned int *value, char **why)
 {
-	*value = has_word("1 y yes on true", text);
-	if (*value || has_word("0 n no off false", text))
+	*value = has_word("1 y yes on true enabled", text);
+	if (*value || has_word("0 n no off false disabled", text))
 		return true;
 	append(why, "'%.40s' is neither 0 nor 1", text);
 	return false;
@@ -114,7 +114,7 @@ int config_set(struct config *config, struct setting setting, const char *value)
 	else if (ranges[setting.key].unit)
 		good = parse_ranged(value, &ranges[setting.key], &setting.value, &why);
 	else
-		good = parse_switch(value, &setting.value, &why);
+		good = config_parse_switch(value, &setting.value, &why);
 
 	if (good)
 		config_put(config, &setting);
@@ -126,7 +126,7 @@ int config_set(struct config *config, struct setting setting, const char *value)
 }
 
 /* Drops the quotes and the comment. Returns false if a quote is left open. */
-static bool unquote(char *value)
+bool config_unquote(char *value)
 {
 	char quote = 0, *to = value;
 
@@ -157,7 +157,7 @@ const char *config_split(char *text, struct config_line *line)
 	if (*equals != '=' || equals == text)
 		return "expected key=value";
 	*equals = '\0';
-	if (!unquote(equals + 1))
+	if (!config_unquote(equals + 1))
 		return "a quote is not closed";
 	line->name = trim(text);
 	line->value = trim(equals + 1);
@@ -209,10 +209,19 @@ static int unknown_key(struct origin at, const char *name)
 		       nearest);
 }
 
+/* @name is as the file spells it. */
+void config_warn_replaced(const struct config *config, const struct setting *setting,
+			  const char *name)
+{
+	const struct setting *earlier = find(config, setting->key, setting->policy);
+
+	if (earlier)
+		warn_at(setting->at, "%s replaces the value on line %u", name, earlier->at.line);
+}
+
 static int parse_line(struct config *config, char *text, struct origin at)
 {
 	struct setting setting = { .at = at };
-	const struct setting *earlier;
 	struct config_line line;
 	const char *problem = config_split(text, &line);
 
@@ -229,9 +238,7 @@ static int parse_line(struct config *config, char *text, struct origin at)
 	if (!*line.value && setting.key >= NR_TUNABLES)
 		return EXIT_OK;
 
-	earlier = find(config, setting.key, setting.policy);
-	if (earlier)
-		warn_at(at, "%s replaces the value on line %u", line.name, earlier->at.line);
+	config_warn_replaced(config, &setting, line.name);
 	return config_set(config, setting, line.value);
 }
 

@@ -41,6 +41,7 @@ struct config {
 	struct setting *settings;
 	size_t count;
 	struct freqs skips;
+	bool off; /* a UCI file that does not turn the service on */
 };
 
 /* One line of the file, taken apart in place. @name is NULL if it sets nothing. */
@@ -54,6 +55,11 @@ void config_put(struct config *config, const struct setting *setting);
 void config_override(struct config *config, const struct config *flags);
 void config_free(struct config *config);
 
+void config_warn_replaced(const struct config *config, const struct setting *setting,
+			  const char *name);
+
+bool config_unquote(char *value);
+bool config_parse_switch(const char *text, unsigned int *value, char **why);
 const char *config_split(char *text, struct config_line *line);
 bool config_lookup(const char *name, struct setting *setting);
 

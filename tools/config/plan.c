@@ -2,17 +2,14 @@
 /* Whose setting wins: the flags', the file's, the module's or the board's. */
 
 #include "config/plan.h"
+#include "config/store.h"
 #include "system/module.h"
 #include "util/file.h"
-#include "util/text.h"
 
 int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved)
 {
-	__freed char *text = NULL;
-
-	*plan = (struct plan){ .path = path ?: CONFIG_PATH };
-	if (text_load(plan->path, !path || saved, &text) ||
-	    config_parse(&plan->config, plan->path, text))
+	*plan = (struct plan){ .path = path ?: config_default_path() };
+	if (config_load(&plan->config, plan->path, !path || saved))
 		return EXIT_INPUT;
 	if (flags)
 		config_override(&plan->config, flags);

@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which file has the settings, in which format, and saving to it. */
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "config/store.h"
+#include "config/uci.h"
+#include "config/uci_syntax.h"
+#include "util/file.h"
+#include "util/text.h"
+
+#define SERVICE "init.d/soekris"
+/* What "service soekris enable" makes. The number is the script's START. */
+#define BOOT_LINK "/etc/rc.d/S16soekris"
+
+bool is_openwrt(void)
+{
+	return exists("/etc/openwrt_release");
+}
+
+const char *config_default_path(void)
+{
+	return is_openwrt() ? UCI_PATH : CONFIG_PATH;
+}
+
+/* By whatever name. */
+static bool is_the_services(const char *path)
+{
+	struct stat one, other;
+
+	return !strcmp(path, UCI_PATH) ||
+	       (!stat(path, &one) && !stat(UCI_PATH, &other) && one.st_dev == other.st_dev &&
+		one.st_ino == other.st_ino);
+}
+
+static bool is_uci(const char *path, const char *text)
+{
+	return is_the_services(path) || uci_recognise(text);
+}
+
+static bool has_setting(const struct config *config, const struct config *from,
+			const struct setting *setting)
+{
+	const struct setting *found = config_find(config, setting->key, setting->policy);
+
+	return found && found->value == setting->value &&
+	       (setting->key != KEY_SKIP_FREQS ||
+		(config->skips.count == from->skips.count &&
+		 !memcmp(config->skips.khz, from->skips.khz, from->skips.count * sizeof(int))));
+}
+
+/* The file stays as it is: which of two values is meant, only its owner knows. */
+static void mention_unread_file(const struct config *config)
+{
+	__freed char *commands = NULL;
+	__freed char *text = NULL;
+	struct config unread = { 0 }, missing = { 0 };
+	struct lines lines = { 0 };
+
+	warn_user("on OpenWrt " UCI_PATH " counts, and " CONFIG_PATH " does not");
+	if (!text_load(CONFIG_PATH, true, &text))
+		config_parse(&unread, CONFIG_PATH, text);
+	missing.skips = unread.skips;
+	for (size_t i = 0; i < unread.count; i++)
+		if (!has_setting(config, &unread, &unread.settings[i]))
+			config_put(&missing, &unread.settings[i]);
+
+	if (missing.count) {
+		note_at(NOWHERE, "to carry its settings over, run:");
+		commands = uci_commands(&missing);
+		for (lines.next = commands; lines_next(&lines);)
+			fprintf(stderr, "    %s\n", lines.clean);
+	}
+	note_at(NOWHERE, "removing " CONFIG_PATH " ends this warning");
+	config_free(&unread);
+	config_free(&missing);
+}
+
+/* @path must last as long as @config. */
+int config_load(struct config *config, const char *path, bool may_be_missing)
+{
+	__freed char *text = NULL;
+
+	if (text_load(path, may_be_missing, &text) ||
+	    (is_uci(path, text) ? uci_parse : config_parse)(config, path, text))
+		return EXIT_INPUT;
+	if (is_openwrt() && is_the_services(path) && exists(CONFIG_PATH))
+		mention_unread_file(config);
+	return EXIT_OK;
+}
+
+/* Not through the script: it takes a lock, which the service holds while it waits for ours. */
+static void start_at_boot(void)
+{
+	if (exists("/etc/" SERVICE) && symlink("../" SERVICE, BOOT_LINK) && errno != EEXIST)
+		warn_user("cannot make " BOOT_LINK ": %s; run 'service soekris enable'",
+			  strerror(errno));
+}
+
+/* Reads the file again, as another run may have saved while this one waited for its turn. */
+int config_save(const char *path, const struct config *flags)
+{
+	__freed char *edited = NULL;
+	__freed char *text = NULL;
+	int err;
+
+	if (text_load(path, true, &text))
+		return EXIT_INPUT;
+	edited = is_uci(path, text) ? uci_edit(path, text, flags) : config_edit(text, flags);
+	if (!edited)
+		return EXIT_INPUT;
+	err = strcmp(edited, text) ? replace_file(path, edited) : 0;
+	if (err)
+		return fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err));
+
+	if (is_the_services(path))
+		start_at_boot();
+	else if (is_openwrt())
+		warn_user("the service reads " UCI_PATH ", and not %s", path);
+	return EXIT_OK;
+}

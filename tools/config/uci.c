@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the sections and options of /etc/config/soekris mean. */
+
+#include <ctype.h>
+
+#include "config/uci.h"
+#include "config/uci_syntax.h"
+#include "util/spelling.h"
+#include "util/text.h"
+
+struct parser {
+	struct config *config;
+	const struct uci_statement *section;
+	/* Where config->skips began, and whether a value there was "none". */
+	const struct uci_statement *skips_section;
+	bool skips_none;
+};
+
+static bool is_name(const char *text)
+{
+	while (isalnum((unsigned char)*text) || *text == '_')
+		text++;
+	return !*text;
+}
+
+/* A second section of the same name adds to the first. */
+static bool same_section(const struct uci_statement *one, const struct uci_statement *other)
+{
+	return one == other || (one && *one->value && !strcmp(one->value, other->value));
+}
+
+static int unknown_option(const struct uci_statement *option)
+{
+	const char *names[NR_KEYS + 1] = { [NR_KEYS] = UCI_SWITCH }, *near;
+
+	memcpy(names, key_names, sizeof(key_names));
+	near = near_name(option->name, names, ARRAY_SIZE(names));
+	if (near)
+		return fail_at(option->at, "unknown option '%.40s'; did you mean '%s'?",
+			       option->name, near);
+	return fail_at(option->at, "unknown option '%.40s'; soekrisctl(8) lists the keys",
+		       option->name);
+}
+
+/* Any type of section will do, if its name is a policy's. */
+static int find_policy(const struct uci_statement *section, int *policy)
+{
+	__freed char *key = xasprintf("%s.%s", section->value, key_names[KEY_MIN_FREQ]);
+	struct setting setting;
+
+	*policy = ALL_POLICIES;
+	if (!strcmp(section->name, UCI_SECTION))
+		return EXIT_OK;
+	if (config_lookup(key, &setting)) {
+		*policy = setting.policy;
+		return EXIT_OK;
+	}
+	return fail_at(section->at, "expected \"config " UCI_SECTION "\", or %s",
+		       "a policy with its number, as in \"config policy 'policy0'\"");
+}
+
+static int set_skips(struct parser *parser, const struct uci_statement *option,
+		     struct setting setting, const char *value)
+{
+	struct config *config = parser->config;
+	struct freqs earlier = config->skips;
+	bool adds = option->kind == UCI_LIST &&
+		    same_section(parser->skips_section, parser->section);
+	int code;
+
+	if (!adds)
+		config_warn_replaced(config, &setting, option->name);
+	code = config_set(config, setting, value);
+	parser->skips_none &= adds;
+	parser->skips_none |= *value && !config->skips.count && !code;
+	parser->skips_section = parser->section;
+	if (code || !adds)
+		return code;
+
+	freqs_merge(&config->skips, &earlier);
+	if (parser->skips_none && config->skips.count)
+		return fail_at(option->at, "skip_freqs: 'none' cannot be one of several values");
+	if (config->skips.count > MAX_SKIPS)
+		return fail_at(option->at, "skip_freqs: more than %d frequencies", MAX_SKIPS);
+	return EXIT_OK;
+}
+
+static int set_switch(struct config *config, const struct uci_statement *option, const char *value)
+{
+	__freed char *why = NULL;
+	unsigned int on;
+
+	if (!config_parse_switch(value, &on, &why))
+		return fail_at(option->at, UCI_SWITCH ": %s", why);
+	config->off = !on;
+	return EXIT_OK;
+}
+
+static int set_option(struct parser *parser, const struct uci_statement *option, const char *value)
+{
+	bool is_switch = !strcmp(option->name, UCI_SWITCH);
+	struct setting setting = { .at = option->at };
+
+	if (!is_switch && (!is_name(option->name) || !config_lookup(option->name, &setting)))
+		return unknown_option(option);
+	if (find_policy(parser->section, &setting.policy))
+		return EXIT_INPUT;
+	if (setting.policy != ALL_POLICIES && (is_switch || setting.key < NR_TUNABLES))
+		return fail_at(option->at, "%s holds for all policies, so it belongs under %s",
+			       option->name, "\"config " UCI_SECTION "\"");
+
+	/* To UCI, an empty option is one that is not there. */
+	if (!is_switch && setting.key == KEY_SKIP_FREQS) {
+		if (*value || option->kind == UCI_LIST)
+			return set_skips(parser, option, setting, value);
+		warn_at(option->at, "an empty skip_freqs sets nothing; 'none' skips nothing");
+	}
+	if (!*value)
+		return EXIT_OK;
+	if (is_switch)
+		return set_switch(parser->config, option, value);
+	if (option->kind == UCI_LIST && config_find(parser->config, setting.key, setting.policy))
+		return fail_at(option->at, "%s takes one value, not a list", option->name);
+	config_warn_replaced(parser->config, &setting, option->name);
+	return config_set(parser->config, setting, value);
+}
+
+static int parse_statement(struct parser *parser, const struct uci_statement *statement)
+{
+	__freed char *value = text_clean(statement->value, strlen(statement->value));
+
+	if (statement->kind == UCI_PACKAGE)
+		return EXIT_OK;
+	if (statement->kind == UCI_CONFIG) {
+		parser->section = statement;
+		if (!is_name(statement->value))
+			return fail_at(statement->at, "a name has only letters, digits and '_'");
+		return EXIT_OK;
+	}
+	if (!parser->section)
+		return fail_at(statement->at, "\"config " UCI_SECTION "\" has to come first");
+
+	/* Inside UCI's quotes, a value is written as in soekris.conf. */
+	if (!config_unquote(value))
+		return fail_at(statement->at, "a quote is not closed");
+	return set_option(parser, statement, trim(value));
+}
+
+int uci_parse(struct config *config, const char *name, const char *text)
+{
+	struct parser parser = { config };
+	struct origin first = { name, 1 };
+	struct uci_file file;
+	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
+
+	if (starts_with(text, TEXT_BOM))
+		warn_at(first, "uci and LuCI cannot read a file with a byte order mark");
+	config->off = true;
+	for (const struct uci_statement *next = file.all; next != file.end; next++)
+		if (errors < MAX_ERRORS)
+			errors += parse_statement(&parser, next) != EXIT_OK;
+	uci_free(&file);
+	return errors ? EXIT_INPUT : EXIT_OK;
+}

@@ -1,0 +1,238 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writing UCI. "enable --save" puts the flags and the switch in, and disturbs nothing else. */
+
+#include "config/uci.h"
+#include "config/uci_syntax.h"
+#include "util/text.h"
+
+struct editor {
+	const struct config *flags;
+	FILE *out;
+	const char *copied; /* the text before this has been dealt with */
+	const char *ending;
+	/* What the file says already. "none" is a skip of 0. */
+	bool has_switch, has_key[NR_KEYS];
+	struct freqs has_skips;
+};
+
+static void add_value(FILE *out, enum key key, unsigned int value)
+{
+	if (key != KEY_SKIP_FREQS && key < NR_TUNABLES)
+		fprintf(out, "%u", value);
+	else
+		fprintf(out, value ? "%sMHz" : "none", MHZ(value));
+}
+
+static struct freqs skip_entries(const struct config *config)
+{
+	return config->skips.count ? config->skips : (struct freqs){ 1, { 0 } };
+}
+
+static void copy_up_to(struct editor *editor, const char *end)
+{
+	fwrite(editor->copied, 1, end - editor->copied, editor->out);
+	editor->copied = end;
+}
+
+static bool ends_line(const struct uci_statement *statement)
+{
+	return strchr("\r\n", *statement->end);
+}
+
+/* A @flag of NULL is the switch. */
+static void replace_value(struct editor *editor, const struct uci_statement *option,
+			  const struct setting *flag)
+{
+	copy_up_to(editor, option->value_start);
+	fprintf(editor->out, option->value_start == option->value_end ? " '" : "'");
+	if (flag)
+		add_value(editor->out, flag->key, flag->value);
+	fprintf(editor->out, flag ? "'" : "1'");
+	editor->copied = option->value_end;
+}
+
+static void comment_out(struct editor *editor, const struct uci_statement *option)
+{
+	copy_up_to(editor, option->start);
+	fprintf(editor->out, "#");
+	while (editor->copied < option->end) {
+		const char *byte = editor->copied;
+
+		copy_up_to(editor, byte + 1);
+		if (*byte == '\n' || (*byte == '\r' && byte[1] != '\n'))
+			fprintf(editor->out, "#");
+	}
+	if (!ends_line(option))
+		fprintf(editor->out, "%s", editor->ending);
+}
+
+/* Takes out a line that has nothing else, with the ending of the line before. */
+static bool remove_line(struct editor *editor, const struct uci_statement *option)
+{
+	const char *start = option->start;
+
+	while (strchr(" \t", start[-1]))
+		start--;
+	if (!strchr("\r\n", start[-1]) || option->value_end != option->end)
+		return false;
+	start -= starts_with(start - 2, "\r\n") ? 2 : 1;
+	copy_up_to(editor, start);
+	editor->copied = option->end;
+	return true;
+}
+
+/* An entry that is still wanted stays, with its comment. */
+static bool keep_skip(struct editor *editor, const struct uci_statement *option)
+{
+	__freed char *why = NULL;
+	struct freqs wanted = skip_entries(editor->flags);
+	unsigned int khz;
+	bool keep = freq_parse(option->value, &khz, &why) && freqs_has(&wanted, khz) &&
+		    (option->kind == UCI_LIST || !editor->has_skips.count);
+
+	if (keep)
+		freqs_add(&editor->has_skips, khz);
+	return keep;
+}
+
+static void edit_option(struct editor *editor, const struct uci_statement *option, bool general,
+			bool last_general)
+{
+	const struct setting *flag = NULL;
+	struct setting setting;
+
+	if (config_lookup(option->name, &setting))
+		flag = config_find(editor->flags, setting.key, ALL_POLICIES);
+
+	if (!strcmp(option->name, UCI_SWITCH)) {
+		replace_value(editor, option, NULL);
+		editor->has_switch = true;
+	} else if (flag && flag->key == KEY_SKIP_FREQS) {
+		if (!(last_general && keep_skip(editor, option)) && !remove_line(editor, option))
+			comment_out(editor, option);
+	} else if (flag && general && !editor->has_key[flag->key]) {
+		replace_value(editor, option, flag);
+		editor->has_key[flag->key] = true;
+	} else if (flag) {
+		/* It would overrule the flag. */
+		comment_out(editor, option);
+	}
+}
+
+static void add_line(struct editor *editor, const char *keyword, enum key key, unsigned int value)
+{
+	fprintf(editor->out, "%s\t%s %s '", editor->ending, keyword, key_names[key]);
+	add_value(editor->out, key, value);
+	fprintf(editor->out, "'");
+}
+
+static void add_missing(struct editor *editor)
+{
+	const struct config *flags = editor->flags;
+	struct freqs skips = skip_entries(flags);
+
+	if (!editor->has_switch)
+		fprintf(editor->out, "%s\toption " UCI_SWITCH " '1'", editor->ending);
+	for (size_t n = 0; n < flags->count; n++) {
+		const struct setting *flag = &flags->settings[n];
+
+		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
+			add_line(editor, "option", flag->key, flag->value);
+		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips.count; i++)
+			if (!freqs_has(&editor->has_skips, skips.khz[i]))
+				add_line(editor, "list", flag->key, skips.khz[i]);
+	}
+}
+
+/* What is missing goes after this statement, at the end of the last general section. */
+static void end_section(struct editor *editor, const struct uci_statement *last)
+{
+	long len;
+
+	copy_up_to(editor, last->end);
+	len = ftell(editor->out);
+	add_missing(editor);
+	if (ftell(editor->out) > len && !ends_line(last))
+		fprintf(editor->out, "%s", editor->ending);
+}
+
+static bool opens_general(const struct uci_statement *statement)
+{
+	return statement->kind == UCI_CONFIG && !strcmp(statement->name, UCI_SECTION);
+}
+
+static void edit_file(struct editor *editor, const struct uci_file *file)
+{
+	const struct uci_statement *next, *section = NULL, *general = NULL;
+
+	for (next = file->all; next != file->end; next++)
+		if (opens_general(next))
+			general = next;
+	for (next = file->all; next != file->end; next++) {
+		if (next->kind == UCI_CONFIG)
+			section = next;
+		else if (section && next->kind != UCI_PACKAGE)
+			edit_option(editor, next, opens_general(section), section == general);
+		if (general && section == general &&
+		    (next + 1 == file->end || next[1].kind == UCI_CONFIG))
+			end_section(editor, next);
+	}
+	copy_up_to(editor, editor->copied + strlen(editor->copied));
+	if (ftell(editor->out) && !strchr("\r\n", editor->copied[-1]))
+		fputs(editor->ending, editor->out);
+	if (!general) {
+		fputs("config " UCI_SECTION " 'main'", editor->out);
+		add_missing(editor);
+		fputs(editor->ending, editor->out);
+	}
+}
+
+/* Returns NULL once it has reported an error. A byte order mark goes, as uci cannot read it. */
+char *uci_edit(const char *name, const char *text, const struct config *flags)
+{
+	const char *ending = text + strcspn(text, "\r\n");
+	struct editor editor = {
+		.flags = flags,
+		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
+		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
+	};
+	struct uci_file file;
+	char *edited = NULL;
+
+	if (!uci_split(&file, name, text)) {
+		editor.out = xmemstream(&edited);
+		edit_file(&editor, &file);
+		fclose(editor.out);
+	}
+	uci_free(&file);
+	return edited;
+}
+
+/* Shell commands, one a line, that put these settings into /etc/config/soekris. */
+char *uci_commands(const struct config *config)
+{
+	struct freqs skips = skip_entries(config);
+	char *commands;
+	FILE *out = xmemstream(&commands);
+
+	for (size_t i = 0; i < config->count; i++) {
+		const struct setting *setting = &config->settings[i];
+		int id = setting->policy;
+
+		if (id != ALL_POLICIES)
+			fprintf(out, "uci set soekris.policy%d=policy\n", id);
+		fprintf(out, "uci set 'soekris.");
+		fprintf(out, id == ALL_POLICIES ? "@" UCI_SECTION "[-1]" : "policy%d", id);
+		fprintf(out, ".%s=", key_names[setting->key]);
+		if (setting->key != KEY_SKIP_FREQS)
+			add_value(out, setting->key, setting->value);
+		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips.count; j++) {
+			fputs(j ? " " : "", out);
+			add_value(out, setting->key, skips.khz[j]);
+		}
+		fprintf(out, "'\n");
+	}
+	fprintf(out, "uci commit soekris\n");
+	fclose(out);
+	return commands;
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_UCI_SYNTAX_H
+#define SOEKRISCTL_UCI_SYNTAX_H
+
+#include "util/output.h"
+
+enum uci_kind {
+	UCI_PACKAGE,
+	UCI_CONFIG,
+	UCI_OPTION,
+	UCI_LIST,
+	NR_UCI_KINDS
+};
+
+/* "option NAME VALUE", or the like. In a UCI_CONFIG the two are the section's type and name. */
+struct uci_statement {
+	enum uci_kind kind;
+	struct origin at;
+	const char *name, *value;
+	/* In the text: @end is after a ';' or a comment, but before the line's ending. */
+	const char *start, *value_start, *value_end, *end;
+};
+
+struct uci_file {
+	struct uci_statement *all, *end;
+	char *words;
+};
+
+/* Reports its errors, and returns an exit code. @name and @text must outlast @file. */
+int uci_split(struct uci_file *file, const char *name, const char *text);
+void uci_free(struct uci_file *file);
+
+bool uci_recognise(const char *text);
+
+#endif
