@@ -27,7 +27,7 @@ _soekrisctl() {
 	1:* | 2:help:*) choices="enable disable status doctor compare import --help --version" ;;
 	*:--skip | *:--min | *:--max) choices="none $(_soekrisctl_frequencies)" ;;
 	*:--wait) ;;
-	*:enable:*) choices="--skip --min --max --save --config --wait --help" ;;
+	*:enable:*) choices="--skip --min --max --save --config --wait --service --help" ;;
 	*:status:*) choices="--json --watch --help" ;;
 	*:doctor:*) choices="--config --help" ;;
 	*:compare:*) choices="--json --config --help" ;;

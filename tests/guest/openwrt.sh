@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# OpenWrt's service script under BusyBox ash, on an R7800. openwrt-rc.sh stands in for the rest
-# of OpenWrt.
+# OpenWrt's service script and soekrisctl under BusyBox ash, on an R7800. tests/openwrt/root
+# stands in for the rest of OpenWrt.
 
 SERVICE=/etc/init.d/soekris
 UCI=/etc/config/soekris
@@ -9,7 +9,10 @@ COMPATIBLE=/sys/firmware/devicetree/base/compatible
 
 # A router with the packages just installed.
 router() {
-	mkdir -p /etc/config /etc/init.d /var
+	mkdir -p /etc/config /etc/init.d /etc/rc.d /tmp/run /tmp/.uci
+	[ -e /var ] || ln -s /tmp /var
+	: >/etc/config/system
+	reload_config
 	cp /openwrt/soekris.init $SERVICE
 	cp /openwrt/soekris.config $UCI
 	: >/etc/openwrt_release
@@ -18,10 +21,11 @@ router() {
 }
 
 teardown() {
-	soekrisctl disable
 	umount $COMPATIBLE
 	[ ! -d /lib/dropped ] || mv /lib/dropped /lib/modules
-	rm -f /tmp/log /tmp/triggers
+	$SERVICE stop
+	rm -f $UCI /etc/soekris.conf /etc/rc.d/* /tmp/.uci/*
+	: >/tmp/log
 }
 
 # configure LINE...: enabled, with these lines.
@@ -46,7 +50,89 @@ test_installing_does_not_switch_the_governor() {
 	router
 	$SERVICE start
 	expect_governor performance
-	expect "the reload trigger" "$(cat /tmp/triggers)" soekris
+}
+
+# turn 0|1: as "uci set" and "uci commit" would.
+turn() {
+	sed -i "s/enabled '.'/enabled '$1'/" $UCI
+}
+
+reload_all() {
+	reload_config
+	sleep 4
+}
+
+test_the_first_reload_config_after_installing_works() {
+	router
+	$SERVICE start
+	turn 1
+	reload_all
+	expect_governor soekris
+	turn 0
+	reload_all
+	expect_governor performance
+}
+
+test_reload_config_works_again_after_a_stop_and_a_reload() {
+	router
+	$SERVICE stop
+	$SERVICE reload
+	turn 1
+	reload_all
+	expect_governor soekris
+}
+
+test_uncommitted_changes_are_mentioned_and_count_once_committed() {
+	router
+	$SERVICE start
+	echo "soekris.main.enabled='1'" >/tmp/.uci/soekris
+	reload_all
+	expect_governor performance
+	grep 'uci commit soekris' /tmp/log
+	rm /tmp/.uci/soekris
+	turn 1
+	reload_all
+	expect_governor soekris
+}
+
+# expect_status CODE TEXT
+expect_status() {
+	local code=0 text
+
+	text=$($SERVICE status) || code=$?
+	expect status "$code $text" "$1 $2"
+	$SERVICE running && code=0 || code=3
+	expect running $code "$1"
+}
+
+test_status_and_running_say_what_the_kernel_runs() {
+	router
+	$SERVICE start
+	expect_status 3 "inactive (governor: performance)"
+	configure
+	$SERVICE reload
+	expect_status 0 running
+	echo performance >"$CPUFREQ/policy1/scaling_governor"
+	expect_status 3 "not running on every CPU (governor: performance)"
+	govern performance
+	expect_status 3 "inactive (governor: performance)"
+}
+
+# The governor's directory goes when a policy leaves it, and comes back as another.
+test_a_restart_or_an_upgrade_never_passes_through_the_old_governor() {
+	local directory
+
+	router
+	configure
+	$SERVICE start
+	directory=$(stat -c %i "$POLICY/soekris")
+	$SERVICE restart
+	expect "after a restart" "$(stat -c %i "$POLICY/soekris")" "$directory"
+	PKG_UPGRADE=1 $SERVICE stop
+	PKG_UPGRADE=1 $SERVICE start
+	expect "after an upgrade" "$(stat -c %i "$POLICY/soekris")" "$directory"
+	PKG_UPGRADE=0 $SERVICE stop
+	expect_governor performance
 }
 
 test_it_starts_after_the_ipq806x_script_and_keeps_that_floor() {
@@ -61,19 +147,12 @@ test_it_starts_after_the_ipq806x_script_and_keeps_that_floor() {
 
 test_ipq806x_skips_384_mhz_with_no_floor_and_no_setting() {
 	router
-	sed -i "s/enabled '0'/enabled '1'/" $UCI
+	turn 1
 	$SERVICE boot
 	expect "the idle clock" "$(idle_clock)" 600000
 	spin 0
 	expect "the clock under load" "$(idle_clock)" 1725000
-	grep 'daemon.info: .*384' /tmp/log
-}
-
-test_every_commented_example_is_valid() {
-	router
-	sed -i -E "s/enabled '0'/enabled '1'/; s/#(config|option|list) /\1 /" $UCI
-	$SERVICE start
-	expect floors "$(of_policies scaling_min_freq)" "600000 800000"
+	grep 'daemon.info.*384' /tmp/log
 }
 
 test_options_lists_and_policies_reach_the_module() {
@@ -97,12 +176,81 @@ test_a_reload_applies_a_change_and_forgets_a_removed_option() {
 	expect "the idle clock" "$(idle_clock)" 384000
 }
 
-test_a_misspelt_option_is_reported_and_nothing_is_applied() {
+test_a_bad_line_is_reported_and_nothing_changes() {
+	local line
+
 	router
-	configure "option skip_freq 384MHz"
-	! $SERVICE start || fail "it started"
-	expect_governor performance
-	grep 'daemon.err: .*skip_freqs' /tmp/log
+	configure "list skip_freqs 600MHz"
+	$SERVICE start
+	for line in "list skip_freqs '800MHz" "option skip-freqs 800MHz" "option enabled '1"; do
+		configure "$line"
+		! $SERVICE reload || fail "it took $line"
+		expect_governor soekris
+		expect skips "$(skips)" 600000
+		$SERVICE status | grep "last attempt: .*$UCI:3: "
+	done
+	grep "daemon.err.*$UCI:3: a quote is not closed" /tmp/log
+	configure
+	$SERVICE reload
+	expect_status 0 running
+}
+
+test_a_bare_enable_applies_the_uci_file_even_if_the_service_is_off() {
+	router
+	printf '%s\n' "config soekris" "list skip_freqs 600MHz" "option up_threshold 65" >$UCI
+	soekrisctl enable | grep 'service is off'
+	expect skips "$(skips)" 600000
+	expect up_threshold "$(cat "$TUNABLES/up_threshold")" 65
+}
+
+test_doctor_keeps_away_from_what_the_uci_file_skips() {
+	router
+	configure "option skip_freqs '384MHz 800MHz'"
+	watch sh -c 'soekrisctl doctor; sleep 1'
+	writes | grep 1000000
+	expect "visits to 800 MHz" "$({ writes 0 && writes 1; } | grep -c 800000)" 0
+}
+
+test_saving_edits_the_uci_file_and_turns_the_service_on() {
+	router
+	chmod 600 $UCI
+	soekrisctl enable --skip 384MHz,600MHz --max 1.4GHz --save
+	expect comments "$(grep '#' $UCI)" "$(grep '#' /openwrt/soekris.config)"
+	expect mode "$(stat -c %a $UCI)" 600
+	[ ! -e /etc/soekris.conf ] || fail "it wrote soekris.conf"
+	$SERVICE enabled
+	soekrisctl disable
+	$SERVICE boot
+	expect skips "$(skips)" "384000 600000"
+	expect ceilings "$(of_policies scaling_max_freq)" "1400000 1400000"
+}
+
+test_config_takes_either_format() {
+	router
+	echo skip_freqs=600MHz >/tmp/one
+	printf '%s\n' "config soekris" "list skip_freqs 800MHz" >/tmp/other
+	soekrisctl enable --config /tmp/one
+	expect skips "$(skips)" 600000
+	soekrisctl enable --config /tmp/other
+	expect skips "$(skips)" 800000
+	soekrisctl enable --config /tmp/other --min 1GHz --save 2>&1 | grep "service reads $UCI"
+	grep "option min_freq '1000MHz'" /tmp/other
+	cmp $UCI /openwrt/soekris.config
+}
+
+test_the_owner_of_a_soekris_conf_is_told_which_file_counts_and_how_to_move() {
+	router
+	configure "option up_threshold 65"
+	printf '%s\n' 'skip_freqs="384MHz 600MHz"' up_threshold=65 policy1.max_freq=1GHz |
+		tee /tmp/before >/etc/soekris.conf
+	soekrisctl enable --save 2>/tmp/said
+	expect skips "$(skips)" 384000
+	cmp /tmp/before /etc/soekris.conf
+	grep "$UCI counts, and /etc/soekris.conf does not" /tmp/said
+	expect commands "$(sed -n 's/^    //p' /tmp/said)" "$(printf '%s\n' \
+		"uci set 'soekris.@soekris[-1].skip_freqs=384MHz 600MHz'" \
+		"uci set soekris.policy1=policy" "uci set 'soekris.policy1.max_freq=1000MHz'" \
+		"uci commit soekris")"
 }
 
 test_a_value_is_never_run() {
@@ -117,7 +265,6 @@ test_stopping_or_disabling_restores_the_old_governor() {
 	router
 	configure
 	$SERVICE start
-	$SERVICE restart
 	expect_governor soekris
 	$SERVICE stop
 	expect_governor performance
@@ -136,7 +283,7 @@ test_the_skip_holds_through_shutdown() {
 	expect "the idle clock" "$(idle_clock)" 600000
 }
 
-test_it_fails_harmlessly_when_sysupgrade_has_dropped_the_module() {
+test_it_fails_harmlessly_without_the_module() {
 	router
 	limit min 600000
 	configure "option min_freq 800MHz"
@@ -145,6 +292,6 @@ test_it_fails_harmlessly_when_sysupgrade_has_dropped_the_module() {
 	expect_governor performance
 	expect floors "$(of_policies scaling_min_freq)" "600000 384000"
 	expect "log lines" "$(wc -l </tmp/log)" 1
-	grep 'daemon.err: .*kmod-cpufreq-soekris' /tmp/log
+	grep 'daemon.err.*kmod-cpufreq-soekris' /tmp/log
 	$SERVICE stop
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /etc/config/soekris: reading it, and saving flags into it. */
 
+#include "config/store.h"
 #include "config/uci.h"
 #include "config/uci_syntax.h"
 #include "unit.h"
@@ -119,11 +120,13 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 		{ TEXT_BOM
 		  "config soekris\r\n  option enabled  no # b\r\n  list skip_freqs 48M # c\r\n"
 		  "  list skip_freqs 1G\r\n  list skip_freqs 2G # d\r\n  option max_freq\r\n\r\n"
-		  "# e\r\nconfig policy policy1\r\n  option max_freq \\\r\n1G\r\n  option min_freq 1G",
+		  "# e\r\nconfig policy policy1\r\n  option max_freq \\\r\n1G\r\n"
+		  "  option min_freq 1G",
 		  "config soekris\r\n  option enabled  '1' # b\r\n  list skip_freqs 48M # c\r\n"
 		  "  #list skip_freqs 2G # d\r\n  option max_freq '1400MHz'\r\n"
 		  "\tlist skip_freqs '200MHz'\r\n\r\n"
-		  "# e\r\nconfig policy policy1\r\n  #option max_freq \\\r\n#1G\r\n  option min_freq 1G\r\n" },
+		  "# e\r\nconfig policy policy1\r\n  #option max_freq \\\r\n#1G\r\n"
+		  "  option min_freq 1G\r\n" },
 		{ "config soekris 'a'; option skip_freqs '1G'; option enabled '1'; config b\n",
 		  "config soekris 'a'; #option skip_freqs '1G';\n option enabled '1';\n"
 		  "\toption max_freq '1400MHz'\n\tlist skip_freqs '48MHz'\n"
@@ -156,6 +159,16 @@ static void test_the_shipped_uci_file_is_off_and_its_examples_are_valid(void)
 		CHECK_FOR(key_names[key], config_find(&config, key, ALL_POLICIES));
 }
 
+static void test_a_uci_file_of_format_version_1_is_read_whole(void)
+{
+	CHECK(!config_load(&config, "tests/tool/version-1/soekris.uci", false) && !*printed());
+	CHECK(!config.off && config.count == NR_KEYS + 2);
+	CHECK(!strcmp(MHZ_LIST(&config.skips), "384 1000 MHz"));
+	CHECK(config_limit(&config, KEY_MAX_FREQ, 0)->value == 1725000);
+	CHECK(config_limit(&config, KEY_MAX_FREQ, 1)->value == 1400000);
+	CHECK(config_find(&config, KEY_SAMPLING_DOWN_FACTOR, ALL_POLICIES)->value == 30);
+}
+
 const struct test uci_tests[] = {
 	TEST(every_spelling_of_a_uci_file_means_the_same),
 	TEST(the_service_is_off_unless_the_file_turns_it_on),
@@ -163,5 +176,6 @@ const struct test uci_tests[] = {
 	TEST(what_may_not_be_meant_gets_a_warning),
 	TEST(saving_to_uci_turns_the_service_on_and_keeps_the_comments),
 	TEST(the_shipped_uci_file_is_off_and_its_examples_are_valid),
+	TEST(a_uci_file_of_format_version_1_is_read_whole),
 	{ NULL },
 };

@@ -19,7 +19,7 @@ static struct {
 	struct config flags; /* --skip, --min and --max */
 	const char *config;
 	unsigned int wait_seconds;
-	bool save;
+	bool save, service;
 } options;
 
 struct enable {
@@ -407,11 +407,18 @@ static int cmd_enable(char **operands)
 
 	if (options.save && options.config && !strcmp(options.config, "-"))
 		return fail(EXIT_INPUT, "--save cannot write to standard input");
+	if (options.save && options.service)
+		return fail(EXIT_INPUT, "--save turns the service on, so it excludes --service");
 	report_begin();
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable");
 	if (!code)
 		code = plan_load(&enable.plan, options.config, &options.flags, options.save);
+	if (!code && options.service && enable.plan.config.off) {
+		report_end();
+		plan_free(&enable.plan);
+		return disable_command.run(operands);
+	}
 	if (!code) {
 		wait_for_driver(options.wait_seconds);
 		code = txn_begin();
@@ -479,6 +486,7 @@ static const struct flag flags[] = {
 	{ "config", "FILE", "take the settings from FILE, in either format",
 	  .text = &options.config },
 	{ "wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
+	{ "service", NULL, "disable instead, if a UCI file's 'enabled' is off", &options.service },
 	{ NULL },
 };
 
@@ -487,7 +495,7 @@ const struct command enable_command = {
 	.run = cmd_enable,
 	.flags = flags,
 	.synopsis = " [--skip F]... [--min F] [--max F] [--save]\n"
-		    "                         [--config FILE] [--wait SECONDS]",
+		    "                         [--config FILE] [--wait SECONDS] [--service]",
 	.summary = "switch every policy to soekris",
 	.about = "Loads the module, applies " CONFIG_PATH " (on OpenWrt, " UCI_PATH ")\n"
 		 "and then the flags, and reads the result back. After a failure everything is as\n"
