@@ -197,6 +197,13 @@ test_version_1s_configuration_and_state_open_whole() {
 	expect "the tunables" "$(tunables)" "0 80 30 0 0 1000"
 }
 
+test_version_1s_uci_file_opens_whole() {
+	put /etc/openwrt_release ""
+	mkdir /etc/config
+	cp $OLD/soekris.uci /etc/config/soekris
+	enable_as_in /etc/config/soekris
+}
+
 test_version_1s_undo_is_paid() {
 	start skip_freqs=384000
 	limit min 1000000 $POLICY1
