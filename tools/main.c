@@ -7,6 +7,7 @@
 #include <signal.h>
 
 #include "cmd/command.h"
+#include "txn/since.h"
 #include "util/output.h"
 #include "util/spelling.h"
 
@@ -126,6 +127,7 @@ static int run_command(const struct command *command, int argc, char **argv)
 	__freed char **operands = xcalloc(argc, sizeof(*operands));
 	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
 	size_t count = 0;
+	int code;
 
 	for (size_t i = 0; i < count_flags(command); i++)
 		options[i] = (struct option){ command->flags[i].name, !!command->flags[i].value,
@@ -151,7 +153,11 @@ static int run_command(const struct command *command, int argc, char **argv)
 	if (count > command->max_operands)
 		return fail(EXIT_INPUT, "unexpected '%.40s'; see 'soekrisctl %s --help'",
 			    operands[command->max_operands], command->name);
-	return command->run(operands);
+	code = command->run(operands);
+	if (!code && (command == &enable_command || command == &disable_command ||
+		      command == &compare_command))
+		since_update();
+	return code;
 }
 
 static bool has_flag(char **args, const char *brief, const char *full)

@@ -28,7 +28,7 @@ _soekrisctl() {
 	*:--skip | *:--min | *:--max) choices="none $(_soekrisctl_frequencies)" ;;
 	*:--wait) ;;
 	*:enable:*) choices="--skip --min --max --save --config --wait --service --help" ;;
-	*:status:*) choices="--json --watch --help" ;;
+	*:status:*) choices="--json --watch --prometheus --help" ;;
 	*:doctor:*) choices="--config --help" ;;
 	*:compare:*) choices="--json --config --help" ;;
 	*) choices=--help ;;

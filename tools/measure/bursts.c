@@ -41,13 +41,10 @@ static int64_t gap_ns(const struct load *load, unsigned int burst)
 static double mean_khz(const struct policy *policy, const struct residency *before)
 {
 	struct residency after;
-	double sum = 0;
 
 	residency_read(&after, policy->id);
 	residency_subtract(&after, before);
-	for (unsigned int i = 0; i < after.freqs.count; i++)
-		sum += after.freqs.khz[i] * after.seconds[i];
-	return after.total > 0 ? sum / after.total : 0;
+	return residency_mean_khz(&after);
 }
 
 static int ascending(const void *a, const void *b)

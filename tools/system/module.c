@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <sys/syscall.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,6 +34,29 @@ bool module_knows_board(const char *name)
 
 	return read_attr(known, sizeof(known), MODULE_DIR "/parameters/board") &&
 	       !strcmp(known, name);
+}
+
+/* For the running kernel, wherever OpenWrt, "make install", DKMS or the kernel's tree puts it. */
+bool module_installed(void)
+{
+	static const char *const places[] = { ".", "*", "updates/dkms", "kernel/drivers/cpufreq" };
+	bool installed = module_loaded();
+	struct utsname system;
+	glob_t found;
+
+	uname(&system);
+	for (size_t i = 0; i < ARRAY_SIZE(places) && !installed; i++) {
+		find_paths(&found, "/lib/modules/%s/%s/" MODULE ".ko*", system.release, places[i]);
+		installed = found.gl_pathc;
+		globfree(&found);
+	}
+	return installed;
+}
+
+/* Empty if it is not loaded, or if the kernel strips versions. */
+void module_version(char *text, size_t size)
+{
+	read_attr(text, size, MODULE_DIR "/version");
 }
 
 /* Returns its process, or 0. */

@@ -9,6 +9,8 @@
 
 bool module_loaded(void);
 bool module_knows_board(const char *name);
+bool module_installed(void);
+void module_version(char *text, size_t size);
 char *module_load(const char *name);
 void module_unload(const char *name);
 

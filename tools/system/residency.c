@@ -4,25 +4,22 @@
 #include <unistd.h>
 
 #include "system/residency.h"
-#include "system/sysfs.h"
 #include "util/file.h"
 
-bool residency_read(struct residency *residency, int policy)
+/* @text has pairs of kHz and ticks. */
+bool residency_parse(struct residency *residency, char *text)
 {
-	char text[ATTR_SIZE], *rest = text, *line;
 	struct freqs *freqs = &residency->freqs;
 	double tick = 1.0 / sysconf(_SC_CLK_TCK);
+	unsigned long long khz;
 
 	memset(residency, 0, sizeof(*residency));
-	read_attr(text, sizeof(text), POLICY_DIR "/stats/time_in_state", policy);
-	while ((line = strsep(&rest, "\n"))) {
-		unsigned long long khz = strtoull(line, &line, 10);
-		double seconds = strtoull(line, NULL, 10) * tick;
+	while ((khz = strtoull(text, &text, 10))) {
+		double seconds = strtoull(text, &text, 10) * tick;
 		unsigned int i = freqs->count;
 
-		if (!khz || khz > NO_LIMIT_KHZ)
-			continue;
-		freqs_add(freqs, khz);
+		if (khz <= NO_LIMIT_KHZ)
+			freqs_add(freqs, khz);
 		if (i == freqs->count)
 			continue;
 		/* The kernel lists them in the table's order, which is any. */
@@ -34,17 +31,48 @@ bool residency_read(struct residency *residency, int policy)
 	return freqs->count;
 }
 
-/* Leaves @later as it is if the statistics were reset in between. */
-void residency_subtract(struct residency *later, const struct residency *earlier)
+bool residency_read(struct residency *residency, int policy)
+{
+	char text[ATTR_SIZE];
+
+	read_attr(text, sizeof(text), RESIDENCY_FILE, policy);
+	return residency_parse(residency, text);
+}
+
+/* Returns false, and leaves @later as it is, if the statistics were reset in between. */
+bool residency_subtract(struct residency *later, const struct residency *earlier)
 {
 	if (later->freqs.count != earlier->freqs.count)
-		return;
+		return false;
 	for (unsigned int i = 0; i < later->freqs.count; i++)
 		if (later->seconds[i] < earlier->seconds[i])
-			return;
+			return false;
 	later->total = 0;
 	for (unsigned int i = 0; i < later->freqs.count; i++) {
 		later->seconds[i] -= earlier->seconds[i];
 		later->total += later->seconds[i];
 	}
+	return true;
+}
+
+/* From 0 to 1. */
+double residency_share(const struct residency *residency, unsigned int entry)
+{
+	return residency->total > 0 ? residency->seconds[entry] / residency->total : 0;
+}
+
+/* 0 if no time was counted. */
+double residency_mean_khz(const struct residency *residency)
+{
+	double khz = 0;
+
+	for (unsigned int i = 0; i < residency->freqs.count; i++)
+		khz += residency->freqs.khz[i] * residency_share(residency, i);
+	return khz;
+}
+
+/* Since boot, under every governor; or -1. */
+long long residency_switches(int policy)
+{
+	return read_number(POLICY_DIR "/stats/total_trans", policy);
 }

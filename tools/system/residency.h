@@ -2,7 +2,10 @@
 #ifndef SOEKRISCTL_RESIDENCY_H
 #define SOEKRISCTL_RESIDENCY_H
 
+#include "system/sysfs.h"
 #include "util/freq.h"
+
+#define RESIDENCY_FILE POLICY_DIR "/stats/time_in_state"
 
 struct residency {
 	struct freqs freqs;
@@ -10,8 +13,13 @@ struct residency {
 	double total;
 };
 
-/* Returns false if the kernel keeps no statistics. */
+/* These return false if the kernel keeps no statistics. */
 bool residency_read(struct residency *residency, int policy);
-void residency_subtract(struct residency *later, const struct residency *earlier);
+bool residency_parse(struct residency *residency, char *text);
+
+bool residency_subtract(struct residency *later, const struct residency *earlier);
+double residency_share(const struct residency *residency, unsigned int entry);
+double residency_mean_khz(const struct residency *residency);
+long long residency_switches(int policy);
 
 #endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_SINCE_H
+#define SOEKRISCTL_SINCE_H
+
+#include "system/policy.h"
+#include "system/residency.h"
+
+/* Call it after a change of governors. It reports a failure, which harms only "status". */
+void since_update(void);
+
+/* Takes the time before soekris was enabled off @residency. Returns false if that is not known. */
+bool since_enabled(const struct policy *policy, struct residency *residency);
+
+#endif
