@@ -45,6 +45,8 @@ test_doctor_finds_a_clock_that_firmware_keeps_moving_down() {
 	usleep 100000
 	ctl 1 doctor
 	says "Slow clock: asked for 1725 MHz, policy0 ran at about (9[5-9]|10[0-4]). MHz"
+	says "soekrisctl enable --max 1000MHz"
+	says "^1 finding"
 	heat 85000 0 0
 	ctl 1 doctor
 	says "Thermal throttling, most likely"
@@ -66,14 +68,6 @@ test_doctor_names_thermal_throttling_as_such() {
 	unchanged_by ctl 1 doctor
 	says "Thermal throttling: the kernel caps policy0 at 1000 of 1725 MHz, at 92 C"
 	omits Stuck
-	limit max 1725000
-	heat 92000 0 0
-	put /sys/class/thermal/thermal_zone0/trip_point_0_type passive
-	put /sys/class/thermal/thermal_zone0/trip_point_0_temp 90000
-	ctl 1 doctor
-	says "Thermal throttling: policy0 is past its passive trip point"
-	heat 60000 0 0
-	ctl 0 doctor
 }
 
 test_doctor_reads_the_raspberry_pis_firmware() {

@@ -7,7 +7,7 @@
 #include "config/import.h"
 #include "config/uci.h"
 #include "fuzz.h"
-#include "system/rivals_text.h"
+#include "system/contest.h"
 #include "txn/journal.h"
 #include "util/text.h"
 
@@ -62,17 +62,35 @@ static void fuzz_config(const char *text, bool uci)
 /* Whatever is imported is something that "enable" will read. */
 static void fuzz_import(const char *text)
 {
-	struct import import;
+	struct config config = { 0 };
+	bool off;
 
-	if (!import_text(&import, "fuzz", text)) {
-		for (size_t i = 0; i < import.limits.count; i++) {
-			const struct setting *limit = &import.limits.settings[i];
+	if (!import_text(&config, &off, "fuzz", text)) {
+		for (size_t i = 0; i < config.count; i++) {
+			const struct setting *setting = &config.settings[i];
+			unsigned int value = setting->value;
 
-			require(limit->value >= FREQ_LEAST_KHZ && limit->value <= FREQ_MOST_KHZ);
-			require(limit->policy >= ALL_POLICIES && limit->policy < POLICY_ID_LIMIT);
+			if (setting->key < NR_TUNABLES)
+				require(value <= 1 && setting->policy == ALL_POLICIES);
+			else
+				require(!value ||
+					(value >= FREQ_LEAST_KHZ && value <= FREQ_MOST_KHZ));
+			require(setting->policy >= ALL_POLICIES &&
+				setting->policy < POLICY_ID_LIMIT);
 		}
 	}
-	import_free(&import);
+	config_free(&config);
+}
+
+/* A rival's line is one that the file has. */
+static void fuzz_rival(const char *text)
+{
+	struct script script;
+	bool sure;
+
+	script_read(&script, text);
+	require(contest_line(&(struct contest){ NULL }, &script, &sure) <= script.lines);
+	script_free(&script);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -86,7 +104,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fuzz_config(text, false);
 		fuzz_config(text, true);
 		fuzz_import(text);
-		text_sets_governor(text);
+		fuzz_rival(text);
 		freqs_from_sysfs(&freqs, text);
 		freqs_format(&freqs);
 		journal_parse(&journal, text);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "measure/verdict.h"
-#include "system/rivals_text.h"
+#include "system/contest.h"
 #include "unit.h"
 
 #define STEPS 4
@@ -63,6 +63,40 @@ static void test_a_clock_that_never_moves_is_flat(void)
 	CHECK(judge(800, (double[]){ 800, 790, 805, 800 }, false).flat);
 }
 
+/* The RV1106's table, on a chip that gets no faster above 1104 MHz. */
+static void test_a_clock_that_stops_rising_has_a_ceiling(void)
+{
+	static const unsigned int mhz[] = { 408, 600, 816, 1104, 1200, 1296, 1416, 1512, 1608 };
+	struct reading steps[ARRAY_SIZE(mhz)];
+	struct verdict verdict;
+
+	srand(1);
+	for (int run = 0; run < 500; run++) {
+		for (size_t i = 0; i < ARRAY_SIZE(mhz); i++)
+			steps[i] = (struct reading){
+				mhz[i] * 1000, mhz[i < 3 ? i : 3] * (1 - rand() % 30 / 1000.0)
+			};
+		verdict = verdict_of(&steps[8], steps, ARRAY_SIZE(steps));
+		CHECK(verdict.ceiling == &steps[3] && !verdict.stuck && !verdict.flat);
+	}
+	/* A ceiling must not cost speed, and is no cure for a bad entry in the middle. */
+	CHECK(judge(1200, (double[]){ 800, 1067, 1200, 1200 }, false).ceiling == &sweep[2]);
+	CHECK(!judge(1600, (double[]){ 800, 800, 1333, 1600 }, false).ceiling);
+}
+
+/* Of the governor if @contest is NULL. */
+static unsigned int sure_line(const struct contest *contest, const char *text)
+{
+	struct script script;
+	unsigned int line;
+	bool sure;
+
+	script_read(&script, text);
+	line = contest_line(contest ?: &(struct contest){ NULL }, &script, &sure);
+	script_free(&script);
+	return sure ? line : 0;
+}
+
 static void test_only_a_write_to_the_governor_makes_a_script_a_rival(void)
 {
 	static const struct {
@@ -82,10 +116,54 @@ static void test_only_a_write_to_the_governor_makes_a_script_a_rival(void)
 		{ 0, "# echo ondemand >/sys/policy0/scaling_governor" },
 		{ 0, "echo performance >/sys/policy0/scaling_governor\nsoekrisctl enable" },
 		{ 0, "cpufreq-set -d 600MHz" },
+		/* The path is in a variable. */
+		{ 2, "knob=/sys/policy0/scaling_governor\necho performance >\"$knob\"" },
+		{ 3, "boot() {\nlocal k=/sys/policy0/scaling_governor\necho ondemand >${k}\n}" },
+		{ 2, "k=$(ls /sys/cpu*/scaling_governor | head -1)\necho ondemand | tee $k" },
+		{ 1, "for g in `find /sys -name scaling_governor`; do echo $1 >$g; done" },
+		{ 0, "k=/sys/policy0/scaling_governor\nk=/tmp/log\necho ondemand >$k" },
+		{ 0, "g=$(cat /sys/policy0/scaling_governor)\necho 1 >/sys/cpufreq/$g/io_is_busy" },
+		/* soekris is mentioned, and does not have the last word. */
+		{ 2, "soekrisctl enable\necho ondemand >/sys/policy0/scaling_governor" },
+		{ 2, "modprobe cpufreq_soekris\ncpufreq-set -g ondemand # not soekris" },
+		{ 1, "cpufreq-set -g ondemand\nsoekrisctl status" },
+		{ 1, "cpufreq-set -c 1 -g ondemand\ncpufreq-set -c 0 -g soekris" },
+		{ 0, "g=soekris\necho $g >/sys/policy0/scaling_governor" },
+		{ 0, "cpufreq-set -g ondemand\ncpupower frequency-set -g soekris" },
+		/* Other kinds of file. */
+		{ 1, "*/5 * * * * root echo powersave >/sys/policy0/scaling_governor" },
+		{ 1, "ACTION==\"add\", RUN+=\"/bin/sh -c 'cpufreq-set -g ondemand'\"" },
+		{ 1, "devices/system/cpu/cpu0/cpufreq/scaling_governor = ondemand" },
+		{ 2, "Description=Bob's\nExecStart=sh -c 'cpufreq-set -g ondemand'" },
+		{ 0, "ExecStop=/usr/bin/cpupower frequency-set -g ondemand" },
+		/* Text that never runs. */
+		{ 0, "exit 0\necho ondemand >/sys/policy0/scaling_governor" },
+		{ 0, "cat <<END\necho ondemand >/sys/policy0/scaling_governor\nEND" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
-		CHECK_FOR(cases[i].text, text_sets_governor(cases[i].text) == cases[i].line);
+		CHECK_FOR(cases[i].text, sure_line(NULL, cases[i].text) == cases[i].line);
+	CHECK(!sure_line(NULL,
+			 "start() { soekrisctl enable; }\nstop() { cpufreq-set -g ondemand; }"));
+}
+
+static void test_only_another_value_for_a_configured_limit_makes_a_script_a_rival(void)
+{
+	struct policy all[2] = { { .id = 0,
+				   .table = { 3, { 600000, 1000000, 1400000 } },
+				   .lowest = 600000,
+				   .highest = 1400000 },
+				 { .id = 4 } };
+	struct contest ceiling = { &(struct policies){ all, all + 2, 2 }, LIMIT_MAX,
+				   (unsigned int[]){ 1000000, 0 } };
+
+	CHECK(sure_line(&ceiling, "cpufreq-set -u 1.4GHz") == 1);
+	CHECK(sure_line(&ceiling, "cpupower frequency-set -u $1") == 1);
+	CHECK(!sure_line(&ceiling, "cpufreq-set -u 1.1GHz"));
+	CHECK(!sure_line(&ceiling, "cpufreq-set -d 1.4GHz"));
+	CHECK(!sure_line(&ceiling, "cpufreq-set -c 4 -u 1.4GHz"));
+	CHECK(!sure_line(&ceiling, "cpufreq-set -u 1.4GHz; soekrisctl enable"));
+	CHECK(!sure_line(&ceiling, "runs_ondemand && cpufreq-set -u 1.4GHz"));
 }
 
 const struct test judgement_tests[] = {
@@ -93,6 +171,8 @@ const struct test judgement_tests[] = {
 	TEST(a_clock_found_one_step_low_is_stuck),
 	TEST(a_frequency_that_is_not_reached_is_named),
 	TEST(a_clock_that_never_moves_is_flat),
+	TEST(a_clock_that_stops_rising_has_a_ceiling),
 	TEST(only_a_write_to_the_governor_makes_a_script_a_rival),
+	TEST(only_another_value_for_a_configured_limit_makes_a_script_a_rival),
 	{ NULL },
 };

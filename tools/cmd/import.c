@@ -3,59 +3,63 @@
 
 #include "cmd/command.h"
 #include "config/import.h"
+#include "config/running.h"
 #include "util/text.h"
 
-static void print_config(const struct import *import, const char *name)
+static void print_config(const struct config *config, const char *source, bool off)
 {
-	const struct config *limits = &import->limits;
-	struct origin file = { name };
+	__freed char *skips = freqs_to_sysfs(&config->skips);
 
-	print_line("# Made by 'soekrisctl import' from %s", name);
-	if (!limits->count) {
+	print_line("# Made by 'soekrisctl import' from %s", source);
+	if (!config->count) {
 		print_line("# No limit was carried over, and soekris needs no other setting.");
-	} else if (import->disabled) {
+	} else if (off) {
 		print_line("# That file was switched off, so its limits are too.");
-		note_at(file,
-			"ENABLE is off, so the limits were not in force, and are commented out");
+		note_at((struct origin){ source },
+			"ENABLE is off, so the limits are commented out; %s",
+			"Armbian has applied them regardless since April 2024");
 	}
-	for (size_t i = 0; i < limits->count; i++) {
-		const struct setting *limit = &limits->settings[i];
+	for (size_t i = 0; i < config->count; i++) {
+		const struct setting *setting = &config->settings[i];
 
-		if (import->disabled)
+		if (off)
 			print_part(PLAIN, "#");
-		if (limit->policy != ALL_POLICIES)
-			print_part(PLAIN, "policy%d.", limit->policy);
-		print_line("%s=%u", key_names[limit->key], limit->value);
+		if (setting->policy != ALL_POLICIES)
+			print_part(PLAIN, "policy%d.", setting->policy);
+		if (setting->key == KEY_SKIP_FREQS)
+			print_line("%s=%s", key_names[setting->key], *skips ? skips : "none");
+		else
+			print_line("%s=%u", key_names[setting->key], setting->value);
 	}
 }
 
-static int import_file(char **operands)
+static int cmd_import(char **operands)
 {
-	__freed char *text = NULL;
 	const char *file = *operands;
-	struct import import = { 0 };
+	struct config config = { 0 };
+	__freed char *text = NULL;
+	bool off = false;
 	int code;
 
-	if (!file)
-		return fail(EXIT_INPUT, "import needs a file, such as /etc/default/cpufrequtils");
-	code = text_load(file, false, &text) ?: import_text(&import, file, text);
+	if (file)
+		code = text_load(file, false, &text) ?: import_text(&config, &off, file, text);
+	else
+		code = import_running(&config);
 	if (!code)
-		print_config(&import, file);
-	if (!code && strstr(file, "cpufrequtils") && strstr(text, "ondemand"))
-		note_at((struct origin){ file }, "Armbian forces ondemand at boot while %s",
-			"that word is anywhere in this file, even in a comment");
-	import_free(&import);
+		print_config(&config, file ?: "the running setup", off);
+	config_free(&config);
 	return code;
 }
 
 const struct command import_command = {
 	.name = "import",
-	.run = import_file,
+	.run = cmd_import,
 	.max_operands = 1,
-	.synopsis = " FILE",
-	.summary = "print a soekris.conf made from another tool's configuration",
-	.about = "Reads the files of cpufrequtils and cpupower, OpenWrt's /etc/config/cpufreq,\n"
-		 "and boot scripts that write to sysfs. It keeps the limits, says what it left\n"
-		 "behind, and never runs the file. A FILE of - is standard input.\n",
-	.examples = "  soekrisctl import /etc/default/cpufrequtils >soekris.conf\n",
+	.synopsis = " [FILE]",
+	.summary = "print a soekris.conf that keeps the present limits",
+	.about = "With no FILE, reads the running setup from sysfs, whichever tool made it.\n"
+		 "A FILE may be cpufrequtils' or cpupower's, OpenWrt's /etc/config/cpufreq, or a\n"
+		 "boot script; - is standard input. It is never run, and only what is certain is\n"
+		 "taken from it. The rest is reported by line number.\n",
+	.examples = "  soekrisctl import >soekris.conf\n",
 };

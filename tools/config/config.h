@@ -2,12 +2,10 @@
 #ifndef SOEKRISCTL_CONFIG_H
 #define SOEKRISCTL_CONFIG_H
 
-#include "util/freq.h"
+#include "system/policy.h"
 #include "util/output.h"
 
 #define CONFIG_PATH "/etc/soekris.conf"
-#define ALL_POLICIES (-1)
-#define POLICY_ID_LIMIT 8192
 /* Reading a file stops after this many. */
 #define MAX_ERRORS 10
 

@@ -2,9 +2,15 @@
 #ifndef SOEKRISCTL_IMPORT_H
 #define SOEKRISCTL_IMPORT_H
 
-#include "config/import_setting.h"
+#include "config/config.h"
 
-int import_text(struct import *import, const char *name, const char *text);
-void import_free(struct import *import);
+/*
+ * Fills in @config, which is empty, and says what it left behind. @off is set if
+ * the file switches its own settings off. Returns an exit code.
+ */
+int import_text(struct config *config, bool *off, const char *name, const char *text);
+
+/* Drops limits that limit nothing, and shares a tunable between policies that agree on it. */
+void import_settle(struct config *config);
 
 #endif

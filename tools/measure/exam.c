@@ -3,7 +3,6 @@
 
 #include "measure/exam.h"
 #include "measure/workload.h"
-#include "system/thermal.h"
 #include "txn/limits.h"
 #include "util/file.h"
 #include "util/output.h"
@@ -41,6 +40,16 @@ static unsigned int claimed_clock(const struct policy *policy)
 	return policy_clock(policy);
 }
 
+/* While the load is on, since heat and a sagging supply pass with it. */
+static void read_sensors(struct exam *exam)
+{
+	struct temperature now = thermal_temperature(&exam->policy);
+
+	if (!exam->hottest.known || now.celsius > exam->hottest.celsius)
+		exam->hottest = now;
+	exam->alarms |= thermal_firmware_alarm();
+}
+
 /* Writes nothing, since any write may be the one that cures the fault. */
 static void time_as_found(struct exam *exam)
 {
@@ -57,7 +66,7 @@ static void time_as_found(struct exam *exam)
 			exam->found = (struct reading){ after < before ? after : before, speed };
 	}
 	exam->disturbed = disturbed_since(start);
-	exam->hot = thermal_temperature(policy).hot;
+	read_sensors(exam);
 }
 
 /* With a cap in force the owner's own limit is hidden, and writing over it would lose it. */
@@ -125,7 +134,7 @@ static void time_step(struct exam *exam, unsigned int khz)
 			break;
 	}
 	exam->disturbed |= disturbed_since(start);
-	exam->hot |= thermal_temperature(policy).hot;
+	read_sensors(exam);
 
 	/* The reading counts only if the pin held. */
 	policy_refresh(policy);
@@ -188,4 +197,11 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 		exam->throttle_events = thermal_throttle_events(&exam->policy) -
 					exam->throttle_events;
 	return code;
+}
+
+struct verdict exam_verdict(const struct exam *exam)
+{
+	if (exam->count < 2 || exam->disturbed)
+		return (struct verdict){ false };
+	return verdict_of(&exam->found, exam->sweep, exam->count);
 }

@@ -3,7 +3,7 @@
 #define SOEKRISCTL_EXAM_H
 
 #include "measure/verdict.h"
-#include "system/policy.h"
+#include "system/thermal.h"
 
 /* What doctor has measured of one policy. */
 struct exam {
@@ -18,11 +18,15 @@ struct exam {
 	bool capped; /* by somebody other than the owner */
 	unsigned int lowered_to; /* a cap that came during the sweep */
 	bool disturbed; /* by so many interrupts that slow timings prove nothing */
-	bool hot;
+	struct temperature hottest;
+	unsigned int alarms; /* each firmware_alarm that was seen */
 	long long throttle_events;
 };
 
 /* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
 int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips);
+
+/* All zeroes if the timings prove nothing. */
+struct verdict exam_verdict(const struct exam *exam);
 
 #endif

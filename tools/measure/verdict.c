@@ -80,6 +80,9 @@ struct verdict verdict_of(const struct reading *found, const struct reading *swe
 		return verdict;
 
 	verdict.slow = slowest_for_its_claim(sweep, count, verdict.scale);
+	for (const struct reading *step = sweep; verdict.slow && step < verdict.slow; step++)
+		if (!verdict.ceiling && step->speed >= fastest * (1 - AGREEMENT))
+			verdict.ceiling = step;
 	expected = found->khz * verdict.scale;
 	verdict.stuck = falls_short(found->speed, expected < fastest ? expected : fastest);
 	return verdict;

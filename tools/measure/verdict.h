@@ -16,6 +16,8 @@ struct verdict {
 	double scale; /* speed per kHz of real clock */
 	bool stuck; /* slow as found, and not once it had been reprogrammed */
 	const struct reading *slow; /* the furthest below its claim, if too far */
+	const struct reading
+		*ceiling; /* the speed rises no more after this, which is below @slow */
 };
 
 struct verdict verdict_of(const struct reading *found, const struct reading *sweep, size_t count);

@@ -167,6 +167,14 @@ void policy_find_settings(const struct policy *policy, glob_t *found)
 		find_paths(found, POLICY_DIR "/%s/*", policy->id, policy->governor);
 }
 
+bool policy_has_cpu(const struct policy *policy, unsigned int cpu)
+{
+	for (unsigned int i = 0; i < policy->nr_cpus; i++)
+		if (policy->cpus[i] == cpu)
+			return true;
+	return cpu == (unsigned int)policy->id;
+}
+
 bool policy_offers(const struct policy *policy, const char *governor)
 {
 	char text[ATTR_SIZE];

@@ -8,7 +8,11 @@
 #include "util/freq.h"
 
 #define GOVERNOR "soekris"
+#define GOVERNOR_FILE "scaling_governor"
 #define NAME_SIZE 64
+
+#define ALL_POLICIES (-1)
+#define POLICY_ID_LIMIT 8192
 
 enum limit {
 	LIMIT_MIN,
@@ -48,6 +52,7 @@ void policy_refresh(struct policy *policy);
 unsigned int policy_clock(const struct policy *policy);
 long long policy_period_us(const struct policy *policy);
 void policy_find_settings(const struct policy *policy, glob_t *found);
+bool policy_has_cpu(const struct policy *policy, unsigned int cpu);
 bool policy_offers(const struct policy *policy, const char *governor);
 bool policy_takes_governors(const struct policy *policy);
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz);

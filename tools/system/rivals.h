@@ -2,22 +2,16 @@
 #ifndef SOEKRISCTL_RIVALS_H
 #define SOEKRISCTL_RIVALS_H
 
-#include "util/util.h"
-
-/* Something else that sets the governor. */
-struct rival {
-	char *name;
-	char *cure; /* an instruction, without its full stop */
-	bool sure; /* it is set up to; or else it is only a suspect */
-};
+#include "system/contest.h"
 
 struct rivals {
 	struct rival *all;
 	size_t count;
 };
 
-/* With @suspects, and nothing sure, it lists what might have. */
+/* Of the governor, or of any @contest. With @suspects, and nothing sure, what might be one. */
 void rivals_find(struct rivals *rivals, bool suspects);
+void rivals_find_in(struct rivals *rivals, const struct contest *contest, bool suspects);
 void rivals_free(struct rivals *rivals);
 
 #endif

@@ -4,7 +4,9 @@
 #include "system/thermal.h"
 #include "util/file.h"
 
-#define THERMAL_DIR "/sys/class/thermal"
+/* How far below its first trip point a zone no longer explains a cap, and that point if unknown. */
+#define COOL_MARGIN 5
+#define USUAL_TRIP 65
 
 /* ACPI's first three cooling states each take this much off the top frequency. */
 #define ACPI_STEP_PERCENT 20
@@ -16,14 +18,6 @@
 #define RPI_THROTTLED 0x4
 #define RPI_SOFT_LIMIT 0x8
 
-static bool has_cpu(const struct policy *policy, unsigned int cpu)
-{
-	for (unsigned int i = 0; i < policy->nr_cpus; i++)
-		if (policy->cpus[i] == cpu)
-			return true;
-	return cpu == (unsigned int)policy->id;
-}
-
 /* Whether the cooling device is cpufreq's, and may be this policy's. */
 static bool cools(const char *device, const struct policy *policy)
 {
@@ -31,7 +25,7 @@ static bool cools(const char *device, const struct policy *policy)
 
 	read_attr(type, sizeof(type), "%s/type", device);
 	if (starts_with(type, "cpufreq-cpu"))
-		return has_cpu(policy, atoi(type + strlen("cpufreq-cpu")));
+		return policy_has_cpu(policy, atoi(type + strlen("cpufreq-cpu")));
 	/* Older kernels only number them, so go by the size of the table. */
 	return starts_with(type, "thermal-cpufreq-") &&
 	       read_number("%s/max_state", device) + 1 == policy->table.count;
@@ -83,11 +77,13 @@ struct cap thermal_cap(const struct policy *policy)
 
 	find_paths(&found, THERMAL_DIR "/cooling_device*");
 	for (size_t i = 0; i < found.gl_pathc; i++) {
-		struct cap cooling = { CAP_THERMAL, cooling_limit(found.gl_pathv[i], policy) };
+		const char *device = found.gl_pathv[i];
+		struct cap cooling = { CAP_THERMAL, cooling_limit(device, policy),
+				       atoi(device + strcspn(device, DIGITS)) };
 
 		if (!cooling.khz)
 			continue;
-		read_attr(type, sizeof(type), "%s/type", found.gl_pathv[i]);
+		read_attr(type, sizeof(type), "%s/type", device);
 		tighten(&cap, policy, cooling, starts_with(type, "cpufreq-cpu"));
 	}
 	globfree(&found);
@@ -135,17 +131,64 @@ static int zone_rank(const char *zone, const struct policy *policy)
 	       !strcmp(type, "acpitz");
 }
 
-static bool past_passive_trip(const char *zone, double celsius)
+/* The lowest trip point that is tied to the policy's cooling device, or 0. Others slow nothing. */
+static double throttling_trip(const char *zone, const struct policy *policy)
 {
+	char type[NAME_SIZE];
+	long long lowest = 0;
+	glob_t found;
+
+	find_paths(&found, "%s/cdev*[0-9]", zone);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		long long trip = read_number("%s/trip_point_%lld_temp", zone,
+					     read_number("%s_trip_point", found.gl_pathv[i]));
+
+		read_attr(type, sizeof(type), "%s/type", found.gl_pathv[i]);
+		if ((cools(found.gl_pathv[i], policy) || !strcmp(type, "Processor")) && trip > 0 &&
+		    (!lowest || trip < lowest))
+			lowest = trip;
+	}
+	globfree(&found);
+	return lowest / 1000.0;
+}
+
+/* Below this the zone wants no cap. power_allocator starts at a passive trip that has no device. */
+static double release_point(const char *zone, const struct policy *policy)
+{
+	double first = throttling_trip(zone, policy), hysteresis = 0;
 	char type[NAME_SIZE];
 
 	for (int i = 0; read_attr(type, sizeof(type), "%s/trip_point_%d_type", zone, i); i++) {
-		long long trip = read_number("%s/trip_point_%d_temp", zone, i);
+		double trip = read_number("%s/trip_point_%d_temp", zone, i) / 1000.0;
+		double lag = read_number("%s/trip_point_%d_hyst", zone, i) / 1000.0;
 
-		if (!strcmp(type, "passive") && trip > 0 && celsius * 1000 >= trip)
-			return true;
+		if (strcmp(type, "passive") || trip <= 0)
+			continue;
+		first = first && first < trip ? first : trip;
+		hysteresis = lag > hysteresis ? lag : hysteresis;
 	}
-	return false;
+	return (first ?: USUAL_TRIP) - hysteresis - COOL_MARGIN;
+}
+
+/* Whether there are zones that could ask for a cap on the policy, and none is warm enough to. */
+bool thermal_is_cool(const struct policy *policy)
+{
+	bool known = false, cool = true;
+	glob_t found;
+
+	find_paths(&found, THERMAL_DIR "/thermal_zone*");
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		__freed char *path = xasprintf("%s/temp", found.gl_pathv[i]);
+		const char *zone = found.gl_pathv[i];
+		double celsius;
+
+		if (!zone_rank(zone, policy) && !throttling_trip(zone, policy))
+			continue;
+		known = true;
+		cool &= read_celsius(path, &celsius) && celsius < release_point(zone, policy);
+	}
+	globfree(&found);
+	return known && cool;
 }
 
 static int hwmon_rank(const char *device, const struct policy *policy)
@@ -186,11 +229,12 @@ struct temperature thermal_temperature(const struct policy *policy)
 				continue;
 			if (!best.known || rank > best_rank || celsius > best.celsius)
 				best = (struct temperature){ true, celsius,
-							     past_passive_trip(device, celsius) };
+							     throttling_trip(device, policy) };
 			best_rank = rank;
 		}
 		globfree(&found);
 	}
+	best.hot = best.trip && best.celsius >= best.trip;
 	return best;
 }
 
@@ -209,19 +253,29 @@ long long thermal_throttle_events(const struct policy *policy)
 	return events;
 }
 
-/* Why the firmware says that it is slowing the CPU, or NULL. */
-const char *thermal_firmware_throttle(void)
+/* The kernel renews the alarm every 2 s. get_throttled warns when read, so it comes second. */
+enum firmware_alarm thermal_firmware_alarm(void)
 {
-	char text[32] = "";
+	long long flags = -1;
+	char text[NAME_SIZE];
 	glob_t found;
-	long flags;
+
+	find_paths(&found, "/sys/class/hwmon/hwmon*");
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		read_attr(text, sizeof(text), "%s/name", found.gl_pathv[i]);
+		if (!strcmp(text, "rpi_volt"))
+			flags = read_number("%s/in0_lcrit_alarm", found.gl_pathv[i]);
+	}
+	globfree(&found);
+	if (flags >= 0)
+		return flags ? ALARM_VOLTAGE : ALARM_NONE;
 
 	find_paths(&found, "/sys/devices/platform/soc*/*firmware/get_throttled");
-	if (found.gl_pathc)
-		read_attr(text, sizeof(text), "%s", found.gl_pathv[0]);
+	flags = found.gl_pathc && read_attr(text, sizeof(text), "%s", found.gl_pathv[0]) ?
+			strtol(text, NULL, 16) :
+			0;
 	globfree(&found);
-	flags = strtol(text, NULL, 16);
 	if (flags & RPI_UNDERVOLTAGE)
-		return "under-voltage";
-	return flags & (RPI_CAPPED | RPI_THROTTLED | RPI_SOFT_LIMIT) ? "thermal" : NULL;
+		return ALARM_VOLTAGE;
+	return flags & (RPI_CAPPED | RPI_THROTTLED | RPI_SOFT_LIMIT) ? ALARM_HEAT : ALARM_NONE;
 }

@@ -4,6 +4,8 @@
 
 #include "system/policy.h"
 
+#define THERMAL_DIR "/sys/class/thermal"
+
 /* A limit that is not the owner's. */
 enum cap_kind {
 	CAP_NONE,
@@ -14,18 +16,28 @@ enum cap_kind {
 struct cap {
 	enum cap_kind kind;
 	unsigned int khz;
+	int device; /* the number of the cooling device, if it is thermal */
 };
 
 struct temperature {
 	bool known;
 	double celsius;
-	bool hot; /* at or past the point where the kernel starts to throttle */
+	double trip; /* where the kernel starts to throttle; 0 if it never does */
+	bool hot; /* at or past that */
+};
+
+/* Why a Raspberry Pi's firmware says that it is slowing the CPU. */
+enum firmware_alarm {
+	ALARM_NONE = 0,
+	ALARM_HEAT = 1,
+	ALARM_VOLTAGE = 2
 };
 
 struct cap thermal_cap(const struct policy *policy);
 bool thermal_hides_limit(const struct policy *policy);
 struct temperature thermal_temperature(const struct policy *policy);
+bool thermal_is_cool(const struct policy *policy);
 long long thermal_throttle_events(const struct policy *policy);
-const char *thermal_firmware_throttle(void);
+enum firmware_alarm thermal_firmware_alarm(void);
 
 #endif

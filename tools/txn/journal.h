@@ -8,8 +8,6 @@
 #define OWNER_TUNABLES (-1)
 #define OWNER_LOADED (-2)
 
-#define GOVERNOR_FILE "scaling_governor"
-
 /*
  * One thing that was changed. @name is a tunable of soekris, a module that was
  * loaded, or for a policy: scaling_governor, a limit's file, or a setting of the

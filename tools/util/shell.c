@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Enough of the shell's syntax to read a script. Nothing is ever run, opened or globbed. */
+/* The shell's words and variables. Nothing is ever run, opened or globbed. */
 
 #include <ctype.h>
 
 #include "util/shell.h"
 
 #define BLANKS " \t\f\v"
-#define ENDS_COMMAND ";&|()"
+#define ENDS_COMMAND "\n;&|()"
 
-struct variable *shell_find(struct shell *shell, const char *name, size_t len)
+static struct variable *find(struct shell *shell, const char *name, size_t len)
 {
 	for (size_t i = 0; i < shell->count; i++)
 		if (!strncmp(shell->variables[i].name, name, len) && !shell->variables[i].name[len])
@@ -19,7 +19,7 @@ struct variable *shell_find(struct shell *shell, const char *name, size_t len)
 /* Returns NULL if there are too many. */
 struct variable *shell_assign(struct shell *shell, const char *name, const char *value)
 {
-	struct variable *variable = shell_find(shell, name, strlen(name));
+	struct variable *variable = find(shell, name, strlen(name));
 
 	if (!variable) {
 		if (shell->count == SHELL_VARIABLES)
@@ -29,7 +29,6 @@ struct variable *shell_assign(struct shell *shell, const char *name, const char 
 	}
 	free(variable->value);
 	variable->value = xstrdup(strlen(value) < SHELL_WORD_SIZE ? value : SHELL_UNKNOWN);
-	variable->loop = false;
 	return variable;
 }
 
@@ -39,78 +38,80 @@ void shell_free(struct shell *shell)
 		free(shell->variables[i].name);
 		free(shell->variables[i].value);
 	}
+	free(shell->heredoc);
 }
 
-/* A word stops growing at a size that no real one has. */
+/* A word of a size that no real one has is unknown. */
 static void add(char *word, const char *text, size_t len)
 {
 	size_t used = strlen(word);
 
 	if (used + len < SHELL_WORD_SIZE)
-		*(char *)mempcpy(word + used, text, len) = '\0';
-	else if (used < SHELL_WORD_SIZE)
-		memcpy(word + used, SHELL_UNKNOWN, sizeof(SHELL_UNKNOWN));
+		copy_string(word + used, len + 1, text);
+	else
+		copy_string(word, SHELL_WORD_SIZE, SHELL_UNKNOWN);
 }
 
-static void add_variable(struct shell *shell, char *word, const char *name, size_t len)
+/*
+ * @text opens a substitution; returns its end. What it says follows the mark, as
+ * part of one file name, because it hints at the result.
+ */
+static const char *add_substitution(char *word, const char *text)
 {
-	struct variable *variable = shell_find(shell, name, len);
-	const char *value = variable ? variable->value : SHELL_UNKNOWN;
+	char open = *text, close = open == '(' ? ')' : open == '{' ? '}' : open;
+	size_t depth = 1;
 
-	if (variable)
-		variable->used = true;
-	if (!variable || !variable->loop) {
-		add(word, value, strlen(value));
-		return;
+	add(word, SHELL_UNKNOWN, 1);
+	while (*++text && depth) {
+		depth += *text == close ? -1 : *text == open;
+		add(word, isalnum((unsigned char)*text) ? text : "_", 1);
 	}
-	for (unsigned int i = 0; i < shell->round && strchr(value, ' '); i++)
-		value = strchr(value, ' ') + 1;
-	shell->more |= !!strchr(value, ' ');
-	add(word, value, strcspn(value, " "));
-}
-
-/* Returns the end of the bracket that @text opens. */
-static const char *skip_brackets(const char *text)
-{
-	char open = *text, close = open == '(' ? ')' : '}';
-	size_t depth = 0;
-
-	do {
-		depth += (*text == open) - (*text == close);
-	} while (*++text && depth);
 	return text;
 }
 
 /* @text is what follows a dollar sign. */
-static const char *expand(struct shell *shell, const char *text, char *word)
+static const char *expand(struct shell *shell, const char *text, char *word, bool *unsure)
 {
 	const char *name = text + (*text == '{');
+	struct variable *variable;
 	size_t len = 0;
 
 	while (isalnum((unsigned char)name[len]) || name[len] == '_')
 		len++;
-	if (len && (name == text || name[len] == '}')) {
-		add_variable(shell, word, name, len);
-		return name + len + (name != text);
+	variable = find(shell, name, len);
+	if (variable)
+		variable->used = true;
+	if (*text == '(' || (*text == '{' && name[len] != '}'))
+		return add_substitution(word, text);
+
+	if (variable) {
+		*unsure |= variable->unsure;
+		add(word, variable->value, strlen(variable->value));
+	} else {
+		add(word, SHELL_UNKNOWN, 1);
 	}
-	add(word, SHELL_UNKNOWN, 1);
-	return *text == '(' || *text == '{' ? skip_brackets(text) : text;
+	return name + len + (name != text);
 }
 
-static const char *read_word(struct shell *shell, const char *text, char **result, bool *open_quote)
+/* A quote that is never closed ends with its line. */
+static const char *read_word(struct shell *shell, const char *text, char *word,
+			     struct shell_command *command)
 {
-	char word[SHELL_WORD_SIZE + 1] = "", quote = 0;
+	const char *ends = BLANKS ENDS_COMMAND "<>", *stop = ends;
+	char quote = 0;
 
-	while (*text && (quote || !strchr(BLANKS ENDS_COMMAND "<>", *text))) {
+	*word = '\0';
+	while (!strchr(stop, *text)) {
 		if (*text == quote || (!quote && strchr("'\"", *text))) {
 			quote = quote ? 0 : *text;
 			text++;
+			stop = !quote ? ends : strchr(text, quote) ? "" : "\n";
 		} else if (quote != '\'' && *text == '$') {
-			text = expand(shell, text + 1, word);
+			text = expand(shell, text + 1, word, &command->unsure);
 		} else if (quote != '\'' && *text == '`') {
-			add(word, SHELL_UNKNOWN, 1);
-			text = strchrnul(text + 1, '`');
-			text += !!*text;
+			text = add_substitution(word, text);
+		} else if (text[0] == '\\' && text[1] == '\n') {
+			text += 2;
 		} else {
 			if (*text == '\\' && text[1] &&
 			    (!quote || (quote == '"' && strchr("\"\\$`", text[1]))))
@@ -118,8 +119,7 @@ static const char *read_word(struct shell *shell, const char *text, char **resul
 			add(word, text++, 1);
 		}
 	}
-	*result = xstrdup(word);
-	*open_quote |= !!quote;
+	command->open_quote |= !!quote;
 	return text;
 }
 
@@ -127,49 +127,70 @@ static const char *read_word(struct shell *shell, const char *text, char **resul
 static const char *read_redirection(struct shell *shell, const char *text,
 				    struct shell_command *command)
 {
-	bool output = starts_with(text, ">") || starts_with(text, "1>");
-	char *word;
+	bool output = text[*text == '1'] == '>', heredoc = strspn(text, "<") == 2;
+	char word[SHELL_WORD_SIZE];
 
 	text += !!isdigit((unsigned char)*text);
-	text += strspn(text, "<>|");
+	text += strspn(text, "<>|-");
 	if (*text == '&') {
 		output = false;
 		text++;
 	}
-	text = read_word(shell, text + strspn(text, BLANKS), &word, &command->open_quote);
+	text = read_word(shell, text + strspn(text, BLANKS), word, command);
 	if (output) {
 		free(command->target);
-		command->target = word;
-	} else {
-		free(word);
+		command->target = xstrdup(word);
+	} else if (heredoc) {
+		free(shell->heredoc);
+		shell->heredoc = xasprintf("\n%s\n", word);
 	}
 	return text;
 }
 
-/* Reads the first command of a line, and returns the rest of the line. */
-const char *shell_read(struct shell *shell, const char *text, struct shell_command *command)
+/* @text is at the end of a command. Returns the start of the next. */
+static const char *read_end(struct shell *shell, const char *text, struct shell_command *command)
 {
-	memset(command, 0, sizeof(*command));
-	while (*(text += strspn(text, BLANKS))) {
-		char *word;
+	const char *last;
 
-		if (*text == '#')
-			return text + strlen(text);
-		if (strchr(ENDS_COMMAND, *text)) {
-			command->piped = *text == '|' && text[1] != '|';
-			return text + 1 + (*text == '|' && text[1] == '|');
-		}
-		if (strchr("<>", *text) || (isdigit((unsigned char)*text) && text[1] == '>')) {
-			text = read_redirection(shell, text, command);
-			continue;
-		}
-		text = read_word(shell, text, &word, &command->open_quote);
-		if (command->count < SHELL_WORDS)
-			command->words[command->count++] = word;
-		else
-			free(word);
+	if (*text == '#')
+		text = strchrnul(text, '\n');
+	command->end = !*text ? '\n' : *text == '&' ? ';' : *text;
+	if (*text && strchr("&|", *text) && text[1] == *text) {
+		command->end = '&';
+		text++;
+	} else if (*text == '\n' && shell->heredoc) {
+		last = strstr(text, shell->heredoc);
+		text = last ? last + strlen(shell->heredoc) - 1 : text + strlen(text);
+		free(shell->heredoc);
+		shell->heredoc = NULL;
 	}
-	return text;
+	return text + !!*text;
+}
+
+/* Reads the command at @shell->next, which may be empty, and moves past it. */
+void shell_read(struct shell *shell, struct shell_command *command)
+{
+	const char *text = shell->next.text;
+
+	*command = (struct shell_command){ .line = shell->next.line };
+	while (!strchr("#" ENDS_COMMAND, *(text += strspn(text, BLANKS)))) {
+		char word[SHELL_WORD_SIZE];
+
+		if (text[0] == '\\' && text[1] == '\n') {
+			text += 2;
+		} else if (strchr("<>", *text) ||
+			   (isdigit((unsigned char)*text) && text[1] == '>')) {
+			text = read_redirection(shell, text, command);
+		} else {
+			text = read_word(shell, text, word, command);
+			if (command->count < SHELL_WORDS)
+				command->words[command->count++] = xstrdup(word);
+			else
+				command->unsure = true;
+		}
+	}
+	for (text = read_end(shell, text, command); shell->next.text < text; shell->next.text++)
+		shell->next.line += *shell->next.text == '\n';
 }
 
 void shell_command_free(struct shell_command *command)

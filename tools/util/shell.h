@@ -2,44 +2,50 @@
 #ifndef SOEKRISCTL_SHELL_H
 #define SOEKRISCTL_SHELL_H
 
-#include "util/output.h"
+#include "util/util.h"
 
 #define SHELL_WORDS 64
 #define SHELL_WORD_SIZE 512
 #define SHELL_VARIABLES 256
 
-/* Stands in a word for whatever only a running shell could know. */
+/* Marks a word that only a running shell could know. */
 #define SHELL_UNKNOWN "\001"
 
 struct variable {
 	char *name, *value;
-	struct origin at;
+	unsigned int line;
 	bool used, open_quote;
-	bool loop; /* @value is a list, separated by spaces */
+	bool unsure; /* it may have another value */
 };
 
+struct shell_place {
+	const char *text;
+	unsigned int line;
+};
+
+/* Set @next, and zero the rest. */
 struct shell {
+	struct shell_place next;
+	char *heredoc; /* the line that ends the one which is about to start */
 	struct variable variables[SHELL_VARIABLES];
 	size_t count;
-	/* Loop variables expand to this item of theirs, and set @more if it is not the last. */
-	unsigned int round;
-	bool more;
 };
 
 /* One simple command, with its quotes removed and its variables expanded. */
 struct shell_command {
 	char *words[SHELL_WORDS + 1]; /* ended by NULL */
 	size_t count;
+	unsigned int line;
 	char *target; /* of the redirection of standard output, or NULL */
-	bool piped; /* into the next command */
+	char end; /* one of "\n;|()", or '&' for both && and || */
+	bool unsure; /* as one of its variables is */
 	bool open_quote;
 };
 
-struct variable *shell_find(struct shell *shell, const char *name, size_t len);
 struct variable *shell_assign(struct shell *shell, const char *name, const char *value);
 void shell_free(struct shell *shell);
 
-const char *shell_read(struct shell *shell, const char *text, struct shell_command *command);
+void shell_read(struct shell *shell, struct shell_command *command);
 void shell_command_free(struct shell_command *command);
 
 #endif

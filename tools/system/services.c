@@ -1,0 +1,168 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The known services that write to cpufreq, judged by their settings. */
+
+#include <fnmatch.h>
+#include <unistd.h>
+
+#include "system/script_file.h"
+#include "system/services.h"
+#include "util/file.h"
+
+#define CPUFREQUTILS "/etc/default/cpufrequtils"
+#define ARMBIAN "armbian-hardware-optimize"
+#define ARMBIAN_SCRIPT "/usr/lib/armbian/armbian-hardware-optimization"
+
+static const struct service {
+	const char *name; /* of its unit, its init script and its daemon */
+	bool by_default; /* it sets a governor unless it is told otherwise */
+	const char *files; /* its settings, as patterns */
+	const char *prefix; /* of those that are about the CPU */
+} services[] = {
+	{ "tuned", true },
+	{ "auto-cpufreq", true },
+	{ "cpufreqd", true },
+	{ "powernowd", true },
+	{ "cpudyn", true },
+	{ "ondemand", true },
+	{ "cpufrequtils", true, CPUFREQUTILS },
+	{ ARMBIAN, false, CPUFREQUTILS },
+	{ "raspi-config", true, "/etc/default/cpu_governor", "cpu_default_" },
+	{ "cpupower", false,
+	  "/etc/default/cpupower /etc/cpupower-service.conf /etc/sysconfig/cpupower" },
+	{ "tlp", false, "/etc/tlp.conf /etc/tlp.d/*.conf /etc/default/tlp", "cpu_scaling_" },
+	{ "cpufreq", false, "/etc/config/cpufreq" },
+	{ "power-profiles-daemon" },
+	{ "system76-power" },
+	{ "laptop-mode" },
+};
+
+_Static_assert(ARRAY_SIZE(services) == NR_SERVICES, "NR_SERVICES counts the table");
+
+/* What a service's own files say. */
+struct choice {
+	bool ours, off;
+	char *other; /* where it is told otherwise */
+};
+
+int service_named(const char *path)
+{
+	const char *name = file_name(path);
+
+	if (*name == 'S')
+		name += 1 + strspn(name + 1, DIGITS);
+	for (int i = 0; i < NR_SERVICES; i++)
+		if (starts_with(name, services[i].name) &&
+		    has_word(".service .", name[strlen(services[i].name)] ?
+						   name + strlen(services[i].name) :
+						   "."))
+			return i;
+	return -1;
+}
+
+static void read_choice(struct choice *choice, const struct service *service, const char *path,
+			const struct contest *contest)
+{
+	__freed char *pattern = xasprintf("%s%s*", service->prefix ?: "",
+					  !contest->khz		      ? "governor" :
+					  contest->limit == LIMIT_MIN ? "min" :
+									"max");
+	struct script script;
+	unsigned int line;
+
+	script_load(&script, path);
+	for (size_t i = 0; i < script.shell.count; i++) {
+		const struct variable *variable = &script.shell.variables[i];
+		const char *name = variable->name, *number = name + strcspn(name, DIGITS);
+
+		choice->off |= !strcasecmp(name, "enable") && !strcmp(variable->value, "false");
+		if (fnmatch(pattern, name, FNM_CASEFOLD) || !*variable->value ||
+		    !strcmp(variable->value, "0"))
+			continue;
+		if (!contest_differs(contest, *number ? atoi(number) : ALL_POLICIES,
+				     variable->value))
+			choice->ours = true;
+		else if (!choice->other)
+			choice->other = xasprintf("%s in %s (line %u)", name, path, variable->line);
+	}
+	line = contest_line(contest, &script, &(bool){ false });
+	if (line && !choice->other)
+		choice->other = xasprintf("the option in %s (line %u)", path, line);
+	script_free(&script);
+}
+
+static bool starts_at_boot(const char *name)
+{
+	__freed char *paths = xasprintf("/etc/systemd/system/%s.service", name);
+	char target[PATH_SIZE] = "";
+	glob_t found;
+	bool starts;
+
+	starts = readlink(paths, target, sizeof(target) - 1) < 0 || strcmp(target, "/dev/null");
+	*paths = '\0';
+	append(&paths, "/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name, name);
+	append(&paths, " /etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name);
+	scripts_find(&found, paths);
+	starts &= found.gl_pathc > 0;
+	globfree(&found);
+	return starts;
+}
+
+/*
+ * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before,
+ * it chose ondemand if that word was anywhere in it. The service has other work, and must stay.
+ */
+static struct rival armbian_as_rival(const struct choice *choice, const struct contest *contest)
+{
+	__freed char *script = script_text(ARMBIAN_SCRIPT), *settings = script_text(CPUFREQUTILS);
+	bool recent = strstr(script, "MIN_SPEED"), early = *script && !recent;
+	struct rival rival = { .sure = true };
+
+	if (!exists("/etc/armbian-release") && !starts_at_boot(ARMBIAN))
+		return rival;
+	if (choice->other && !early)
+		append(&rival.cure, "Remove %s, which Armbian applies even if ENABLE is false",
+		       choice->other);
+	else if (!contest->khz && !recent && strstr(settings, "ondemand"))
+		append(&rival.cure, "Remove the word ondemand from %s, comments included",
+		       CPUFREQUTILS);
+	if (rival.cure)
+		rival.name = xstrdup("Armbian's " ARMBIAN " service");
+	return rival;
+}
+
+static char *advise_turning_off(const char *name)
+{
+	if (exists("/etc/rc.common"))
+		return xasprintf("/etc/init.d/%s disable", name);
+	if (exists("/etc/systemd/system"))
+		return xasprintf("systemctl disable --now %s", name);
+	return xasprintf("service %s stop; update-rc.d %s disable", name, name);
+}
+
+struct rival service_as_rival(int number, bool running, const struct contest *contest)
+{
+	const struct service *service = &services[number];
+	bool active = running || starts_at_boot(service->name);
+	struct choice choice = { false };
+	struct rival rival = { NULL };
+	glob_t found;
+
+	scripts_find(&found, service->files ?: "");
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		read_choice(&choice, service, found.gl_pathv[i], contest);
+	globfree(&found);
+
+	if (!strcmp(service->name, ARMBIAN)) {
+		rival = armbian_as_rival(&choice, contest);
+	} else if (!choice.off && (choice.other || (active && !choice.ours))) {
+		__freed char *command = advise_turning_off(service->name);
+
+		rival.name = xasprintf("the %s service", service->name);
+		rival.sure = active && (choice.other || (service->by_default && !contest->khz));
+		rival.cure = xasprintf("Turn it off with '%s'", command);
+		if (choice.other)
+			append(&rival.cure, ", or change %s", choice.other);
+	}
+	free(choice.other);
+	return rival;
+}

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_WRITES_H
+#define SOEKRISCTL_WRITES_H
+
+#include "system/policy.h"
+
+/* Why a write cannot be taken at its word. The later reason prevails. */
+enum doubt {
+	CERTAIN,
+	DOUBT_CPU,
+	DOUBT_PATTERN, /* it is redirected to one, which the shell does not expand */
+	DOUBT_VALUE,
+	DOUBT_RUNS,
+	DOUBT_RULE, /* of udev or tmpfiles, which have their own conditions and precedence */
+	NEVER_RUNS,
+};
+
+/* A write to one of cpufreq's files, directly or through a program. */
+struct write {
+	unsigned int line;
+	enum doubt doubt;
+	char file[32];
+	char value[32]; /* empty if it is not known */
+	int policy; /* ALL_POLICIES too if it is not known */
+	bool by_cpu; /* @policy is the number of a CPU */
+	bool by_program; /* cpupower, cpufreq-set or soekrisctl; @value may have a unit */
+};
+
+struct writes {
+	struct write *all;
+	size_t count;
+	bool too_many;
+};
+
+/* @write has the line, and the doubt so far. Each returns whether it added any. */
+bool writes_add_path(struct writes *writes, struct write write, const char *path,
+		     const char *value);
+bool writes_add_program(struct writes *writes, struct write write, char **words);
+
+#endif
