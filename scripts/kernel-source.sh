@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=bash
-# Test kernels that are built here, from Debian's source and tests/kernels/.
+# Test kernels that are built here, from tests/kernels/ and Debian's source or the user's.
 
 # shorten_builds SOURCE: an edit that saves minutes, and changes no code that a guest runs.
 shorten_builds() {
@@ -31,11 +31,39 @@ kernel_source() (
 	echo "$dir"
 )
 
+# users_tree: print the one path of the kernel tree that $KSRC names.
+users_tree() {
+	[ -n "${KSRC:-}" ] || die "KSRC must name a kernel's source tree"
+	[[ -f $KSRC/Kconfig && -f $KSRC/kernel/fork.c && -d $KSRC/arch/arm ]] ||
+		die "KSRC: $KSRC is not the top of a kernel's full source, with arch/arm"
+	realpath -- "$KSRC"
+}
+
+# tree_state TREE: a name that changes when any of its files does.
+tree_state() {
+	find "$1" -name .git -prune -o -type f -printf '%p %s %T@\n' | LC_ALL=C sort | digest
+}
+
+# was_built_in TREE: Kbuild then refuses O=.
+was_built_in() {
+	[[ -e $1/.config || -d $1/include/config || -d $1/arch/arm/include/generated ]]
+}
+
+# clean_copy TREE COPY
+clean_copy() {
+	say "$1 has been built in, so using a clean copy of it"
+	rm -rf "$2"
+	mkdir -p "$2"
+	tar -cC "$1" --exclude=./.git --exclude='*.o' . | tar -xC "$2" || die "cannot copy $1"
+	quietly "$2.log" make -C "$2" ARCH=arm mrproper
+}
+
 # source_config NAME: print what that kernel adds to tinyconfig.
 source_config() (
 	cd "$TOP/tests/kernels" || exit
 	case $1 in
-	router | router-7.2) cat base.config router.config ;;
+	router | router-7.2 | tree) cat base.config router.config ;;
+	router-no-netfilter) source_config router | grep -v CONFIG_NETFILTER ;;
 	debug) cat base.config debug.config "$TOP/kunit/.kunitconfig" ;;
 	bench) cat base.config router.config bench.config ;;
 	bench-hz*)
@@ -77,13 +105,20 @@ not_taken() {
 # source_kernel NAME DIRECTORY: build it unless it is up to date.
 source_kernel() {
 	local name=$1 dir=$2 arch=armhf image=arch/arm/boot/zImage
-	local source stamp make missing
+	local source tree stamp make missing
 
 	[ "$name" != debug ] || arch=amd64 image=arch/x86/boot/bzImage
-	source=$(kernel_source "$name") || exit
+	stamp=$(source_config "$name" | digest)
+	if [ "$name" = tree ]; then
+		tree=$(users_tree) || exit
+		stamp+=$(tree_state "$tree")
+		source=$tree
+		! was_built_in "$tree" || source=$dir/source
+	else
+		source=$(kernel_source "$name") || exit
+	fi
 	make=(make -C "$source" O="$dir/build" ARCH="$(kernel_arch $arch)"
 		CROSS_COMPILE="$(cross_prefix $arch)")
-	stamp=$(source_config "$name" | digest)
 	if [[ $name == bench* ]]; then
 		add_scaled_timer "$source"
 		make+=(SCALED_TIMER=y)
@@ -93,6 +128,7 @@ source_kernel() {
 	[ "$(cat "$dir/stamp" 2>/dev/null)" != "$stamp" ] || return 0
 
 	[ "$name" != bench ] || start_from_router "$dir"
+	[ "$source" != "$dir/source" ] || clean_copy "$tree" "$source"
 	say "building the $name kernel, once; this takes minutes (log: $dir/log)"
 	mkdir -p "$dir/build"
 	source_config "$name" >"$dir/wanted"
@@ -100,7 +136,10 @@ source_kernel() {
 	cat "$dir/wanted" >>"$dir/build/.config"
 	quietly "$dir/log" "${make[@]}" olddefconfig
 	missing=$(not_taken "$dir/wanted" "$dir/build/.config") || true
-	[ -z "$missing" ] || die "the $name kernel did not take: $missing"
+	if [ -n "$missing" ]; then
+		[ "$name" = tree ] || die "the $name kernel did not take: $missing"
+		say "going on without what $tree does not take: ${missing//$'\n'/, }"
+	fi
 	quietly "$dir/log" "${make[@]}" -j"$JOBS" "${image##*/}" modules
 
 	mkdir -p "$dir/modules"

@@ -3,7 +3,7 @@
 
 .PHONY: matrix stress mutants
 
-matrix: ## build against all of Debian's kernels, and boot the main ones; T=NAME runs one
+matrix: ## build against Debian's kernels and boot the main ones, or the source in KSRC; honours T
 	@tests/robustness/matrix $(T)
 
 stress: ## 10000 operations at once under lockdep and KASAN; honours SEED, OPERATIONS and T
