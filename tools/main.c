@@ -54,7 +54,7 @@ static int print_overview(void)
 	       "  soekrisctl enable\n"
 	       "  soekrisctl enable --skip 384MHz --min 600MHz --max 1.4GHz --save\n"
 	       "  soekrisctl status --watch\n"
-	       "  soekrisctl compare --json >report.json\n"
+	       "  soekrisctl compare --live 10m --ping 192.168.1.20\n"
 	       "  soekrisctl import /etc/default/cpufrequtils >soekris.conf\n"
 	       "  soekrisctl disable\n\n"
 	       "A frequency has a unit (384MHz, 1.4GHz), or is in kHz (384000).\n\n"
@@ -140,6 +140,9 @@ static int run_command(const struct command *command, int argc, char **argv)
 		*strchrnul(typed, '=') = '\0';
 		if (found < 0)
 			break;
+		if (found == OPERAND && command->runs_a_command)
+			return fail(EXIT_INPUT,
+				    "unexpected '%.40s'; a command to time goes after --", optarg);
 		if (found == OPERAND)
 			operands[count++] = optarg;
 		/* An abbreviation would stop working on the day that an option is added. */
@@ -150,7 +153,7 @@ static int run_command(const struct command *command, int argc, char **argv)
 	}
 	while (optind < argc)
 		operands[count++] = argv[optind++];
-	if (count > command->max_operands)
+	if (count > command->max_operands && !command->runs_a_command)
 		return fail(EXIT_INPUT, "unexpected '%.40s'; see 'soekrisctl %s --help'",
 			    operands[command->max_operands], command->name);
 	code = command->run(operands);

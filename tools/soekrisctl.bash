@@ -17,6 +17,10 @@ _soekrisctl() {
 		before=${COMP_WORDS[COMP_CWORD - 2]}
 	fi
 
+	if [[ $before == -- && ${COMP_WORDS[1]} == compare ]]; then
+		mapfile -t COMPREPLY < <(compgen -c -- "$word")
+		return
+	fi
 	if [[ $before == --config || ($before == import && $word != -*) ]]; then
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$word")
@@ -26,11 +30,11 @@ _soekrisctl() {
 	case $COMP_CWORD:${COMP_WORDS[1]}:$before in
 	1:* | 2:help:*) choices="enable disable status doctor compare import --help --version" ;;
 	*:--skip | *:--min | *:--max) choices="none $(_soekrisctl_frequencies)" ;;
-	*:--wait) ;;
+	*:--wait | *:--live | *:--ping) ;;
 	*:enable:*) choices="--skip --min --max --save --config --wait --service --help" ;;
 	*:status:*) choices="--json --watch --prometheus --help" ;;
 	*:doctor:*) choices="--config --help" ;;
-	*:compare:*) choices="--json --config --help" ;;
+	*:compare:*) choices="--live --ping --json --config --help" ;;
 	*) choices=--help ;;
 	esac
 	mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")

@@ -135,12 +135,15 @@ test_compare_ranks_the_governors_and_restores_a_tuned_ondemand() {
 }
 
 test_compare_fences_other_governors_off_skipped_ends() {
-	ctl 0 enable --skip 384MHz,1725MHz
+	tuned_ondemand
+	ctl 0 enable --skip 384MHz,1725MHz --min none --max none
 	forget_clocks
 	unchanged_by ctl 0 compare
 	never_at 384000 1725000
 	says "^  schedutil +[0-9]+% +[0-9.]+ ms +[0-9.]+ ms +[0-9]+ MHz$"
 	says "Energy is not shown"
+	says "^Your old setup ran as: ondemand, 600 to 1400 MHz, with .*up_threshold=50"
+	says "have their default tunables"
 }
 
 test_compare_leaves_out_what_it_cannot_fence_and_samples_a_power_sensor() {

@@ -58,8 +58,8 @@ static bool passes(const struct test *test)
 
 int main(void)
 {
-	const struct test *suites[] = { freq_tests, config_tests, uci_tests, judgement_tests,
-					output_tests };
+	const struct test *suites[] = { freq_tests,	 config_tests, uci_tests,
+					judgement_tests, output_tests, contrast_tests };
 	const char *only = getenv("ONLY");
 	bool good = true;
 

@@ -19,6 +19,7 @@ struct command {
 	const char *name;
 	int (*run)(char **operands); /* NULL ends them; returns the program's exit code */
 	size_t max_operands;
+	bool runs_a_command; /* its operands are any number, but only after "--" */
 	const struct flag *flags; /* NULL, or ended by one without a name */
 	const char *synopsis, *summary, *about, *examples;
 };

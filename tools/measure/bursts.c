@@ -4,6 +4,7 @@
 #include <sys/prctl.h>
 
 #include "measure/bursts.h"
+#include "measure/contrast.h"
 #include "measure/workload.h"
 #include "system/residency.h"
 #include "util/signals.h"
@@ -45,13 +46,6 @@ static double mean_khz(const struct policy *policy, const struct residency *befo
 	residency_read(&after, policy->id);
 	residency_subtract(&after, before);
 	return residency_mean_khz(&after);
-}
-
-static int ascending(const void *a, const void *b)
-{
-	double x = *(const double *)a, y = *(const double *)b;
-
-	return (x > y) - (x < y);
 }
 
 /* Returns false if interrupted. */
@@ -104,8 +98,7 @@ bool bursts_run(const struct load *load, const struct policy *policy, double top
 	outcome->mean_khz = samples.clock ? samples.khz_seconds / samples.seconds :
 					    mean_khz(policy, &before);
 	outcome->speed = steps * load->bursts * NSEC_PER_SEC / busy;
-	qsort(latency_ms, load->bursts, sizeof(*latency_ms), ascending);
-	outcome->median_ms = latency_ms[load->bursts / 2];
-	outcome->worst_ms = latency_ms[load->bursts - 1];
+	outcome->median_ms = percentile(latency_ms, load->bursts, 0.5);
+	outcome->worst_ms = percentile(latency_ms, load->bursts, 1);
 	return true;
 }

@@ -2,39 +2,18 @@
 #ifndef SOEKRISCTL_COMPARISON_H
 #define SOEKRISCTL_COMPARISON_H
 
-#include "measure/bursts.h"
+#include "measure/trial.h"
 
-#define NR_LOADS 2
-#define MAX_GOVERNORS 16
-
-extern const struct load compare_loads[NR_LOADS];
-
-struct entrant {
-	char name[NAME_SIZE];
-	char *left_out; /* why, if it was */
-	char *settings; /* name=value, separated by newlines */
-};
-
-/* One policy of each kind is timed. */
-struct subject {
-	const struct policy *policy;
-	struct freqs usable;
-	double top_speed;
-	struct outcome outcomes[MAX_GOVERNORS][NR_LOADS];
-};
-
+/* One policy of each kind is timed. The caller frees @subjects. */
 struct comparison {
-	struct policies policies;
-	struct freqs skips;
-	struct meter meter;
-	bool throttled;
-	struct entrant entrants[MAX_GOVERNORS];
-	size_t nr_entrants;
 	struct subject *subjects;
 	size_t nr_subjects;
 };
 
-void compare_print(const struct comparison *comparison);
-void compare_print_json(const struct comparison *comparison);
+/* After trial_begin(). It reports its errors, and returns an exit code. */
+int comparison_run(struct comparison *comparison, struct trial *trial, struct plan *plan);
+
+void comparison_print(const struct comparison *comparison, const struct trial *trial);
+void comparison_print_json(const struct comparison *comparison, const struct trial *trial);
 
 #endif

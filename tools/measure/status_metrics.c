@@ -6,11 +6,9 @@
 
 #include "measure/status_metrics.h"
 #include "util/output.h"
+#include "util/unknown.h"
 
 #define HZ_PER_KHZ 1000.0
-
-/* A policy's value for a metric, or NAN. */
-#define UNKNOWN __builtin_nan("")
 
 /* The format has counters, and only counters, end in _total. */
 static void declare(const char *name, const char *help)
@@ -90,11 +88,6 @@ static const char *const metrics[FIRST_COUNTER][2] = {
 	[TEMPERATURE] = { "temperature_celsius", "The CPU's temperature." },
 };
 
-static double if_known(long long number)
-{
-	return number < 0 ? UNKNOWN : number;
-}
-
 static double value_of(const struct status *status, enum metric metric)
 {
 	const struct residency *time = &status->since_boot;
@@ -129,7 +122,7 @@ static void print_metric(const struct look *look, enum metric metric, const char
 	for (size_t i = 0; i < look->policies.count; i++) {
 		double value = value_of(&look->statuses[i], metric) / divisor;
 
-		if (__builtin_isnan(value))
+		if (!is_known(value))
 			continue;
 		if (!declared)
 			declare(name, help);

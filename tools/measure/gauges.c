@@ -1,0 +1,86 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the machine did during one slice. Reading is load, so the clock is read nearest to it. */
+
+#include "measure/gauges.h"
+#include "system/network.h"
+#include "system/thermal.h"
+
+static double count_switches(const struct policies *policies)
+{
+	double switches = 0;
+
+	for_each_policy(policy, policies)
+		switches += if_known(residency_switches(policy->id));
+	return switches;
+}
+
+void gauges_start(struct gauges *gauges, struct trial *trial)
+{
+	const struct policies *policies = &trial->policies;
+
+	*gauges = (struct gauges){
+		.trial = trial,
+		.residencies = xcalloc(policies->count, sizeof(struct residency)),
+		.drops = if_known(network_drops()),
+		.sample_power = trial->meter.kind == METER_POWER,
+	};
+	meter_start(&trial->meter);
+	for (size_t i = 0; i < policies->count; i++)
+		gauges->sample_clock |= !residency_read(&gauges->residencies[i],
+							policies->all[i].id);
+	gauges->switches = count_switches(policies);
+	gauges->began_ns = now_ns();
+}
+
+/* Over all CPUs: at this moment if there are no statistics, or else since the start. */
+static double mean_khz(const struct gauges *gauges)
+{
+	const struct policies *policies = &gauges->trial->policies;
+	struct residency time;
+	double sum = 0, cpus = 0, khz;
+
+	for_each_policy(policy, policies) {
+		if (gauges->sample_clock) {
+			khz = policy_clock(policy);
+		} else {
+			residency_read(&time, policy->id);
+			residency_subtract(&time, &gauges->residencies[policy - policies->all]);
+			khz = residency_mean_khz(&time);
+		}
+		sum += policy->nr_cpus * (khz > 0 ? khz : UNKNOWN);
+		cpus += policy->nr_cpus;
+	}
+	return sum / cpus;
+}
+
+void gauges_sample(struct gauges *gauges)
+{
+	gauges->samples++;
+	if (gauges->sample_clock)
+		gauges->khz += mean_khz(gauges);
+	if (gauges->sample_power)
+		gauges->watts += if_known(meter_watts(&gauges->trial->meter));
+}
+
+/* A count that has gone down was reset, or its interface is gone. */
+void gauges_stop(struct gauges *gauges, double *figures)
+{
+	const struct trial *trial = gauges->trial;
+	double seconds = (double)(now_ns() - gauges->began_ns) / NSEC_PER_SEC;
+
+	figures[SWITCHES_PER_S] = if_known(count_switches(&trial->policies) - gauges->switches) /
+				  seconds;
+	figures[CLOCK_KHZ] = gauges->sample_clock ? gauges->khz / gauges->samples :
+						    mean_khz(gauges);
+	figures[WATTS] = gauges->sample_power ? gauges->watts / gauges->samples :
+						if_known(meter_joules(&trial->meter)) / seconds;
+	figures[DROPPED] = if_known(network_drops() - gauges->drops);
+	figures[CELSIUS] = UNKNOWN;
+	for_each_policy(policy, &trial->policies) {
+		struct temperature temperature = thermal_temperature(policy);
+
+		if (temperature.known && !(temperature.celsius < figures[CELSIUS]))
+			figures[CELSIUS] = temperature.celsius;
+	}
+	free(gauges->residencies);
+}

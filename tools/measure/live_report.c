@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The results of a live comparison, as a table and as a report to send in. */
+
+#include "measure/choice.h"
+#include "measure/live_report.h"
+#include "measure/trial_report.h"
+#include "util/duration.h"
+#include "util/json.h"
+
+static const enum figure rows[NR_FIGURES] = {
+	COMMAND_S, PING_P50_MS,	   PING_P99_MS, PINGS_LOST, DROPPED,
+	CLOCK_KHZ, SWITCHES_PER_S, CELSIUS,	WATTS,
+};
+
+static const size_t pairs[][2] = {
+	{ LIVE_SOEKRIS, LIVE_PERFORMANCE },
+	{ LIVE_SOEKRIS, LIVE_OLD },
+	{ LIVE_PERFORMANCE, LIVE_OLD },
+};
+
+static size_t count_pairs(const struct live *live)
+{
+	return live->nr_setups == LIVE_SETUPS ? ARRAY_SIZE(pairs) : 1;
+}
+
+static int contrast_pair(const struct live *live, size_t pair, enum figure figure)
+{
+	return contrast(&live->tallies[pairs[pair][0]], &live->tallies[pairs[pair][1]], figure);
+}
+
+static struct choice judge(const struct live *live)
+{
+	return choice_make(&live->tallies[LIVE_SOEKRIS], &live->tallies[LIVE_PERFORMANCE],
+			   live->nr_setups == LIVE_SETUPS ? &live->tallies[LIVE_OLD] : NULL);
+}
+
+static void print_row(const struct live *live, enum figure figure)
+{
+	double spread = UNKNOWN;
+
+	for (size_t i = 0; i < live->nr_setups; i++)
+		if (!is_known(spread) || tally_spread(&live->tallies[i], figure) > spread)
+			spread = tally_spread(&live->tallies[i], figure);
+	if (!is_known(spread))
+		return;
+	print_part(PLAIN, "  %-16s", figure_kinds[figure].label);
+	for (size_t i = 0; i < live->nr_setups; i++)
+		print_part(PLAIN, " %13s",
+			   figure_format(figure, live->tallies[i].whole[figure]).text);
+	print_line(" %13s", figure_format(figure, spread).text);
+}
+
+static void print_pair(const struct live *live, const struct trial *trial, size_t pair)
+{
+	__freed char *text = NULL;
+
+	for (size_t i = 0; i < NR_FIGURES; i++) {
+		int sign = contrast_pair(live, pair, rows[i]);
+
+		if (sign)
+			append(&text, ", %s %s", figure_kinds[rows[i]].label,
+			       sign < 0 ? "lower" : "higher");
+	}
+	print_line("%s against %s: %s.", trial->setups[pairs[pair][0]].name,
+		   trial->setups[pairs[pair][1]].name, text ? text + 2 : "alike");
+}
+
+void live_print(const struct live *live, const struct trial *trial)
+{
+	struct choice choice = judge(live);
+
+	print_line("%zu rounds in %s", live->tallies->count, DURATION(live->seconds));
+	print_part(PLAIN, "  %-16s", "");
+	for (size_t i = 0; i < live->nr_setups; i++)
+		print_part(BOLD, " %13s", trial->setups[i].name);
+	print_line(" %13s", "spread");
+	for (size_t i = 0; i < NR_FIGURES; i++)
+		print_row(live, rows[i]);
+	putchar('\n');
+
+	for (size_t i = 0; i < count_pairs(live); i++)
+		print_pair(live, trial, i);
+	trial_print_notes(trial);
+	if (!live->child.argv && !live->pinger.probes)
+		print_line("Delay was not measured: --ping HOST does that.");
+	putchar('\n');
+	print_paragraph(BOLD, "Verdict:", "%s.", choice.sentence);
+	free(choice.sentence);
+}
+
+static void json_result(const char *name, const struct tally *tally)
+{
+	json_open(NULL, '{');
+	json_string("setup", name);
+	for (size_t i = 0; i < NR_FIGURES; i++) {
+		const struct figure_kind *kind = &figure_kinds[rows[i]];
+
+		json_number(kind->key, tally->whole[rows[i]], kind->decimals + !!kind->decimals);
+	}
+	json_open("slices", '{');
+	for (size_t i = 0; i < NR_FIGURES; i++) {
+		const struct figure_kind *kind = &figure_kinds[rows[i]];
+
+		if (!is_known(tally->whole[rows[i]]))
+			continue;
+		json_open(kind->key, '[');
+		for (size_t round = 0; round < tally->count; round++)
+			json_number(NULL, tally->slices[rows[i]][round],
+				    kind->decimals + !!kind->decimals);
+		json_close(']');
+	}
+	json_close('}');
+	json_close('}');
+}
+
+static void json_pair(const struct live *live, const struct trial *trial, size_t pair)
+{
+	json_open(NULL, '{');
+	json_string("setup", trial->setups[pairs[pair][0]].name);
+	json_string("against", trial->setups[pairs[pair][1]].name);
+	for (int sign = -1; sign <= 1; sign += 2) {
+		json_open(sign < 0 ? "lower" : "higher", '[');
+		for (size_t i = 0; i < NR_FIGURES; i++)
+			if (contrast_pair(live, pair, rows[i]) == sign)
+				json_string(NULL, figure_kinds[rows[i]].key);
+		json_close(']');
+	}
+	json_close('}');
+}
+
+/* Neither the host that was pinged nor the command's arguments, which may be private. */
+void live_print_json(const struct live *live, const struct trial *trial)
+{
+	struct choice choice = judge(live);
+
+	json_open(NULL, '{');
+	trial_print_json(trial);
+	json_string("command", live->child.argv ? file_name(*live->child.argv) : NULL);
+	json_number("seconds", live->seconds, 1);
+	json_number("rounds", live->tallies->count, 0);
+	json_open("setups", '[');
+	for (size_t i = 0; i < live->nr_setups; i++)
+		json_result(trial->setups[i].name, &live->tallies[i]);
+	json_close(']');
+	json_open("differences", '[');
+	for (size_t i = 0; i < count_pairs(live); i++)
+		json_pair(live, trial, i);
+	json_close(']');
+	json_string("choice", choice.winner);
+	json_string("verdict", choice.sentence);
+	json_close('}');
+	free(choice.sentence);
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_TRIAL_H
+#define SOEKRISCTL_TRIAL_H
+
+#include "config/plan.h"
+#include "system/energy.h"
+
+#define MAX_SETUPS 16
+
+/* The name of a setup in which each policy runs its old governor. */
+#define OLD_SETUP "old"
+
+/* A governor with its settings and limits. */
+struct setup {
+	char name[NAME_SIZE];
+	bool old; /* a policy whose old governor it is gets the old settings and limits too */
+	char *left_out; /* why, if it was */
+	char *settings; /* name=value, separated by newlines */
+};
+
+/* What is to be tried on one policy. Each limit is a usable frequency. */
+struct stance {
+	char old_governor[NAME_SIZE];
+	unsigned int old[NR_LIMITS], usual[NR_LIMITS];
+	unsigned int now[NR_LIMITS];
+	bool journalled; /* the old settings are those that "enable" replaced */
+};
+
+/* Setups that take turns, inside a transaction. */
+struct trial {
+	struct policies policies;
+	struct stance *stances; /* one for each of them */
+	struct freqs skips;
+	struct meter meter;
+	bool old_known;
+	bool old_narrowed; /* by today's limits or skips */
+	bool throttled;
+	struct setup setups[MAX_SETUPS];
+	size_t nr_setups;
+};
+
+/* Those that return int report their errors, and return an exit code. */
+int trial_begin(struct trial *trial);
+int trial_load(const struct trial *trial, const char *governor);
+struct setup *trial_enter(struct trial *trial, const char *name);
+int trial_prepare(struct trial *trial, struct plan *plan);
+
+int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits);
+int trial_select(struct trial *trial, struct setup *setup);
+int trial_check(struct trial *trial, const struct setup *setup);
+void trial_free(struct trial *trial);
+
+struct stance *stance_of(const struct trial *trial, const struct policy *policy);
+
+#endif
