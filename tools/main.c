@@ -16,8 +16,8 @@
 #define FIRST_FLAG 256
 
 static const struct command *const commands[] = {
-	&enable_command, &disable_command, &status_command,
-	&doctor_command, &compare_command, &import_command,
+	&enable_command, &disable_command, &status_command,  &why_command,
+	&record_command, &doctor_command,  &compare_command, &import_command,
 };
 
 static size_t count_flags(const struct command *command)
@@ -54,8 +54,10 @@ static int print_overview(void)
 	       "  soekrisctl enable\n"
 	       "  soekrisctl enable --skip 384MHz --min 600MHz --max 1.4GHz --save\n"
 	       "  soekrisctl status --watch\n"
+	       "  soekrisctl why\n"
+	       "  soekrisctl record /tmp/soekris.rec\n"
 	       "  soekrisctl compare --live 10m --ping 192.168.1.20\n"
-	       "  soekrisctl import /etc/default/cpufrequtils >soekris.conf\n"
+	       "  soekrisctl import >soekris.conf\n"
 	       "  soekrisctl disable\n\n"
 	       "A frequency has a unit (384MHz, 1.4GHz), or is in kHz (384000).\n\n"
 	       "Exit codes: 0 done, 1 doctor found something, 2 bad input, 3 not root,\n"

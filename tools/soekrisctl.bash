@@ -21,18 +21,21 @@ _soekrisctl() {
 		mapfile -t COMPREPLY < <(compgen -c -- "$word")
 		return
 	fi
-	if [[ $before == --config || ($before == import && $word != -*) ]]; then
+	if [[ $before == --config || (${COMP_WORDS[1]} =~ ^(import|record)$ &&
+		$COMP_CWORD -gt 1 && $before != --duration && $word != -*) ]]; then
 		compopt -o filenames 2>/dev/null
 		mapfile -t COMPREPLY < <(compgen -f -- "$word")
 		return
 	fi
 
 	case $COMP_CWORD:${COMP_WORDS[1]}:$before in
-	1:* | 2:help:*) choices="enable disable status doctor compare import --help --version" ;;
+	1:* | 2:help:*) choices="enable disable status why record doctor compare import --help --version" ;;
 	*:--skip | *:--min | *:--max) choices="none $(_soekrisctl_frequencies)" ;;
-	*:--wait | *:--live | *:--ping) ;;
+	*:--wait | *:--live | *:--ping | *:--duration) ;;
 	*:enable:*) choices="--skip --min --max --save --config --wait --service --help" ;;
 	*:status:*) choices="--json --watch --prometheus --help" ;;
+	*:why:*) choices="--json --help" ;;
+	*:record:*) choices="--duration --help" ;;
 	*:doctor:*) choices="--config --help" ;;
 	*:compare:*) choices="--live --ping --json --config --help" ;;
 	*) choices=--help ;;

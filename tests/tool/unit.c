@@ -59,7 +59,8 @@ static bool passes(const struct test *test)
 int main(void)
 {
 	const struct test *suites[] = { freq_tests,	 config_tests, uci_tests,
-					judgement_tests, output_tests, contrast_tests };
+					judgement_tests, output_tests, contrast_tests,
+					switches_tests };
 	const char *only = getenv("ONLY");
 	bool good = true;
 

@@ -24,6 +24,6 @@ const char *printed(void);
 
 /* Each ends with an empty entry. */
 extern const struct test config_tests[], freq_tests[], judgement_tests[], output_tests[];
-extern const struct test uci_tests[], contrast_tests[];
+extern const struct test uci_tests[], contrast_tests[], switches_tests[];
 
 #endif

@@ -27,6 +27,8 @@ struct command {
 extern const struct command enable_command;
 extern const struct command disable_command;
 extern const struct command status_command;
+extern const struct command why_command;
+extern const struct command record_command;
 extern const struct command doctor_command;
 extern const struct command compare_command;
 extern const struct command import_command;

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The module's files in debugfs, and its ring of the latest switches. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "system/module.h"
+#include "system/switches.h"
+#include "util/file.h"
+#include "util/output.h"
+
+#define RING_LIMIT (64 * 1024)
+
+/* How long this program may have been running, and how long starting it may have taken. */
+#define OWN_SECONDS 1.0
+#define LAUNCH_SECONDS 0.1
+#define LAUNCHERS 4
+
+int debugfs_open(const char *command, const char *file, int *fd)
+{
+	if (geteuid())
+		return fail(EXIT_NO_ROOT, "'%s' reads debugfs, so run it as root, or with sudo",
+			    command);
+	*fd = open(file, O_RDONLY | O_CLOEXEC);
+	if (*fd >= 0)
+		return EXIT_OK;
+	if (errno == EBUSY)
+		return fail(EXIT_FAILED, "another recording is running");
+	if (errno != ENOENT)
+		return fail(EXIT_FAILED, "cannot read %s: %s", file, strerror(errno));
+	if (!module_loaded())
+		return fail(EXIT_NO_MODULE,
+			    "soekris is not loaded; 'soekrisctl enable' turns it on");
+	if (!exists("/sys/kernel/debug"))
+		return fail(EXIT_FAILED, "'%s' needs a kernel with debugfs", command);
+	return fail(EXIT_FAILED, "%s is missing: run '%s', or reload an older module", file,
+		    "mount -t debugfs none /sys/kernel/debug");
+}
+
+/* The module writes \xNN for what would break its line, and a dash for nothing. */
+static void unescape(char *name)
+{
+	const char *from = strcmp(name, "-") ? name : "";
+
+	while (*from) {
+		bool escaped = starts_with(from, "\\x") &&
+			       strspn(from + 2, DIGITS "abcdefABCDEF") > 1;
+
+		*name++ = escaped ? (char)strtol((char[]){ from[2], from[3], 0 }, NULL, 16) : *from;
+		from += escaped ? 4 : 1;
+	}
+	*name = '\0';
+}
+
+/* Should a module keep more than fit, the oldest go. */
+bool switches_parse(struct switches *switches, char *text)
+{
+	char *line = strsep(&text, "\n");
+	unsigned long long now, then;
+
+	switches->count = 0;
+	if (sscanf(line, "now %llu", &now) != 1)
+		return false;
+	while ((line = strsep(&text, "\n")) && *line) {
+		struct clock_switch entry = { 0 };
+
+		if (sscanf(line, "%llu %d %u %u %u %u %15s %d %63s", &then, &entry.policy,
+			   &entry.cpu, &entry.from_khz, &entry.to_khz, &entry.took_us, entry.cause,
+			   &entry.pid, entry.task) != 9)
+			return false;
+		entry.age = now > then ? (now - then) / 1e6 : 0;
+		unescape(entry.task);
+		if (switches->count == RING_SIZE)
+			memmove(switches->all, switches->all + 1,
+				--switches->count * sizeof(entry));
+		switches->all[switches->count++] = entry;
+	}
+	return true;
+}
+
+/* The name in that file may hold anything, so count from its closing bracket. */
+static pid_t parent_of(pid_t pid)
+{
+	char text[256];
+	const char *end;
+
+	read_attr(text, sizeof(text), "/proc/%d/stat", pid);
+	end = strrchr(text, ')');
+	return end && strlen(end) > strlen(") S") ? atoi(end + strlen(") S")) : 0;
+}
+
+/* A shell or sudo may have raised the clock before this process was there to do it. */
+static void mark_own(struct switches *switches)
+{
+	pid_t pid = getpid();
+
+	for (int level = 0; level <= LAUNCHERS && pid > 1; level++, pid = parent_of(pid))
+		for (size_t i = 0; i < switches->count; i++)
+			switches->all[i].own |= switches->all[i].pid == pid &&
+						switches->all[i].age <
+							(level ? LAUNCH_SECONDS : OWN_SECONDS);
+}
+
+int switches_read(struct switches *switches)
+{
+	__freed char *text = NULL;
+	int fd, len, code = debugfs_open("why", DEBUG_DIR "/switches", &fd);
+
+	if (code)
+		return code;
+	len = read_stream(fd, &text, RING_LIMIT);
+	close(fd);
+	if (len < 0 || !switches_parse(switches, text))
+		return fail(EXIT_FAILED, "cannot read " DEBUG_DIR "/switches: %s",
+			    len < 0 ? strerror(-len) : "the module is of another version");
+	mark_own(switches);
+	return EXIT_OK;
+}
