@@ -155,3 +155,14 @@ test_enable_follows_a_boot_script_into_another_that_mentions_soekris() {
 	ctl 0 enable
 	complains "rc.local, through /etc/tune \(line 2\) sets the governor too"
 }
+
+test_enable_reads_the_owners_files_whatever_they_are_called() {
+	driver
+	put /etc/systemd/system/multi-user.target.wants/cpupower.service "[Service]" \
+		"ExecStart=/usr/bin/cpupower -c all frequency-set -g performance"
+	put /etc/crontab "@reboot root /etc/armbian/tune"
+	put /etc/armbian/tune "cpufreq-set -g ondemand"
+	ctl 0 enable
+	complains "cpupower.service \(line 2\) sets"
+	complains "crontab, through /etc/armbian/tune"
+}

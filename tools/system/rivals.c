@@ -37,7 +37,7 @@ static void add(struct rivals *rivals, struct rival rival)
 /* Known services are judged by their settings, but "cpufreq" is anybody's name. */
 static bool is_known(const char *path)
 {
-	return strstr(path, "armbian") ||
+	return starts_with(file_name(path), "armbian-hardware") ||
 	       (service_named(path) >= 0 && service_named(path) != service_named("cpufreq"));
 }
 
@@ -49,8 +49,10 @@ static struct rival file_as_rival(const struct contest *contest, const char *pat
 	unsigned int line;
 	char *called;
 
-	if (is_known(path))
+	/* Owners write their own cpupower.service. */
+	if (is_known(path) && !strstr(path, ".service"))
 		return rival;
+	follow &= !is_known(path);
 	script_load(&script, path);
 	line = contest_line(contest, &script, &rival.sure);
 	if (line)
