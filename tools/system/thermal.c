@@ -182,7 +182,7 @@ bool thermal_is_cool(const struct policy *policy)
 		const char *zone = found.gl_pathv[i];
 		double celsius;
 
-		if (!zone_rank(zone, policy) && !throttling_trip(zone, policy))
+		if (!zone_rank(zone, policy))
 			continue;
 		known = true;
 		cool &= read_celsius(path, &celsius) && celsius < release_point(zone, policy);
