@@ -40,7 +40,7 @@ test_a_cap_on_a_cool_chip_was_not_released() {
 
 test_a_cap_for_another_zones_heat_is_throttling() {
 	limit max 1000000
-	heat 35000 0 2
+	heat 50000 0 2
 	tie 0
 	trip 0 70000
 	put $THERMAL/thermal_zone1/type skin
