@@ -53,6 +53,15 @@ test_the_running_limits_and_shared_tunables_carry_over_and_nothing_else() {
 	expect io_is_busy "$(cat $TUNABLES/io_is_busy)" 1
 }
 
+test_on_openwrt_it_gives_the_commands_for_uci() {
+	driver
+	put /etc/openwrt_release ""
+	limit max 1600000 $BIG
+	imports policy2.max_freq=1600000
+	complains "^uci set 'soekris.policy2.max_freq=1600"
+	expect "the commits" "$(grep -c '^uci commit soekris$' /tmp/err)" 1
+}
+
 test_a_cap_does_not_become_a_limit() {
 	driver
 	limit min 1600000 $BIG

@@ -4,6 +4,8 @@
 #include "cmd/command.h"
 #include "config/import.h"
 #include "config/running.h"
+#include "config/store.h"
+#include "config/uci.h"
 #include "util/text.h"
 
 static void print_config(const struct config *config, const char *source, bool off)
@@ -47,6 +49,12 @@ static int cmd_import(char **operands)
 		code = import_running(&config);
 	if (!code)
 		print_config(&config, file ?: "the running setup", off);
+	if (!code && !off && config.count && is_openwrt()) {
+		__freed char *commands = uci_commands(&config);
+
+		note_at(NOWHERE, "to put that into " UCI_PATH ":");
+		fputs(commands, stderr);
+	}
 	config_free(&config);
 	return code;
 }
