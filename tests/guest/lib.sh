@@ -109,13 +109,21 @@ spin() {
 	background taskset -c "$1" md5sum /dev/zero
 }
 
-# packets CPU CYCLES PERCENT:MS...: packet load, in shares of the top clock's capacity.
+# packets CPU CYCLES PERCENT:MS...: packet load, in shares of the top clock's capacity;
+# tests/modules/nic_traffic.c has the other forms.
 # It begins after 300 ms, by when the box is idle, and no task wakes until it is over.
 packets() {
 	local cpu=$1
 
 	shift
 	echo "$cpu 1 $*" >$NIC/run
+}
+
+# route_nics: so that frames with the NIC's parameter "routed" leave by nic1.
+route_nics() {
+	ifconfig nic0 10.1.1.1 netmask 255.255.255.0
+	ifconfig nic1 10.1.2.1 netmask 255.255.255.0
+	echo 1 >/proc/sys/net/ipv4/ip_forward
 }
 
 # watch COMMAND...: run it, and note when, for writes and clock_at_end.

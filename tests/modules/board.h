@@ -13,12 +13,15 @@ void board_record(unsigned int cpu, u32 khz);
 int board_hardware_init(struct dentry *dir);
 int board_move(unsigned int cpu, u32 khz);
 
-/* How much longer than at the top clock work should take on this CPU, in 1/1024. */
-u32 board_work_scale(void);
+/* Whether the clock slows the CPU's instructions. If not, a load must stretch its own work. */
+bool board_really_slows(void);
+/* How long work of @ns at the top clock takes on this CPU now. The meter counts it as done. */
+u32 board_stretch_ns(u32 ns);
 
 /* board_meter.c */
 void board_meter_init(struct dentry *dir);
 void board_meter_clock(u32 khz);
+void board_meter_work(u32 khz, u32 ns);
 
 /* In the benchmark's kernel only. */
 void scaled_timer_set_clock(u32 top_khz, u32 khz);

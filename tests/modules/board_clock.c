@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The CPU clocks that cpufreq-dt drives. A switch sleeps, as a regulator's does,
+ * The CPU clocks that cpufreq-dt drives. A switch takes what tests/switches.list says,
  * and the new rate begins only after that. More files under board/:
  *
- *   switch_us  how long it sleeps
+ *   sleeps     how often it sleeps; with 0 it spins
+ *   switch_us  how long, each time
  *   lie        if set, the clock reads back as it was last asked to be
  */
 
@@ -22,11 +23,13 @@ static struct cpu_clock {
 	struct clk_hw hw;
 	u32 cpu;
 	u32 top_khz;
+	u32 third_khz;
 	u32 asked_khz;
 	u32 khz;
+	ktime_t settled_at;
 } clocks[MAX_CPUS];
 
-static u32 switch_us = 300;
+static u32 sleeps, switch_us, settle_us;
 static bool lie;
 
 /* Set on a board whose clock really slows its CPU. */
@@ -51,18 +54,33 @@ int board_move(unsigned int cpu, u32 khz)
 	return 0;
 }
 
-u32 board_work_scale(void)
+static struct cpu_clock *this_clock(void)
 {
 	struct cpu_clock *clock = &clocks[raw_smp_processor_id()];
 
-	if (slow_down)
-		return 1024;
-
-	while (!clock->top_khz)
+	while (clock > clocks && !clock->top_khz)
 		clock--;
-	return clock->top_khz / 16 * 1024 / (READ_ONCE(clock->khz) / 16);
+	return clock;
 }
-EXPORT_SYMBOL_GPL(board_work_scale);
+
+bool board_really_slows(void)
+{
+	return slow_down;
+}
+EXPORT_SYMBOL_GPL(board_really_slows);
+
+u32 board_stretch_ns(u32 ns)
+{
+	struct cpu_clock *clock = this_clock();
+	u32 khz = READ_ONCE(clock->khz);
+
+	if (!khz)
+		return ns;
+
+	board_meter_work(khz, ns);
+	return div_u64((u64)ns * clock->top_khz, khz);
+}
+EXPORT_SYMBOL_GPL(board_stretch_ns);
 
 static unsigned long clock_recalc_rate(struct clk_hw *hw, unsigned long parent_rate)
 {
@@ -76,12 +94,32 @@ static int clock_determine_rate(struct clk_hw *hw, struct clk_rate_request *requ
 	return 0;
 }
 
+/* As the Armada 3720's clock driver does, to let the voltage rise. */
+static void settle(struct cpu_clock *clock, u32 khz)
+{
+	bool from_low = clock->khz < clock->third_khz;
+
+	if (khz == clock->third_khz)
+		clock->settled_at = ktime_add_us(ktime_get(), from_low ? settle_us : 0);
+	if (khz != clock->top_khz || clock->khz == khz ||
+	    (!from_low && ktime_after(ktime_get(), clock->settled_at)))
+		return;
+
+	set_clock(clock, clock->third_khz);
+	msleep(settle_us / USEC_PER_MSEC);
+}
+
 static int clock_set_rate(struct clk_hw *hw, unsigned long rate, unsigned long parent_rate)
 {
 	struct cpu_clock *clock = container_of(hw, struct cpu_clock, hw);
+	u32 i;
 
-	if (switch_us)
-		usleep_range(switch_us, switch_us);
+	if (settle_us)
+		settle(clock, rate / 1000);
+	if (!sleeps)
+		udelay(switch_us);
+	for (i = 0; switch_us && i < sleeps; i++)
+		usleep_range(switch_us, switch_us + 1);
 	clock->asked_khz = rate / 1000;
 	set_clock(clock, clock->asked_khz);
 	return 0;
@@ -102,7 +140,7 @@ static int clock_probe(struct platform_device *pdev)
 		.flags = CLK_GET_RATE_NOCACHE,
 	};
 	struct cpu_clock *clock;
-	u32 cpu, boot_khz = 0;
+	u32 cpu, boot_khz = 0, entries = 0;
 	u64 hz;
 
 	if (of_property_read_u32(node, "first-cpu", &cpu) || cpu >= MAX_CPUS)
@@ -112,10 +150,16 @@ static int clock_probe(struct platform_device *pdev)
 	clock->cpu = cpu;
 	clock->hw.init = &init;
 
+	of_property_read_u32(node, "sleeps", &sleeps);
+	of_property_read_u32(node, "switch-us", &switch_us);
+	of_property_read_u32(node, "settle-us", &settle_us);
+
 	table = of_parse_phandle(node, "operating-points-v2", 0);
 	for (opp = of_get_next_child(table, NULL); opp; opp = of_get_next_child(table, opp)) {
 		if (of_property_read_u64(opp, "opp-hz", &hz))
 			continue;
+		if (++entries == 3)
+			clock->third_khz = div_u64(hz, 1000);
 		clock->top_khz = max_t(u32, clock->top_khz, div_u64(hz, 1000));
 		if (!of_property_read_bool(opp, "turbo-mode"))
 			boot_khz = max_t(u32, boot_khz, div_u64(hz, 1000));
@@ -143,6 +187,7 @@ int board_hardware_init(struct dentry *dir)
 		slow_down = symbol_get(scaled_timer_set_clock);
 	of_node_put(timer);
 
+	debugfs_create_u32("sleeps", 0644, dir, &sleeps);
 	debugfs_create_u32("switch_us", 0644, dir, &switch_us);
 	debugfs_create_bool("lie", 0644, dir, &lie);
 	board_meter_init(dir);

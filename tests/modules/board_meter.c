@@ -6,10 +6,13 @@
  *   since MICROSECONDS
  *   interrupts CPU COUNT
  *   level KHZ NANOSECONDS INSTRUCTIONS
+ *   stretched KHZ NANOSECONDS
  *
  * The energy model needs the true busy time, which the kernel's own accounting
  * gets wrong during softirqs. Under -icount QEMU's PMU counts every instruction
- * of every CPU, and each takes a fixed number of cycles.
+ * of every CPU, and each takes a fixed number of cycles. With several CPUs that
+ * tells nothing of any one, and the last line gives the work that loads have stretched
+ * at that clock, in the time that it would take at the top.
  */
 
 #include <linux/hrtimer.h>
@@ -28,6 +31,11 @@ static struct level {
 	u64 ns;
 	u64 instructions;
 } levels[32], *level = levels;
+
+static struct stretched {
+	u32 khz;
+	atomic64_t ns;
+} stretched[32];
 
 static u64 since_ns, last_ns;
 static u32 last_count;
@@ -70,6 +78,16 @@ void board_meter_clock(u32 khz)
 	local_irq_restore(flags);
 }
 
+void board_meter_work(u32 khz, u32 ns)
+{
+	struct stretched *slot = stretched;
+
+	while (slot < &stretched[ARRAY_SIZE(stretched) - 1] && READ_ONCE(slot->khz) != khz &&
+	       cmpxchg(&slot->khz, 0, khz))
+		slot++;
+	atomic64_add(ns, &slot->ns);
+}
+
 /* The counter wraps after 8 busy seconds. Being deferrable, this wakes nothing. */
 static void unwrap_counter(struct timer_list *timer)
 {
@@ -87,6 +105,8 @@ static enum hrtimer_restart restart_now(struct hrtimer *timer)
 	since_ns = last_ns;
 	for (i = 0; i < ARRAY_SIZE(levels); i++)
 		levels[i] = (struct level){ .khz = levels[i].khz };
+	for (i = 0; i < ARRAY_SIZE(stretched); i++)
+		atomic64_set(&stretched[i].ns, 0);
 	for_each_online_cpu(i)
 		per_cpu(interrupts_before, i) = kstat_cpu_irqs_sum(i);
 	return HRTIMER_NORESTART;
@@ -121,6 +141,9 @@ static int meter_show(struct seq_file *file, void *unused)
 		if (levels[i].ns)
 			seq_printf(file, "level %u %llu %llu\n", levels[i].khz, levels[i].ns,
 				   levels[i].instructions);
+	for (i = 0; i < ARRAY_SIZE(stretched) && stretched[i].khz; i++)
+		seq_printf(file, "stretched %u %lld\n", stretched[i].khz,
+			   atomic64_read(&stretched[i].ns));
 	return 0;
 }
 DEFINE_SHOW_STORE_ATTRIBUTE(meter);

@@ -42,11 +42,17 @@ int board_move(unsigned int cpu, u32 khz)
 	return -EINVAL;
 }
 
-u32 board_work_scale(void)
+bool board_really_slows(void)
 {
-	return pstates[0] / 16 * 1024 / max(register_khz() / 16, 1U);
+	return false;
 }
-EXPORT_SYMBOL_GPL(board_work_scale);
+EXPORT_SYMBOL_GPL(board_really_slows);
+
+u32 board_stretch_ns(u32 ns)
+{
+	return pstate_count ? div_u64((u64)ns * pstates[0], register_khz()) : ns;
+}
+EXPORT_SYMBOL_GPL(board_stretch_ns);
 
 int board_hardware_init(struct dentry *dir)
 {

@@ -7,6 +7,7 @@
 #include <linux/cpufreq.h>
 #include <linux/delay.h>
 #include <linux/module.h>
+#include <linux/prandom.h>
 #include <linux/version.h>
 
 #include "board.h"
@@ -43,6 +44,18 @@ static uint fast;
 module_param(fast, uint, 0444);
 MODULE_PARM_DESC(fast, "offer fast switching, on the policy's own CPUs");
 
+static uint any_cpu = 1;
+module_param(any_cpu, uint, 0444);
+MODULE_PARM_DESC(any_cpu, "a switch that sleeps may be made from another policy's CPU");
+
+static uint by_index;
+module_param(by_index, uint, 0444);
+MODULE_PARM_DESC(by_index, "a fast switch takes the last resolved index, as qcom-cpufreq-hw does");
+
+static uint inefficient_khz;
+module_param(inefficient_khz, uint, 0444);
+MODULE_PARM_DESC(inefficient_khz, "the entry that an energy model has marked as inefficient");
+
 static uint has_get = 1;
 module_param(has_get, uint, 0444);
 MODULE_PARM_DESC(has_get, "have a ->get()");
@@ -67,6 +80,18 @@ MODULE_PARM_DESC(fail, "this many switches fail");
 static uint fail_khz;
 module_param(fail_khz, uint, 0644);
 MODULE_PARM_DESC(fail_khz, "switches to this frequency fail");
+
+static uint fail_from_khz;
+module_param(fail_from_khz, uint, 0644);
+MODULE_PARM_DESC(fail_from_khz, "switches to this frequency or a higher one fail");
+
+static uint clip_khz;
+module_param(clip_khz, uint, 0644);
+MODULE_PARM_DESC(clip_khz, "a fast switch goes no higher than this, and says so");
+
+static uint get_noise;
+module_param(get_noise, uint, 0644);
+MODULE_PARM_DESC(get_noise, "->get() is off by up to this many percent either way, as cppc's is");
 
 static uint fail_resume;
 module_param(fail_resume, uint, 0644);
@@ -118,6 +143,7 @@ static struct clock {
 
 static struct cpufreq_frequency_table freq_table[MAX_ENTRIES + 1];
 static struct freq_qos_request thermal_cap;
+static struct rnd_state noise;
 static bool registered;
 static u32 min_khz = U32_MAX, max_khz;
 
@@ -159,7 +185,7 @@ static int write_clock(struct cpufreq_policy *policy, u32 khz, bool may_sleep)
 	else
 		usleep_range(100, 100);
 
-	if (use_one(&fail) || khz == fail_khz) {
+	if (use_one(&fail) || khz == fail_khz || (fail_from_khz && khz >= fail_from_khz)) {
 		ret = -EIO;
 	} else if (!cached || khz != clock->asked_khz) {
 		clock->asked_khz = khz;
@@ -190,6 +216,9 @@ static int faulty_target(struct cpufreq_policy *policy, unsigned int khz, unsign
 static unsigned int faulty_fast_switch(struct cpufreq_policy *policy, unsigned int khz)
 {
 	WARN_ONCE(!cpumask_test_cpu(smp_processor_id(), policy->cpus), "a foreign CPU switches\n");
+	if (by_index)
+		khz = freq_table[policy->cached_resolved_idx].frequency;
+	khz = min_not_zero(khz, clip_khz);
 	return write_clock(policy, khz, false) ? 0 : khz;
 }
 
@@ -197,6 +226,9 @@ static unsigned int faulty_get(unsigned int cpu)
 {
 	u32 khz = lie ? clock_of(cpu)->asked_khz : READ_ONCE(clock_of(cpu)->khz);
 
+	if (get_noise)
+		khz = khz / 100 *
+		      (100 - get_noise + prandom_u32_state(&noise) % (2 * get_noise + 1));
 	if (get_ms)
 		msleep(get_ms);
 	return get_zero ? 0 : khz - get_less_khz;
@@ -237,7 +269,10 @@ static int faulty_policy_init(struct cpufreq_policy *policy)
 	policy->cpuinfo.max_freq = has_table ? 0 : max_khz;
 	policy->cpuinfo.transition_latency = latency_ns[policy->cpu];
 	policy->fast_switch_possible = fast;
-	policy->dvfs_possible_from_any_cpu = !fast;
+	policy->dvfs_possible_from_any_cpu = any_cpu && !fast;
+#ifdef CPUFREQ_INEFFICIENT_FREQ
+	policy->efficiencies_available = inefficient_khz;
+#endif
 	return 0;
 }
 
@@ -330,6 +365,10 @@ static void make_table(void)
 		if (!table[i])
 			continue;
 		min_khz = min(min_khz, table[i]);
+#ifdef CPUFREQ_INEFFICIENT_FREQ
+		if (table[i] == inefficient_khz)
+			freq_table[i].flags = CPUFREQ_INEFFICIENT_FREQ;
+#endif
 		if (table[i] == boost_khz)
 			freq_table[i].flags = CPUFREQ_BOOST_FREQ;
 		else
@@ -346,6 +385,7 @@ static int __init faulty_init(void)
 		return -EINVAL;
 
 	make_table();
+	prandom_seed_state(&noise, 1);
 	for (cpu = 0; cpu < nr_cpu_ids; cpu += cluster) {
 		clocks[cpu].asked_khz = boot_khz ?: max_khz;
 		set_clock(&clocks[cpu], clocks[cpu].asked_khz);

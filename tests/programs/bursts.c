@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * bursts calibrate
- * bursts [-d] [-n] [-p] [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US
+ * bursts [-d] [-n] [-p] [-j STEPS:PAUSE_US] [-r ONE_IN:WORK_US] [-s SEED]
+ *        LOOPS_PER_MS COUNT WORK_US GAP_US
  * bursts -c [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US COMMAND...
  *
  * After 300 ms, do COUNT bursts of work, each after a sleep of GAP_US give or take
@@ -12,6 +13,8 @@
  *   -d  a gap is a wait for the disk
  *   -n  each burst is a new process
  *   -c  each burst is a run of COMMAND
+ *   -j  each burst is a job of that many steps of WORK_US, with pauses between them
+ *   -r  one burst in so many, at random, has this much work instead
  *   -p  periodic: a burst is due every GAP_US exactly
  */
 
@@ -88,8 +91,23 @@ static void burn_in_child(unsigned long loops, char **command)
 	}
 }
 
+static void parse_pair(const char *text, long pair[2])
+{
+	if (sscanf(text, "%ld:%ld", &pair[0], &pair[1]) != 2 || pair[0] < 1) {
+		fprintf(stderr, "bursts: wanted two numbers and a colon, not %s\n", text);
+		exit(2);
+	}
+}
+
+static void job(unsigned long loops, long steps, long pause_us)
+{
+	for (burn(loops); --steps; burn(loops))
+		nanosleep(&(struct timespec){ .tv_nsec = pause_us * 1000 }, NULL);
+}
+
 int main(int argc, char **argv)
 {
+	long steps[2] = { 1, 0 }, rare[2] = { 0 };
 	int option, in_child = 0, periodic = 0, disk = -1;
 	int64_t count, gap_ns, due, middle = 0, total = 0;
 	unsigned long loops;
@@ -97,11 +115,15 @@ int main(int argc, char **argv)
 	if (argc == 2 && !strcmp(argv[1], "calibrate"))
 		return calibrate();
 
-	while ((option = getopt(argc, argv, "+cdnps:")) != -1) {
+	while ((option = getopt(argc, argv, "+cdj:npr:s:")) != -1) {
 		if (option == '?')
 			return 2;
 		if (option == 's')
 			srand48(atol(optarg));
+		else if (option == 'j')
+			parse_pair(optarg, steps);
+		else if (option == 'r')
+			parse_pair(optarg, rare);
 		else if (option == 'p')
 			periodic = 1;
 		else if (option == 'd')
@@ -131,8 +153,10 @@ int main(int argc, char **argv)
 			middle = due;
 		if (in_child)
 			burn_in_child(loops, argv + 4);
+		else if (rare[0] && drand48() * rare[0] < 1)
+			burn(atoll(argv[0]) * rare[1] / 1000);
 		else
-			burn(loops);
+			job(loops, steps[0], steps[1]);
 		total += now_ns() - due;
 	}
 	printf("%.1f %lld\n", total / 1000.0 / count, (long long)middle / 1000);
