@@ -2,63 +2,27 @@
 /*
  * soekris: a cpufreq governor for routers and small boxes.
  *
- * This file is its lifecycle. Data flows one way through the others:
- * sampler -> load -> rule -> freq -> switch -> the driver.
+ * This file is its lifecycle. kernel/ holds all else that touches the kernel, and
+ * core/ the pure parts. Data flows one way: sample -> rule -> usable frequency -> driver.
  */
 
+#include <linux/debugfs.h>
 #include <linux/module.h>
 #include <linux/slab.h>
 
+#include "core/pace.h"
 #include "gov_soekris.h"
 
-/* Guards the tunables, and the list of started policies. */
-DEFINE_MUTEX(soekris_mutex);
-LIST_HEAD(soekris_policies);
-
-/* Return the started policy that @cpu belongs to, or NULL. */
-struct soekris_policy *soekris_policy_of(unsigned int cpu)
-{
-	struct soekris_policy *sp;
-
-	lockdep_assert_held(&soekris_mutex);
-
-	list_for_each_entry(sp, &soekris_policies, node)
-		if (cpumask_test_cpu(cpu, sp->policy->cpus))
-			return sp;
-	return NULL;
-}
-
-/* Derive anew all that depends on the limits or the tunables. */
-void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz)
-{
-	struct cpufreq_policy *policy = sp->policy;
-	struct soekris_usable usable = {
-		.min_khz = min_khz,
-		.max_khz = max_khz,
-		.khz = sp->spare_khz,
-	};
-	u32 period_us = soekris_tunables.sampling_rate;
-
-	lockdep_assert_held(&soekris_mutex);
-
-	if (!period_us)
-		period_us = soekris_period_us(policy->cpuinfo.transition_latency,
-					      policy->transition_delay_us);
-	/* Without high-resolution timers, nothing is finer than the tick. */
-	WRITE_ONCE(sp->period_us, max_t(u32, period_us, hrtimer_resolution / NSEC_PER_USEC));
-
-	soekris_usable_fill(&usable, policy->freq_table, &soekris_tunables.skips);
-	soekris_switch_set_usable(sp, &usable);
-	sp->spare_khz = usable.khz;
-}
+static struct dentry *soekris_debugfs;
 
 static int soekris_init(struct cpufreq_policy *policy)
 {
+	bool fragile = soekris_this_board && soekris_this_board->fragile_source;
 	unsigned int room = soekris_usable_room(policy->freq_table);
 	struct soekris_policy *sp;
 	int ret;
 
-	ret = soekris_tunables_publish(policy);
+	ret = soekris_tunables_publish(policy, policy->freq_table);
 	if (ret)
 		return ret;
 
@@ -67,6 +31,7 @@ static int soekris_init(struct cpufreq_policy *policy)
 		return -ENOMEM;
 
 	sp->policy = policy;
+	sp->fall_gap_us = soekris_fall_gap_us(fragile, policy->transition_delay_us);
 	sp->usable.khz = sp->khz;
 	sp->spare_khz = sp->khz + room;
 	policy->governor_data = sp;
@@ -79,6 +44,7 @@ static int soekris_init(struct cpufreq_policy *policy)
 	if (ret)
 		goto exit_switch;
 
+	soekris_packets_get();
 	return 0;
 
 exit_switch:
@@ -93,6 +59,7 @@ static void soekris_exit(struct cpufreq_policy *policy)
 {
 	struct soekris_policy *sp = policy->governor_data;
 
+	soekris_packets_put();
 	soekris_sysfs_exit(sp);
 	soekris_switch_exit(sp);
 	policy->governor_data = NULL;
@@ -109,7 +76,7 @@ static int soekris_start(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	sp->resync_shift = 0;
 	sp->checked_at = jiffies;
-	soekris_refresh(sp, policy->min, policy->max);
+	soekris_refresh(sp, policy->min, policy->max, SOEKRIS_FOR_START);
 	list_add(&sp->node, &soekris_policies);
 	soekris_sampler_start(sp);
 	mutex_unlock(&soekris_mutex);
@@ -137,7 +104,7 @@ static void soekris_limits(struct cpufreq_policy *policy)
 	struct soekris_policy *sp = policy->governor_data;
 
 	mutex_lock(&soekris_mutex);
-	soekris_refresh(sp, policy->min, policy->max);
+	soekris_refresh(sp, policy->min, policy->max, SOEKRIS_FOR_LIMITS);
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_now(sp);
@@ -161,16 +128,29 @@ struct cpufreq_governor *cpufreq_default_governor(void)
 }
 #endif
 
+static void soekris_clean_up(void)
+{
+	debugfs_remove_recursive(soekris_debugfs);
+	soekris_tunables_exit();
+	destroy_workqueue(soekris_chores);
+}
+
 static int __init soekris_module_init(void)
 {
 	struct cpufreq_policy *policy = NULL;
 	int cpu, ret = 0;
 
+	soekris_chores = alloc_workqueue("cpufreq_chores", WQ_UNBOUND | WQ_FREEZABLE, 0);
+	if (!soekris_chores)
+		return -ENOMEM;
+
+	soekris_board_find();
+
 	/* If there is a driver, let the tunables be set before the first switch. */
 	for_each_online_cpu(cpu) {
 		policy = cpufreq_cpu_get(cpu);
 		if (policy) {
-			ret = soekris_tunables_publish(policy);
+			ret = soekris_tunables_publish(policy, NULL);
 			cpufreq_cpu_put(policy);
 			break;
 		}
@@ -178,17 +158,24 @@ static int __init soekris_module_init(void)
 
 	if (!ret)
 		ret = cpufreq_register_governor(&soekris_governor);
-	if (ret)
-		soekris_tunables_exit();
-	return ret;
+	if (ret) {
+		soekris_clean_up();
+		return ret;
+	}
+
+	soekris_debugfs = debugfs_create_dir("soekris", NULL);
+	soekris_log_init(soekris_debugfs);
+	soekris_record_init(soekris_debugfs);
+	return 0;
 }
-core_initcall(soekris_module_init);
+
+/* Built in: after debugfs, and before any driver. */
+postcore_initcall(soekris_module_init);
 
 static void __exit soekris_module_exit(void)
 {
 	cpufreq_unregister_governor(&soekris_governor);
-	soekris_resync_exit();
-	soekris_tunables_exit();
+	soekris_clean_up();
 }
 module_exit(soekris_module_exit);
 

@@ -6,7 +6,7 @@
  * The scheduler's hook runs under the last, and so takes none of the others.
  * The core holds the first for writing in every callback, so whatever ->stop()
  * waits for may only try it. The middle two are never held across a switch that
- * can sleep, which keeps sysfs readable.
+ * can sleep, which keeps sysfs readable. RTNL is taken under none of them.
  */
 #ifndef _GOV_SOEKRIS_H
 #define _GOV_SOEKRIS_H
@@ -17,18 +17,21 @@
 #include <linux/spinlock.h>
 #include <linux/workqueue.h>
 
+#include "core/boards.h"
+#include "core/distrust.h"
+#include "core/rule.h"
 #include "kernel/compat.h"
-#include "core/freq.h"
 
 /**
  * struct soekris_tunables - the user's settings, as the ABI describes them
  * @sampling_rate: the period in microseconds, or 0 to derive it
  * @up_threshold: the load that counts as saturated, in percent
- * @sampling_down_factor: the hold, in periods
+ * @sampling_down_factor: a fixed hold in periods, or 0
  * @io_is_busy: waiting for I/O is load
  * @ignore_nice_load: nice tasks are not
  * @resync_interval_ms: the time between checks of a busy policy's clock, or 0
  * @skips: the frequencies to leave out
+ * @skips_given: they are the owner's, and not the board's
  *
  * All are written under soekris_mutex. The numbers are also read without it.
  */
@@ -40,6 +43,7 @@ struct soekris_tunables {
 	u32 ignore_nice_load;
 	u32 resync_interval_ms;
 	struct soekris_skips skips;
+	bool skips_given;
 };
 
 /**
@@ -58,40 +62,68 @@ struct soekris_counters {
 	unsigned long slowest_switch_us;
 };
 
+/* Why a policy switches. The first four are the kinds of load that raise its clock. */
+enum soekris_cause {
+	SOEKRIS_FOR_TASK,
+	SOEKRIS_FOR_PACKETS,
+	SOEKRIS_FOR_SOFTIRQ,
+	SOEKRIS_FOR_IO,
+	SOEKRIS_FOR_FALL,
+	SOEKRIS_FOR_LIMITS,
+	SOEKRIS_FOR_TUNABLES,
+	SOEKRIS_FOR_START,
+	SOEKRIS_FOR_RESYNC,
+	SOEKRIS_FOR_RETRY,
+};
+
 /**
- * struct soekris_backoff - the wait after a failed switch
- * @khz: the frequency that failed; 0 if it may be tried again at once
- * @failed_at: when it did, in jiffies
- * @delay: how long after that not to try again, in jiffies
+ * struct soekris_reason - what led to a switch
+ * @cause: its kind
+ * @cpu: the CPU that voted for it, or else the policy's own
+ * @pid: the task, for SOEKRIS_FOR_TASK; or else 0
+ * @comm: its name
  */
-struct soekris_backoff {
-	u32 khz;
-	unsigned long failed_at;
-	unsigned long delay;
+struct soekris_reason {
+	enum soekris_cause cause;
+	unsigned int cpu;
+	pid_t pid;
+	char comm[TASK_COMM_LEN];
+};
+
+/* How soon the worker would get to run on a CPU, the soonest first. */
+enum soekris_welcome {
+	SOEKRIS_CPU_IDLE,
+	SOEKRIS_CPU_IN_TASK,
+	SOEKRIS_CPU_IN_RT_TASK,
+	SOEKRIS_CPU_IN_FAST_SOFTIRQ,
+	SOEKRIS_CPU_IN_SLOW_SOFTIRQ,
+	SOEKRIS_CPU_ISOLATED,
 };
 
 /**
  * struct soekris_policy - the governor's state for one policy
  * @policy: the policy
  * @kobj: policyN/soekris/
- * @worker: the real-time thread that switches; NULL with fast switching
+ * @worker: the thread that switches; NULL with fast switching
  * @work: a switch, on @worker
- * @assist: the same switch, on another CPU
  * @retry: a switch that has had to wait
+ * @fall_gap_us: the least time between two falls
  * @node: in soekris_policies, between start and stop
  * @spare_khz: where the next list of usable frequencies is made
  * @resync_shift: the resync interval is doubled this many times
+ * @checked_at: when the clock was last checked, in jiffies; samplers write it too
  * @lock: guards the fields below, and serialises fast switches
  * @usable: the usable frequencies; changing it takes soekris_mutex too
  * @floor_khz: the lowest of them
+ * @top_khz: the highest
  * @period_us: the sampling period
  * @target_khz: the frequency that the votes select
- * @written_khz: the last frequency that the driver took; 0 if that is unknown
- * @doubts: writes still needed before the hardware can be believed
+ * @reason: why the next switch is made
+ * @credit_at: when to ask again whether that still holds, in jiffies
+ * @distrust: what is known of the hardware
  * @writes: the number of calls to the driver
- * @top_backoff: for switches to the highest usable frequency
- * @low_backoff: for switches to any other
- * @checked_at: when the clock was last checked, in jiffies; not under @lock
+ * @fell_at_us: when a vote last lowered @target_khz
+ * @switching_us: the time in the driver since then
  * @running: between start and stop; no work is queued at any other time
  * @switching: a caller is in the driver, or about to be
  * @counters: statistics
@@ -105,24 +137,26 @@ struct soekris_policy {
 	struct kobject *kobj;
 	struct kthread_worker *worker;
 	struct kthread_work work;
-	struct work_struct assist;
-	struct delayed_work retry;
+	struct hrtimer retry;
+	u32 fall_gap_us;
 
 	struct list_head node;
 	u32 *spare_khz;
 	unsigned int resync_shift;
+	unsigned long checked_at;
 
 	raw_spinlock_t lock;
 	struct soekris_usable usable;
 	u32 floor_khz;
+	u32 top_khz;
 	u32 period_us;
 	u32 target_khz;
-	u32 written_khz;
-	unsigned int doubts;
+	struct soekris_reason reason;
+	unsigned long credit_at;
+	struct soekris_distrust distrust;
 	unsigned int writes;
-	struct soekris_backoff top_backoff;
-	struct soekris_backoff low_backoff;
-	unsigned long checked_at;
+	atomic64_t fell_at_us;
+	u32 switching_us;
 	bool running;
 	bool switching;
 	struct soekris_counters counters;
@@ -130,39 +164,95 @@ struct soekris_policy {
 	u32 khz[];
 };
 
-/* gov_soekris.c */
-extern struct mutex soekris_mutex;
-extern struct list_head soekris_policies;
-struct soekris_policy *soekris_policy_of(unsigned int cpu);
-void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz);
+/**
+ * struct soekris_voter - one CPU's part in the rule; under no lock, as it is its timer's
+ * @load: the previous glimpse
+ * @rule: the rule's state
+ * @sampled_at: when the last sample was taken
+ */
+struct soekris_voter {
+	struct soekris_load load;
+	struct soekris_rule rule;
+	ktime_t sampled_at;
+};
 
-/* gov_soekris_sampler.c */
+/* Each file of kernel/ calls only those that are listed after it. */
+
+/* tunables.c */
+int soekris_tunables_publish(struct cpufreq_policy *policy, struct cpufreq_frequency_table *table);
+void soekris_tunables_exit(void);
+
+/* sysfs.c */
+int soekris_sysfs_init(struct soekris_policy *sp);
+void soekris_sysfs_exit(struct soekris_policy *sp);
+
+/* packets.c */
+void soekris_packets_get(void);
+void soekris_packets_put(void);
+
+/* sampler.c */
 void soekris_sampler_start(struct soekris_policy *sp);
 void soekris_sampler_stop(struct soekris_policy *sp);
+void soekris_sampler_packet(void);
 
-/* gov_soekris_switch.c */
+/* decide.c */
+struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
+				   ktime_t now, bool traffic);
+
+/* glimpse.c */
+void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
+bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then);
+u32 soekris_softirqs(unsigned int cpu);
+
+/* resync.c */
+void soekris_resync_if_due(struct soekris_policy *sp);
+
+/* policy.c */
+extern struct mutex soekris_mutex;
+extern struct list_head soekris_policies;
+extern struct soekris_tunables soekris_tunables;
+extern struct workqueue_struct *soekris_chores;
+struct soekris_policy *soekris_policy_of(unsigned int cpu);
+void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz, enum soekris_cause cause);
+
+/* board.c */
+extern const struct soekris_board *soekris_this_board;
+void soekris_board_find(void);
+bool soekris_board_add_skips(struct cpufreq_frequency_table *table, struct soekris_skips *skips);
+
+/* switch.c */
 int soekris_switch_init(struct soekris_policy *sp);
 void soekris_switch_exit(struct soekris_policy *sp);
 void soekris_switch_start(struct soekris_policy *sp);
 void soekris_switch_stop(struct soekris_policy *sp);
-void soekris_switch_vote(struct soekris_policy *sp, u32 khz);
-void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable);
+void soekris_switch_vote(struct soekris_policy *sp, u32 khz, enum soekris_cause cause);
+void soekris_switch_credit(struct soekris_policy *sp, enum soekris_cause cause);
+void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable,
+			       enum soekris_cause cause);
 void soekris_switch_now(struct soekris_policy *sp);
 void soekris_switch_soon(struct soekris_policy *sp);
 u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes);
 void soekris_switch_resync(struct soekris_policy *sp);
 
-/* gov_soekris_resync.c */
-void soekris_resync_if_due(struct soekris_policy *sp);
-void soekris_resync_exit(void);
+/* worker.c */
+int soekris_worker_init(struct soekris_policy *sp);
+void soekris_worker_exit(struct soekris_policy *sp);
+void soekris_worker_confine(struct soekris_policy *sp);
+void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome);
+void soekris_worker_aim(struct soekris_policy *sp);
 
-/* gov_soekris_sysfs.c */
-int soekris_sysfs_init(struct soekris_policy *sp);
-void soekris_sysfs_exit(struct soekris_policy *sp);
+/* record.c */
+extern bool soekris_recording;
+void soekris_record_init(struct dentry *dir);
+void soekris_record(u64 now_us, const struct soekris_rule *before,
+		    const struct soekris_setting *set, const struct soekris_sample *sample,
+		    const struct soekris_rule *after, struct soekris_next next);
 
-/* gov_soekris_tunables.c */
-extern struct soekris_tunables soekris_tunables;
-int soekris_tunables_publish(struct cpufreq_policy *policy);
-void soekris_tunables_exit(void);
+/* log.c */
+void soekris_log_init(struct dentry *dir);
+void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *reason, u32 from_khz,
+		 u32 to_khz, u32 took_us);
+struct soekris_reason soekris_reason_here(enum soekris_cause cause);
+const char *soekris_cause_name(enum soekris_cause cause);
 
 #endif /* _GOV_SOEKRIS_H */

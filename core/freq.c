@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Frequency selection and the period. No clock, lock or cpufreq call belongs here. */
+/* Frequency selection. No clock, lock or cpufreq call belongs here. */
 
 #include <linux/kernel.h>
 #include <linux/sort.h>
@@ -9,13 +9,6 @@
 /* A driver without a table gets its limits, and round steps between them. */
 #define STEP_KHZ 100000
 #define MAX_STEPS 128
-
-#define LATENCY_FACTOR 4
-#define MIN_PERIOD_US 1000
-#define MAX_PERIOD_US 10000
-
-/* Clocks round: 799999 kHz is 800000, and 1700 MHz may be 1725. */
-#define ROUNDING_PERCENT 5
 
 static int compare_khz(const void *a, const void *b)
 {
@@ -47,7 +40,7 @@ static bool skipped(const struct soekris_skips *skips, u32 khz)
 }
 
 /* A driver without a table always has a frequency left. */
-bool soekris_skips_all(const struct soekris_skips *skips, struct cpufreq_frequency_table *table)
+bool soekris_all_skipped(struct cpufreq_frequency_table *table, struct soekris_skips *skips)
 {
 	struct cpufreq_frequency_table *pos;
 
@@ -122,7 +115,7 @@ void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency
 	usable->count = soekris_sort_unique(usable->khz, usable->count);
 }
 
-static unsigned int select_index(const struct soekris_usable *usable, u32 khz)
+unsigned int soekris_select_index(const struct soekris_usable *usable, u32 khz)
 {
 	unsigned int low = 0, high = usable->count - 1;
 
@@ -140,39 +133,5 @@ static unsigned int select_index(const struct soekris_usable *usable, u32 khz)
 /* Return the lowest usable frequency of at least @khz, or else the highest. */
 u32 soekris_select(const struct soekris_usable *usable, u32 khz)
 {
-	return usable->khz[select_index(usable, khz)];
-}
-
-/* Return a usable frequency next to @khz, or @khz if it is the only one. */
-u32 soekris_neighbour(const struct soekris_usable *usable, u32 khz)
-{
-	unsigned int i = select_index(usable, khz);
-
-	return usable->khz[i ? i - 1 : min(1U, usable->count - 1)];
-}
-
-/* A reading of 0 means that the driver cannot tell. */
-bool soekris_drifted(u32 wanted_khz, u32 read_khz)
-{
-	u32 error = max(wanted_khz, read_khz) - min(wanted_khz, read_khz);
-
-	return read_khz && error > wanted_khz / 100 * ROUNDING_PERCENT;
-}
-
-/**
- * soekris_period_us - derive the sampling period
- * @latency_ns: the driver's transition latency
- * @driver_delay_us: the least time that the driver wants between switches, or 0
- *
- * Drivers that do not know their latency say 0, U32_MAX or, in newer kernels,
- * exactly 1 ms. They get the shortest period; the hold still spaces the switches.
- *
- * Return: the period in microseconds.
- */
-u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
-{
-	bool unknown = latency_ns == U32_MAX || latency_ns == NSEC_PER_MSEC;
-	u32 us = unknown ? 0 : latency_ns / NSEC_PER_USEC * LATENCY_FACTOR;
-
-	return clamp_t(u32, max(us, driver_delay_us), MIN_PERIOD_US, MAX_PERIOD_US);
+	return usable->khz[soekris_select_index(usable, khz)];
 }

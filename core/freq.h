@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Which frequencies a policy may use, and how often it is sampled. */
+/* Which frequencies a policy may use. */
 #ifndef _SOEKRIS_FREQ_H
 #define _SOEKRIS_FREQ_H
 
@@ -32,13 +32,11 @@ struct soekris_usable {
 };
 
 unsigned int soekris_sort_unique(u32 *khz, unsigned int count);
-bool soekris_skips_all(const struct soekris_skips *skips, struct cpufreq_frequency_table *table);
+bool soekris_all_skipped(struct cpufreq_frequency_table *table, struct soekris_skips *skips);
 unsigned int soekris_usable_room(struct cpufreq_frequency_table *table);
 void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
 			 const struct soekris_skips *skips);
+unsigned int soekris_select_index(const struct soekris_usable *usable, u32 khz);
 u32 soekris_select(const struct soekris_usable *usable, u32 khz);
-u32 soekris_neighbour(const struct soekris_usable *usable, u32 khz);
-bool soekris_drifted(u32 wanted_khz, u32 read_khz);
-u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us);
 
 #endif /* _SOEKRIS_FREQ_H */

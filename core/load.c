@@ -6,10 +6,12 @@
  * the timer interrupts, and whether the idle task has run, hold everywhere.
  */
 
-#include <linux/jiffies.h>
 #include <linux/kernel.h>
 
 #include "load.h"
+
+/* The kernel may count waiting for I/O a whole tick at a time. */
+#define LONGEST_TICK_US 10000
 
 static bool is_busy(const struct soekris_load *load, enum soekris_context context)
 {
@@ -22,17 +24,18 @@ static bool is_busy(const struct soekris_load *load, enum soekris_context contex
 
 static bool never_idled(const struct soekris_load *load, const struct soekris_glimpse *now)
 {
-	/* An ignored task stands in for the idle task, and nothing counts its runs. */
-	if (load->ignored || now->idle_exits != load->last.idle_exits)
-		return false;
+	const struct soekris_glimpse *last = &load->last;
 
-	return now->context != SOEKRIS_IDLE_SOFTIRQ || now->softirqs == load->last.softirqs;
+	/* An ignored task stands in for the idle task, and nothing counts its runs. */
+	if (load->beside_ignored)
+		return now->context == SOEKRIS_TASK && now->task == last->task &&
+		       now->task_exits == last->task_exits;
+
+	return now->idle_exits == last->idle_exits &&
+	       (now->context != SOEKRIS_IDLE_SOFTIRQ || now->softirqs == last->softirqs);
 }
 
-/*
- * Only the kernel's count tells of waiting for I/O. It may come a whole tick at a
- * time, so what exceeds this sample's span is carried over to the next ones.
- */
+/* What exceeds this sample's span is carried over to the next ones. */
 static bool waited_for_io(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us)
 {
 	s64 waited_us = 0;
@@ -41,47 +44,47 @@ static bool waited_for_io(struct soekris_load *load, const struct soekris_glimps
 	if (now->iowait_us && load->last.iowait_us)
 		waited_us = (s64)load->carried_us + (s32)(now->iowait_us - load->last.iowait_us);
 
-	load->carried_us = clamp_t(s64, waited_us - span_us, 0, TICK_USEC);
-	return waited_us >= span_us / 2;
+	load->carried_us = clamp_t(s64, waited_us - span_us, 0, LONGEST_TICK_US);
+	return waited_us > span_us / 2;
 }
 
-/* Fill in all of @sample but its length. @span_us is the time that it stands for. */
-void soekris_load_sample(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us,
-			 struct soekris_sample *sample)
+/* A task ends the parking, but a softirq need not. Take each to have spoilt a period. */
+static u32 slept_while_parked(u32 us, u32 softirqs, u32 period_us)
 {
-	bool waiting = waited_for_io(load, now, span_us);
-
-	load->ignored = load->ignored << 1 | (now->context == SOEKRIS_IGNORED_TASK);
-	load->net_rx = now->net_rx - load->last.net_rx;
-
-	sample->busy = waiting || is_busy(load, now->context);
-	sample->unbroken = load->busy && sample->busy && (waiting || never_idled(load, now));
-	sample->user = now->context == SOEKRIS_TASK;
-	sample->task = sample->user || now->context == SOEKRIS_KTHREAD ? now->task : 0;
-	sample->traffic = load->net_rx || now->context == SOEKRIS_IDLE_SOFTIRQ;
-
-	load->busy = sample->busy;
-	load->last = *now;
+	return us - min_t(u64, us, (u64)softirqs * period_us);
 }
 
 /**
- * soekris_load_unpark - decide what the time that a sampler was parked counts as
- * @load: as soekris_load_sample() left it
- * @parked: that time, in periods
- * @hold: the hold, in periods
- * @holding: the CPU's vote was above the lowest frequency meanwhile
- * @sample: the sample that ends it, which is given its length
+ * soekris_load_sample - compare a glimpse with the one before
+ * @load: the CPU's state
+ * @now: the glimpse
+ * @us: the time between the two
+ * @period_us: the sampling period
+ *
+ * Return: the sample.
  */
-void soekris_load_unpark(const struct soekris_load *load, u64 parked, u32 hold, bool holding,
-			 struct soekris_sample *sample)
+struct soekris_sample soekris_load_sample(struct soekris_load *load,
+					  const struct soekris_glimpse *now, u32 us, u32 period_us)
 {
-	/* Packets came during a hold, so that was not idle time. */
-	if (holding && sample->traffic) {
-		sample->periods = 1;
-		return;
-	}
+	bool waiting = waited_for_io(load, now, load->parked ? period_us : us);
+	bool idled = now->idle_exits != load->last.idle_exits;
+	u32 softirqs = now->softirqs - load->last.softirqs;
+	struct soekris_sample sample = { .us = us };
 
-	sample->periods = clamp_t(u64, parked, 1, U32_MAX);
-	/* Stray packets may be hours old. A stream has one in each hold. */
-	sample->traffic = load->net_rx > 1 && (u64)load->net_rx * hold >= sample->periods;
+	load->beside_ignored = now->context == SOEKRIS_IGNORED_TASK ||
+			       (load->beside_ignored && !idled);
+
+	sample.busy = waiting || is_busy(load, now->context);
+	sample.unbroken = load->busy && sample.busy && (waiting || never_idled(load, now));
+	sample.woke = idled || softirqs;
+	sample.task = now->context == SOEKRIS_TASK ? now->task : 0;
+	if (load->parked)
+		sample.slept_us = slept_while_parked(us, softirqs, period_us);
+	else if (!load->busy && !sample.busy && !sample.woke)
+		sample.slept_us = us;
+
+	load->last = *now;
+	load->busy = sample.busy;
+	load->parked = false;
+	return sample;
 }

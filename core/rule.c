@@ -10,204 +10,252 @@
  * DOC: The rule
  *
  * Each CPU votes for a frequency, and its policy runs at the lowest usable one
- * that satisfies every vote. A CPU is sampled once a period. A sample says
- * whether it is busy, in a task or a softirq, and whether it has been idle at
- * all since the sample before. Work is busy time multiplied by the clock, so it
- * means the same at every frequency. A run is a stretch without idle time.
+ * that satisfies every vote. A run is a stretch of work, a task's or packets',
+ * without idle time.
  *
- * 1. Jump. The CPU votes for the maximum when it is saturated: a run has lasted
- *    two periods, or the mean load has reached ``up_threshold``. It does not
- *    wait for a run that history says will last that long: the same task's last
- *    run did, or the last two that programs began on this CPU did.
+ * 1. Rise. A saturated CPU votes for the top. It is saturated when a run has
+ *    lasted a millisecond (longer close to the top, where it loses less), or when
+ *    its load stays above ``up_threshold``. A task whose last two runs were that
+ *    long is not kept waiting for the third.
  *
- * 2. Fall. After each hold without saturation, it votes for the frequency at
- *    which the measured work, plus the error of the measurement, stays below
- *    ``up_threshold``. Such a vote can keep or lower the clock, but not raise it.
+ * 2. Fall. A CPU that sleeps for a millisecond votes for the floor. One that goes
+ *    on working, but is not saturated for 64 ms, votes for the frequency that
+ *    carries that work with a quarter to spare.
  *
- * 3. Regret. If it saturates within a hold of the clock going down, it votes
- *    above that clock from then on; likewise within twelve holds, if the run was
- *    brief and more work follows. The bar sinks slowly, and two idle holds clear
- *    it. So periodic work climbs to a frequency that suits it, and stays there.
+ * 3. Regret. If it saturates soon after a fall, it sets a bar a quarter above the
+ *    clock that failed, and falls no lower until it has slept for 128 ms. The bar
+ *    sinks back a step after each two seconds of calm.
  *
- * 4. Park. An idle CPU that has had no packets for a hold is not sampled until it
- *    has work. If its vote is above the lowest frequency, it also wakes when the
- *    hold ends, to fall.
+ * Two seconds of sleep forget everything. Where the period is over 2 ms, read
+ * half a period for each millisecond.
  */
 
-/* One period is too eager: it jumps for every short wakeup and packet train. */
-#define RUN_PERIODS 2
-/* Sampling a CPU that is flat out at the maximum can only slow it down. */
-#define SATURATED_STRIDE 4
-/* The mean load needs this many samples, and forgets at twice as many. */
-#define STEADY_PERIODS 64
-/* A bar is a quarter above the regretted clock; it sinks back in 114 holds. */
-#define BAR_RISE_SHIFT 2
-#define BAR_SINK_SHIFT 9
-/* A clock that only just fails to carry periodic work takes a while to show it. */
-#define MARGINAL_HOLDS 12
-/* Idle samples in a row before parking in a hold. */
-#define QUIET_PERIODS 3
-#define LOAD_SCALE 256
+/* Shorter, and the small work of an idle box would raise the clock. */
+#define PATIENCE_US 1000
+/* It is for a clock that is this far below the top, or further. */
+#define LOST_PERCENT 60
+/* The excess that proves a load above the threshold, and the one that merits closer looks. */
+#define EXCESS_PROOF 400
+#define EXCESS_HINT 40
+/* So many of those fit in our patience. */
+#define CLOSE_LOOKS 8
+#define LONG_RUNS 2
+/* The hold of a working CPU and of a sleeping one with a bar, in units of patience. */
+#define WORKING_HOLD 64
+#define BARRED_HOLD 128
+/* A fall has paid if it lasts this long, and the load's share of that. */
+#define PAID_US 30000
+#define PAID_FULL_LOAD_US 1000000
+/* A bar at the floor is only a warning, and sinks sooner. */
+#define WARNING_US 400000
+/* Up to an eighth. */
+#define LIGHT_LOAD_SHIFT 3
+#define MEMORY_US 2000000
 
-static u32 add_capped(u32 a, u64 b)
+static u32 add_capped(u32 a, u32 b)
 {
-	return min_t(u64, a + b, U32_MAX);
+	return min_t(u64, (u64)a + b, U32_MAX);
 }
 
-void soekris_rule_reset(struct soekris_rule *rule)
+static u32 patience_us(const struct soekris_setting *set)
 {
-	/* Nothing is known of the load, and too slow is the worse mistake. */
-	*rule = (struct soekris_rule){
-		.vote_khz = SOEKRIS_VOTE_MAX,
-		.since_fall = U32_MAX,
-		.since_traffic = U32_MAX,
-	};
+	return min(set->period_us, max_t(u32, PATIENCE_US, set->period_us / 2));
 }
 
-/**
- * soekris_carrying_khz - the frequency that carries some work with headroom
- * @tally: the work, over at least one period
- * @set: the present clock and threshold
- *
- * Counting n busy samples has an error of about sqrt(n). Twice that, plus one,
- * is the headroom: wide after a short measurement, narrow after a long one.
- *
- * Return: the frequency in kHz, at most the present clock; 0 for no work.
- */
-u32 soekris_carrying_khz(const struct soekris_tally *tally, const struct soekris_setting *set)
+/* Close to the top a run loses little, and may go on until it has lost as much as further down. */
+static u32 longest_run_us(const struct soekris_setting *set)
 {
-	u64 busy, load;
+	u32 lost = 100 - div_u64(100ULL * set->clock_khz, max(set->top_khz, 1U));
 
-	if (!tally->work)
-		return 0;
-	if (tally->work >= (u64)tally->periods * set->clock_khz)
-		return set->clock_khz;
-
-	busy = div_u64(tally->work * LOAD_SCALE, set->clock_khz);
-	load = div_u64(busy + 2 * int_sqrt64(busy * LOAD_SCALE) + LOAD_SCALE, tally->periods);
-	return min_t(u64, div_u64(load * set->clock_khz * 100, LOAD_SCALE * set->up_threshold),
-		     set->clock_khz);
+	return set->clock_khz >= set->top_khz || lost >= LOST_PERCENT ?
+		       patience_us(set) :
+		       patience_us(set) * LOST_PERCENT / lost;
 }
 
-static bool load_reaches(const struct soekris_tally *tally, u32 khz, u32 percent)
+static u32 working_hold_us(const struct soekris_setting *set)
 {
-	return tally->work * 100 >= (u64)tally->periods * khz * percent;
+	return set->hold_us ?: WORKING_HOLD * patience_us(set);
 }
 
-static bool run_saturates(u32 work, u32 khz)
+static u32 sleeping_hold_us(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	return work / RUN_PERIODS >= khz;
+	return set->hold_us ?: (rule->bar_khz ? BARRED_HOLD : 1) * patience_us(set);
 }
 
-static void end_run(struct soekris_rule *rule, const struct soekris_setting *set)
+static u64 mean_khz(const struct soekris_rule *rule)
 {
-	if (rule->run_by_user) {
-		rule->past_runs[1] = rule->past_runs[0];
-		rule->past_runs[0] = rule->run;
-	}
-	if (rule->run_task && run_saturates(rule->run, set->floor_khz)) {
-		rule->long_task = rule->run_task;
-		rule->long_run = rule->run;
-	} else if (rule->run_task == rule->long_task) {
-		rule->long_task = 0;
-	}
-	rule->run = 0;
+	return div_u64(rule->work, max(rule->span_us, 1U));
 }
 
-/* Return the work that the present run has done, or is expected to do. */
-static u32 track_run(struct soekris_rule *rule, const struct soekris_setting *set,
-		     const struct soekris_sample *sample)
+static bool light(const struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	return mean_khz(rule) <= set->clock_khz >> LIGHT_LOAD_SHIFT;
+}
+
+static bool long_run(const struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	return rule->run_us >= patience_us(set);
+}
+
+static void track_sleep(struct soekris_rule *rule, const struct soekris_setting *set,
+			const struct soekris_sample *sample)
+{
+	rule->asleep_us = add_capped(rule->asleep_us, sample->slept_us);
+	if (rule->asleep_us >= max_t(u32, MEMORY_US, set->hold_us))
+		*rule = (struct soekris_rule){ .asleep_us = U32_MAX };
+	if (rule->asleep_us >= sleeping_hold_us(rule, set))
+		rule->bar_khz = 0;
+	if (sample->busy || sample->woke)
+		rule->asleep_us = 0;
+}
+
+static void track_run(struct soekris_rule *rule, const struct soekris_setting *set,
+		      const struct soekris_sample *sample)
 {
 	if (sample->unbroken) {
-		rule->run = add_capped(rule->run, (u64)set->clock_khz * sample->periods);
-		return rule->run;
+		rule->run_us = add_capped(rule->run_us, sample->us);
+		return;
 	}
 
-	end_run(rule, set);
+	if (long_run(rule, set)) {
+		if (rule->run_task != rule->long_task)
+			rule->long_runs = 0;
+		rule->long_task = rule->run_task;
+		rule->long_runs = min_t(u32, rule->long_runs + 1, LONG_RUNS);
+	} else if (rule->run_task == rule->long_task) {
+		rule->long_runs = 0;
+	}
 	rule->run_task = sample->task;
-	rule->run_by_user = sample->user;
-	if (sample->task && sample->task == rule->long_task)
-		return rule->long_run;
-	/* The kernel's housekeeping falls between a program's runs, and is not one. */
-	return sample->user ? min(rule->past_runs[0], rule->past_runs[1]) : 0;
+	rule->run_us = 0;
 }
 
-static void account(struct soekris_rule *rule, const struct soekris_setting *set,
-		    const struct soekris_sample *sample)
+static void track_load(struct soekris_rule *rule, const struct soekris_setting *set,
+		       const struct soekris_sample *sample)
 {
-	/* Beyond two holds, the length of a sleep makes no difference. */
-	u32 periods = min(sample->periods, 2 * (set->hold + STEADY_PERIODS));
-	u64 work = (u64)set->clock_khz * (sample->unbroken ? periods : sample->busy);
+	u32 busy_us = sample->busy ? sample->us : 0;
 
-	if (set->clock_khz < rule->clock_khz)
-		rule->since_fall = 0;
-	rule->clock_khz = set->clock_khz;
-	rule->since_fall = add_capped(rule->since_fall, periods);
-	rule->since_traffic = sample->traffic ? 0 : add_capped(rule->since_traffic, periods);
+	/* The first look after a sleep stands for the likely rest of its run. */
+	if (sample->slept_us)
+		busy_us = min(busy_us, patience_us(set) / 2);
+	if (sample->slept_us >= patience_us(set))
+		rule->excess = 0;
+	/* We parked in a mere pause, and might do so in each of them. */
+	else if (sample->slept_us && sample->task)
+		rule->excess += 100;
+	rule->work += (u64)busy_us * set->clock_khz;
+	rule->span_us = add_capped(rule->span_us, sample->us);
+	rule->excess = max(rule->excess + 100 * sample->busy, set->up_threshold) -
+		       set->up_threshold;
+}
 
-	if (!sample->unbroken)
-		rule->since_busy = add_capped(rule->since_busy, periods);
-	if (rule->since_busy >= 2 * set->hold)
+static void sink_bar(struct soekris_rule *rule, const struct soekris_setting *set, u32 us)
+{
+	if (!rule->bar_khz || rule->span_us < min_t(u32, PAID_US, working_hold_us(set) / 2))
+		return;
+
+	rule->calm_us = add_capped(rule->calm_us, us);
+	if (rule->calm_us < (rule->bar_khz > set->floor_khz ? MEMORY_US : WARNING_US))
+		return;
+
+	rule->calm_us = 0;
+	rule->bar_khz = rule->bar_khz > set->floor_khz ? rule->bar_khz / 5 * 4 : 0;
+}
+
+static bool saturated(const struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	return rule->run_us >= longest_run_us(set) || rule->excess >= EXCESS_PROOF ||
+	       (rule->run_task && rule->run_task == rule->long_task &&
+		rule->long_runs == LONG_RUNS);
+}
+
+/* The heavier the load, the likelier that it will saturate the same clock again. */
+static bool fall_paid(const struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	u64 share_us = div_u64(mean_khz(rule) * PAID_FULL_LOAD_US, set->clock_khz);
+
+	return set->since_fall_us >= max_t(u64, PAID_US, share_us);
+}
+
+static void judge_fall(struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	/* Light load gets a warning first: a daemon's jobs may follow each other by chance. */
+	bool warning = !rule->bar_khz && light(rule, set);
+
+	if (!fall_paid(rule, set)) {
+		rule->bar_khz = max(rule->bar_khz,
+				    warning ? set->clock_khz : set->clock_khz / 4 * 5);
+		rule->calm_us = 0;
+	} else if (rule->bar_khz <= set->floor_khz) {
 		rule->bar_khz = 0;
-	if (sample->busy)
-		rule->since_busy = 0;
-
-	rule->recent.work += work;
-	rule->recent.periods += periods;
-	rule->steady.work += work;
-	rule->steady.periods += periods;
-	while (rule->steady.periods >= 2 * STEADY_PERIODS) {
-		rule->steady.work /= 2;
-		rule->steady.periods /= 2;
 	}
 }
 
-static void raise_bar(struct soekris_rule *rule, u32 khz)
+static void rise(struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	rule->bar_khz = max(rule->bar_khz, add_capped(khz, khz >> BAR_RISE_SHIFT));
-}
-
-static void jump(struct soekris_rule *rule, const struct soekris_setting *set)
-{
-	if (rule->since_fall <= set->hold)
-		raise_bar(rule, set->clock_khz);
-	/* A run that is not brief comes here again, at the maximum, and clears this. */
-	rule->marginal_khz = rule->since_fall <= MARGINAL_HOLDS * set->hold ? set->clock_khz : 0;
+	/* The fall is judged by the load before this run. */
+	rule->work -= min(rule->work, (u64)rule->run_us * set->clock_khz);
+	if (set->clock_khz < set->top_khz)
+		judge_fall(rule, set);
 
 	rule->vote_khz = SOEKRIS_VOTE_MAX;
-	rule->since_fall = U32_MAX;
-	rule->recent = (struct soekris_tally){};
-	rule->steady = (struct soekris_tally){};
+	rule->excess = 0;
+	rule->work = 0;
+	rule->span_us = 0;
 }
 
+/* A fall may keep the clock, but never raises it. */
 static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	u32 recent_khz = soekris_carrying_khz(&rule->recent, set);
-	u32 khz = soekris_carrying_khz(&rule->steady, set);
+	u64 khz = div_u64(mean_khz(rule) * 400, 3 * set->up_threshold);
 
-	/* If the hold needs less in spite of its wider headroom, the load has dropped. */
-	if (recent_khz < khz) {
-		rule->steady = rule->recent;
-		khz = recent_khz;
-	}
-	if (rule->recent.work > set->clock_khz)
-		raise_bar(rule, rule->marginal_khz);
-	rule->marginal_khz = 0;
-
-	rule->recent = (struct soekris_tally){};
-	rule->bar_khz -= rule->bar_khz >> BAR_SINK_SHIFT;
-	rule->vote_khz = max(khz, min(rule->bar_khz, set->clock_khz));
+	rule->vote_khz = min_t(u64, max_t(u64, khz, rule->bar_khz), set->clock_khz);
+	/* Older work weighs less. */
+	rule->work /= 2;
+	rule->span_us /= 2;
 }
 
-static bool may_park(const struct soekris_rule *rule, const struct soekris_setting *set)
+static u32 left_us(u32 wanted_us, u32 passed_us)
 {
-	if (!rule->since_busy || rule->since_traffic < set->hold)
+	return wanted_us - min(wanted_us, passed_us);
+}
+
+static struct soekris_next next_look(const struct soekris_rule *rule,
+				     const struct soekris_setting *set,
+				     const struct soekris_sample *sample)
+{
+	u32 patience = patience_us(set);
+	struct soekris_next next = { .us = set->period_us };
+
+	/* Looking at a CPU that is flat out at the top can only slow it down. */
+	if (long_run(rule, set))
+		next.us = clamp(rule->run_us / 32, patience, 4 * set->period_us);
+	/* Packets that saturate a CPU make long runs by themselves. */
+	else if (rule->excess >= EXCESS_HINT && set->clock_khz < set->top_khz &&
+		 (sample->task || !sample->busy))
+		next.us = patience / CLOSE_LOOKS;
+	else if (sample->busy)
+		next.us = patience - rule->run_us;
+
+	/* With the start of a run known, look just when our patience ends. */
+	next.exact = sample->busy && !long_run(rule, set) && (sample->slept_us || sample->unbroken);
+	return next;
+}
+
+/* Parking misses short work, so not while much of it keeps coming. */
+static bool may_park(const struct soekris_rule *rule, const struct soekris_setting *set,
+		     const struct soekris_sample *sample)
+{
+	if (sample->busy || rule->excess >= EXCESS_HINT ||
+	    (sample->woke && sample->slept_us < set->period_us))
 		return false;
 
-	/* Parking coarsens the tallies, so not between wakeups that are close together. */
-	if (rule->vote_khz > set->floor_khz)
-		return rule->since_busy >= QUIET_PERIODS;
-	return !load_reaches(&rule->steady, set->floor_khz / 2, set->up_threshold);
+	return light(rule, set) || rule->asleep_us >= 4 * set->period_us;
+}
+
+static u32 until_fall_us(const struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	return max(set->fall_wait_us, min(left_us(sleeping_hold_us(rule, set), rule->asleep_us),
+					  left_us(working_hold_us(set), rule->span_us)));
 }
 
 /**
@@ -216,31 +264,39 @@ static bool may_park(const struct soekris_rule *rule, const struct soekris_setti
  * @set: the conditions under which the sample was taken
  * @sample: the sample
  *
- * Return: the number of periods until the next sample, or 0 to park: until
- * the CPU has work if the vote is 0, and otherwise for at most @rule->hold_left.
+ * Return: when to take the next one.
  */
-u32 soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
-		      const struct soekris_sample *sample)
+struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
+				      const struct soekris_sample *sample)
 {
-	u32 run = track_run(rule, set, sample);
+	track_sleep(rule, set, sample);
+	track_run(rule, set, sample);
+	track_load(rule, set, sample);
+	sink_bar(rule, set, sample->us);
 
-	account(rule, set, sample);
-
-	if (run_saturates(run, set->clock_khz) ||
-	    (rule->steady.periods >= STEADY_PERIODS &&
-	     load_reaches(&rule->steady, set->clock_khz, set->up_threshold))) {
-		jump(rule, set);
-		return run_saturates(rule->run / 2, set->clock_khz) ? SATURATED_STRIDE : 1;
+	if (saturated(rule, set)) {
+		rise(rule, set);
+	} else if (!set->fall_wait_us) {
+		if (rule->span_us >= working_hold_us(set))
+			fall(rule, set);
+		if (rule->asleep_us >= sleeping_hold_us(rule, set))
+			rule->vote_khz = 0;
 	}
-
-	if (rule->recent.periods >= set->hold)
-		fall(rule, set);
-
-	if (!may_park(rule, set))
-		return 1;
-
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
-	rule->hold_left = set->hold - rule->recent.periods;
-	return 0;
+
+	if (!may_park(rule, set, sample))
+		return next_look(rule, set, sample);
+
+	return (struct soekris_next){
+		.us = rule->vote_khz ? max(until_fall_us(rule, set), 1U) : 0,
+		.park = true,
+	};
+}
+
+/* Vary the time by a quarter either way, so that periodic load cannot hide between samples. */
+u64 soekris_delay_ns(u32 *seed, struct soekris_next next)
+{
+	*seed = *seed * 1664525 + 1013904223;
+	return (u64)next.us * (next.exact ? 1000 : 750 + ((*seed >> 16) * 500 >> 16));
 }

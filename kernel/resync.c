@@ -18,9 +18,21 @@
 /* A CPU of each policy that is due. */
 static struct cpumask soekris_due;
 
+/* Return a wrong reading, or 0. Some drivers measure the clock, and one reading is noise. */
+static u32 soekris_wrong_reading(unsigned int cpu, u32 wanted_khz)
+{
+	u32 read_khz = cpufreq_get(cpu);
+	int i, drift = soekris_drift(wanted_khz, read_khz);
+
+	for (i = 1; drift && i < SOEKRIS_DRIFT_READINGS; i++)
+		if (soekris_drift(wanted_khz, cpufreq_get(cpu)) != drift)
+			return 0;
+	return drift ? read_khz : 0;
+}
+
 static void soekris_judge(struct soekris_policy *sp, u32 wanted_khz, u32 read_khz)
 {
-	if (!soekris_drifted(wanted_khz, read_khz)) {
+	if (!read_khz) {
 		WRITE_ONCE(sp->resync_shift, 0);
 		return;
 	}
@@ -46,7 +58,7 @@ static void soekris_check(unsigned int cpu)
 	if (!wanted_khz)
 		return;
 
-	read_khz = cpufreq_get(cpu);
+	read_khz = soekris_wrong_reading(cpu, wanted_khz);
 
 	/* A reading that overlapped a switch proves nothing. */
 	mutex_lock(&soekris_mutex);
@@ -76,15 +88,10 @@ void soekris_resync_if_due(struct soekris_policy *sp)
 	if (!interval || jiffies - READ_ONCE(sp->checked_at) < interval)
 		return;
 	/* Wait for a switch to end. The work asks again, under the lock. */
-	if (data_race(sp->written_khz != sp->target_khz))
+	if (READ_ONCE(sp->switching))
 		return;
 
 	WRITE_ONCE(sp->checked_at, jiffies);
 	cpumask_set_cpu(smp_processor_id(), &soekris_due);
-	queue_work(system_freezable_power_efficient_wq, &soekris_check_work);
-}
-
-void soekris_resync_exit(void)
-{
-	cancel_work_sync(&soekris_check_work);
+	queue_work(soekris_chores, &soekris_check_work);
 }

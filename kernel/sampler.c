@@ -1,30 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * When each CPU is sampled: a timer that runs while the CPU has work, and the
- * two things that unpark it, the scheduler's hook and a slow watchdog.
+ * When each CPU is sampled: a timer that runs while the CPU has work, and what
+ * unparks it: the scheduler's hook, a packet, or a slow watchdog.
  */
 
 #include <linux/interrupt.h>
 #include <linux/kernel_stat.h>
 #include <linux/sched/cpufreq.h>
+#include <linux/sched/deadline.h>
 #include <linux/smp.h>
-#include <linux/tick.h>
 
 #include "../gov_soekris.h"
-#include "../core/load.h"
 
-#define CREATE_TRACE_POINTS
-#include "trace.h"
-
-/* Long enough for the woken task to be running, and for trivial ones to be done. */
-#define FIRST_LOOK_NS (100 * NSEC_PER_USEC)
+#define FIRST_LOOK_NS (SOEKRIS_FIRST_LOOK_US * NSEC_PER_USEC)
 
 /* The watchdog shares any timer interrupt in the second half of its second. */
 #define WATCHDOG_NS (NSEC_PER_SEC / 2)
 #define WATCHDOG_SLACK_NS (NSEC_PER_SEC / 2)
-/* After this many softirqs it takes that many samples of a parked CPU. */
+/* It has a parked CPU sampled after this many softirqs, and for that long. */
 #define WATCHDOG_SOFTIRQS 20
-#define WATCHDOG_SAMPLES 8
+#define WATCHDOG_PROBE_MS 1
 
 /* Whoever moves a sampler out of PARKED or CALLED is alone in starting its timer. */
 enum soekris_state {
@@ -44,16 +39,16 @@ enum soekris_state {
  * @call: starts @timer on its own CPU
  * @sp: the CPU's policy
  * @cpu: its number
- * @idle_task: its idle task, once a sample has met it
- * @load: the previous sample
- * @rule: the rule's state
- * @parked_at: when the sampler parked
- * @periods: the time that @timer was set for; 0 when it was parked
- * @probes: samples still to take before it may park
+ * @hooked: the packet hook has run since the last sample
+ * @packet_at: when it last found the sampler parked
+ * @voter: what the samples so far have left behind
+ * @net_rx: the count of NET_RX softirqs at the last of them
+ * @awake_until: it does not park before this
  * @jitter: the state of the generator that varies the period
- * @watched: the softirq count that the watchdog last saw; the watchdog's own
+ * @neighbour: the CPU that this one last looked in on
+ * @watched: the softirq count that the watchdog last saw, and the lone packets since
  *
- * From @idle_task on, the fields belong to whoever owns the timer.
+ * From @voter on, the fields belong to whoever owns the timer.
  */
 struct soekris_cpu {
 	struct update_util_data hook;
@@ -64,14 +59,14 @@ struct soekris_cpu {
 	call_single_data_t call;
 	struct soekris_policy *sp;
 	unsigned int cpu;
+	bool hooked;
+	ktime_t packet_at;
 
-	struct task_struct *idle_task;
-	struct soekris_load load;
-	struct soekris_rule rule;
-	ktime_t parked_at;
-	u32 periods;
-	u32 probes;
+	struct soekris_voter voter;
+	u32 net_rx;
+	ktime_t awake_until;
 	u32 jitter;
+	unsigned int neighbour;
 	u32 watched;
 };
 
@@ -81,102 +76,6 @@ static struct hrtimer soekris_watchdog;
 static bool soekris_move(struct soekris_cpu *sc, enum soekris_state from, enum soekris_state to)
 {
 	return atomic_read(&sc->state) == from && atomic_cmpxchg(&sc->state, from, to) == from;
-}
-
-static u32 soekris_softirqs(unsigned int cpu)
-{
-	u32 nr, sum = 0;
-
-	for (nr = 0; nr < NR_SOFTIRQS; nr++)
-		if (nr != SCHED_SOFTIRQ && nr != RCU_SOFTIRQ)
-			sum += kstat_softirqs_cpu(nr, cpu);
-	return sum;
-}
-
-static enum soekris_context soekris_context(const struct soekris_policy *sp)
-{
-	if (in_serving_softirq())
-		return is_idle_task(current) ? SOEKRIS_IDLE_SOFTIRQ : SOEKRIS_TASK_SOFTIRQ;
-	if (is_idle_task(current))
-		return SOEKRIS_IDLE;
-	if (sp->worker && current == sp->worker->task)
-		return SOEKRIS_OWN_WORKER;
-	if (READ_ONCE(soekris_tunables.ignore_nice_load) && task_nice(current) > 0)
-		return SOEKRIS_IGNORED_TASK;
-	return current->flags & PF_KTHREAD ? SOEKRIS_KTHREAD : SOEKRIS_TASK;
-}
-
-static u64 soekris_iowait_us(unsigned int cpu)
-{
-	u64 us = get_cpu_iowait_time_us(cpu, NULL);
-
-	/* Where the tick never stops, only the tick counts it. */
-	if (us == U64_MAX)
-		return div_u64(kcpustat_cpu(cpu).cpustat[CPUTIME_IOWAIT], NSEC_PER_USEC);
-	return us;
-}
-
-static void soekris_glimpse(struct soekris_cpu *sc, struct soekris_glimpse *now)
-{
-	/* Not is_idle_task(): that is also true of idle injectors, which can exit. */
-	if (!current->pid)
-		WRITE_ONCE(sc->idle_task, current);
-
-	now->context = soekris_context(sc->sp);
-	now->task = current->pid;
-	now->idle_exits = sc->idle_task ? sc->idle_task->nivcsw : 0;
-	now->softirqs = in_serving_softirq() ? soekris_softirqs(sc->cpu) : 0;
-	now->net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
-	now->iowait_us = READ_ONCE(soekris_tunables.io_is_busy) ? soekris_iowait_us(sc->cpu) : 0;
-}
-
-/* Sample this CPU and vote. Return the periods until the next sample, or 0 to park. */
-static u32 soekris_sample(struct soekris_cpu *sc, u32 period_us)
-{
-	struct soekris_policy *sp = sc->sp;
-	const struct soekris_setting set = {
-		.clock_khz = READ_ONCE(sp->target_khz),
-		.floor_khz = READ_ONCE(sp->floor_khz),
-		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
-		.hold = READ_ONCE(soekris_tunables.sampling_down_factor),
-	};
-	u32 next, old_vote = sc->rule.vote_khz;
-	struct soekris_glimpse now;
-	struct soekris_sample sample;
-
-	soekris_glimpse(sc, &now);
-	soekris_load_sample(&sc->load, &now, max(sc->periods, 1U) * period_us, &sample);
-
-	if (sc->periods) {
-		sample.periods = sc->periods;
-		if (sample.busy)
-			soekris_resync_if_due(sp);
-	} else {
-		u64 parked = div_u64(ktime_us_delta(ktime_get(), sc->parked_at), period_us);
-
-		soekris_load_unpark(&sc->load, parked, set.hold, old_vote, &sample);
-	}
-
-	next = soekris_rule_step(&sc->rule, &set, &sample);
-	trace_soekris_decision(sc->cpu, &sample, &sc->rule, next);
-	if (sc->rule.vote_khz != old_vote)
-		soekris_switch_vote(sp, sc->rule.vote_khz);
-
-	if (sc->probes)
-		sc->probes--;
-	/* A task that is about to run has already called the hook, in vain. */
-	return next ?: sc->probes || need_resched();
-}
-
-/* Whether a parked CPU is in a hold, or has had a task to run since its last sample. */
-static bool soekris_wants_sample(struct soekris_cpu *sc)
-{
-	struct task_struct *idle = READ_ONCE(sc->idle_task);
-
-	return !idle || READ_ONCE(sc->rule.vote_khz) ||
-	       READ_ONCE(sc->load.last.context) != SOEKRIS_IDLE ||
-	       (u32)READ_ONCE(idle->nivcsw) != READ_ONCE(sc->load.last.idle_exits) ||
-	       test_tsk_need_resched(idle);
 }
 
 static void soekris_called(void *data)
@@ -194,21 +93,75 @@ static void soekris_call(struct soekris_cpu *sc)
 		atomic_set(&sc->state, SOEKRIS_PARKED);
 }
 
-/* Vary the period by a quarter either way, so that periodic load cannot hide. */
-static u64 soekris_jittered_ns(struct soekris_cpu *sc, u32 us)
+/* Have another CPU sampled, if it is parked. With @probe, for load that one look may miss. */
+static void soekris_rouse(struct soekris_cpu *sc, bool probe)
 {
-	sc->jitter = sc->jitter * 1664525 + 1013904223;
-	return (u64)us * (750 + ((sc->jitter >> 16) * 500 >> 16));
+	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
+		if (probe)
+			sc->awake_until = ktime_add_ms(ktime_get(), WATCHDOG_PROBE_MS);
+		soekris_call(sc);
+	}
 }
 
-static void soekris_park(struct soekris_cpu *sc, u32 period_us)
+/* Whether a parked CPU is in a hold, or has had a task to run since its last sample. */
+static bool soekris_wants_sample(struct soekris_cpu *sc)
 {
-	u64 left_us = (u64)sc->rule.hold_left * period_us;
+	return READ_ONCE(sc->voter.rule.vote_khz) ||
+	       soekris_ran_since(sc->cpu, &sc->voter.load.last);
+}
 
-	sc->parked_at = ktime_get();
-	if (sc->rule.vote_khz)
-		hrtimer_start(&sc->alarm, ktime_add_us(sc->parked_at, left_us),
+/*
+ * Under RPS the packet hook runs on the CPU that a packet is steered to, and not on
+ * the one that drives the device. So a CPU with packets looks in on the others in turn.
+ */
+static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
+{
+	unsigned int cpu = cpumask_next(sc->neighbour, cpu_online_mask);
+	struct soekris_cpu *other;
+
+	sc->neighbour = cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask);
+	other = per_cpu_ptr(&soekris_cpus, sc->neighbour);
+	if (READ_ONCE(other->net_rx) != kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->neighbour))
+		soekris_rouse(other, false);
+}
+
+/* Whether packets have come since this was last asked. */
+static bool soekris_traffic(struct soekris_cpu *sc)
+{
+	u32 net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
+	bool traffic = sc->hooked || net_rx != sc->net_rx;
+
+	sc->hooked = false;
+	WRITE_ONCE(sc->net_rx, net_rx);
+	return traffic;
+}
+
+/* Sample this CPU. Return when to do so again. */
+static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
+{
+	bool traffic = soekris_traffic(sc);
+	struct soekris_next next = soekris_decide(sc->sp, &sc->voter, now, traffic);
+
+	if (traffic)
+		soekris_look_in_on_neighbour(sc);
+
+	/* A deadline task that runs out of budget resumes within its period, and calls no hook. */
+	if (sc->voter.rule.run_us && dl_task(current))
+		sc->awake_until = ktime_add_ns(now, current->dl.dl_period);
+	/* A task that is about to run has already called the hook, in vain. */
+	if (next.park && (need_resched() || ktime_before(now, sc->awake_until)))
+		next = (struct soekris_next){ .us = READ_ONCE(sc->sp->period_us) };
+	return next;
+}
+
+static void soekris_park(struct soekris_cpu *sc, u32 us)
+{
+	sc->voter.load.parked = true;
+	if (us)
+		hrtimer_start(&sc->alarm, ktime_add_us(sc->voter.sampled_at, us),
 			      HRTIMER_MODE_ABS_PINNED_HARD);
+	else
+		hrtimer_try_to_cancel(&sc->alarm);
 	/* From here on the hook may start the timer: do not touch it. */
 	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
 }
@@ -247,19 +200,21 @@ static enum hrtimer_restart soekris_alarm(struct hrtimer *alarm)
 static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 {
 	struct soekris_cpu *sc = container_of(timer, struct soekris_cpu, timer);
-	u32 period_us = READ_ONCE(sc->sp->period_us);
+	struct soekris_next next;
+	u64 ns;
 
 	if (atomic_read(&sc->state) != SOEKRIS_ARMED)
 		return HRTIMER_NORESTART;
 
-	sc->periods = soekris_sample(sc, period_us);
-	if (!sc->periods) {
-		soekris_park(sc, period_us);
+	next = soekris_sample(sc, ktime_get());
+	if (next.park) {
+		soekris_park(sc, next.us);
 		return HRTIMER_NORESTART;
 	}
 
-	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(),
-						soekris_jittered_ns(sc, sc->periods * period_us)));
+	/* From now, so that even a very slow CPU has time for more than this. */
+	ns = soekris_delay_ns(&sc->jitter, next);
+	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), ns));
 	return HRTIMER_RESTART;
 }
 
@@ -271,7 +226,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 static bool soekris_parked_in_this_tick(const struct soekris_cpu *sc)
 {
 	return hrtimer_resolution > FIRST_LOOK_NS && sc->cpu == smp_processor_id() &&
-	       ktime_before(ktime_get(), ktime_add_ns(sc->parked_at, TICK_NSEC / 2));
+	       ktime_before(ktime_get(), ktime_add_ns(sc->voter.sampled_at, TICK_NSEC / 2));
 }
 
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
@@ -283,8 +238,28 @@ static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int f
 		soekris_unpark(sc, FIRST_LOOK_NS);
 }
 
+/* Called for every packet, on the CPU that handles it. Jiffies may stand still here. */
+void soekris_sampler_packet(void)
+{
+	struct soekris_cpu *sc = raw_cpu_ptr(&soekris_cpus);
+	ktime_t now;
+
+	sc->hooked = true;
+	if (likely(atomic_read(&sc->state) != SOEKRIS_PARKED))
+		return;
+
+	preempt_disable();
+	now = ktime_get();
+	if (ktime_before(now, ktime_add_us(sc->packet_at, SOEKRIS_PACKET_PAIR_US)))
+		soekris_unpark(sc, FIRST_LOOK_NS);
+	sc->packet_at = now;
+	/* The watchdog need not look for what the hook sees. A lost update costs one look. */
+	WRITE_ONCE(sc->watched, READ_ONCE(sc->watched) + 1);
+	preempt_enable();
+}
+
 /*
- * Softirqs that wake no task never call the hook, and neither does sched_ext.
+ * Other softirqs that wake no task call neither hook, nor does XDP or sched_ext.
  * One timer for the whole system looks for such load on parked CPUs.
  */
 static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
@@ -294,14 +269,11 @@ static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
 	for_each_online_cpu(cpu) {
 		struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
 		u32 softirqs = soekris_softirqs(cpu);
-		bool probe = softirqs - sc->watched >= WATCHDOG_SOFTIRQS;
+		bool probe = (s32)(softirqs - READ_ONCE(sc->watched)) >= WATCHDOG_SOFTIRQS;
 
-		sc->watched = softirqs;
-		if ((probe || soekris_wants_sample(sc)) &&
-		    soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
-			sc->probes = probe ? WATCHDOG_SAMPLES : 0;
-			soekris_call(sc);
-		}
+		WRITE_ONCE(sc->watched, softirqs);
+		if (probe || soekris_wants_sample(sc))
+			soekris_rouse(sc, probe);
 	}
 
 	hrtimer_set_expires_range_ns(timer, ktime_add_ns(ktime_get(), WATCHDOG_NS),
@@ -322,10 +294,11 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		sc->cpu = cpu;
 		sc->call.func = soekris_called;
 		sc->call.info = sc;
-		sc->load.busy = false;
-		sc->periods = 1;
+		sc->voter = (struct soekris_voter){
+			.rule = SOEKRIS_RULE_START,
+			.sampled_at = ktime_get(),
+		};
 		sc->jitter += cpu;
-		soekris_rule_reset(&sc->rule);
 		hrtimer_setup(&sc->timer, soekris_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 		hrtimer_setup(&sc->relay, soekris_relay, CLOCK_MONOTONIC,
@@ -369,6 +342,7 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).relay);
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).alarm);
+		soekris_worker_note(cpu, SOEKRIS_CPU_IDLE);
 	}
 
 	if (list_empty(&soekris_policies))

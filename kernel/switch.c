@@ -1,35 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From the CPUs' votes to the driver: who calls it, from where, and what if it fails. */
+/* From the CPUs' votes to the driver. core/distrust.c chooses each request. */
 
-#include <linux/sched/rt.h>
+#include <linux/slab.h>
 #include <linux/smp.h>
 
 #include "../gov_soekris.h"
-#include "../core/rule.h"
 
-/* The core logs every failed switch, so the wait after one doubles up to this. */
-#define MAX_BACKOFF (60 * HZ)
-/* What is left of the wait once the frequency has worked, and for how long. */
-#define FORGIVEN_BACKOFF (HZ / 2)
-#define FORGOTTEN_AFTER (2 * HZ)
-
-/*
- * The core and the drivers drop a request for the frequency that they believe
- * is set. Of two different requests in a row, the second must reach the hardware.
- */
-#define FULL_DOUBT 2
+/* A target and the detour to it. More is left for another round, to let go of the locks. */
+#define WRITES_IN_A_ROUND 2
+#define NEXT_ROUND_US 100
+/* The core is at work on the policy. */
+#define CORE_BUSY_US 2000
+/* From a rise until it is asked what keeps the clock up, which is then once a second. */
+#define FIRST_CREDIT (HZ / 20)
 
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
+
+static u64 soekris_now_us(void)
+{
+	return ktime_to_us(ktime_get());
+}
 
 static void soekris_count(unsigned long *counter)
 {
 	WRITE_ONCE(*counter, *counter + 1);
 }
 
-static void soekris_elect(struct soekris_policy *sp)
+static void soekris_blame(struct soekris_policy *sp, enum soekris_cause cause)
 {
-	u32 khz = 0;
+	sp->reason = (struct soekris_reason){ .cause = cause, .cpu = sp->policy->cpu };
+}
+
+/* Return whether the target has changed. */
+static bool soekris_elect(struct soekris_policy *sp)
+{
+	u32 old_khz = sp->target_khz, khz = 0;
 	int cpu;
 
 	lockdep_assert_held(&sp->lock);
@@ -37,17 +43,7 @@ static void soekris_elect(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus)
 		khz = max(khz, per_cpu(soekris_votes, cpu));
 	WRITE_ONCE(sp->target_khz, soekris_select(&sp->usable, khz));
-}
-
-/* With a single usable frequency there is no detour, and the doubts must wait. */
-static bool soekris_doubting(const struct soekris_policy *sp)
-{
-	return sp->doubts && sp->usable.count > 1;
-}
-
-static bool soekris_pending(const struct soekris_policy *sp)
-{
-	return sp->running && (sp->target_khz != sp->written_khz || soekris_doubting(sp));
+	return sp->target_khz != old_khz;
 }
 
 static bool soekris_limits_moved(const struct soekris_policy *sp)
@@ -56,253 +52,244 @@ static bool soekris_limits_moved(const struct soekris_policy *sp)
 	       READ_ONCE(sp->policy->max) != sp->usable.max_khz;
 }
 
-/* After a failed switch or a false reading, the core would drop our request. */
-static bool soekris_core_is_wrong(const struct soekris_policy *sp)
+static u32 soekris_next_khz(struct soekris_policy *sp, u64 now_us)
 {
-	return !sp->doubts && sp->target_khz == READ_ONCE(sp->policy->cur);
+	/* The core passes every fast switch on. */
+	return soekris_next_write(&sp->distrust, sp->target_khz,
+				  sp->worker ? READ_ONCE(sp->policy->cur) : 0, now_us);
 }
 
-/* Return the frequency to write next: the target, or a detour to it. */
-static u32 soekris_next_khz(const struct soekris_policy *sp)
+/* Return the frequency that the driver says it set, or 0. */
+static u32 soekris_fast_switch(struct cpufreq_policy *policy, u32 khz)
 {
-	if (sp->doubts == FULL_DOUBT || sp->target_khz == sp->written_khz ||
-	    soekris_core_is_wrong(sp))
-		return soekris_neighbour(&sp->usable, sp->target_khz);
-	return sp->target_khz;
-}
+	u32 got_khz;
+	int index;
 
-/* A lower frequency that keeps failing must not hold up a jump. */
-static struct soekris_backoff *soekris_backoff_of(struct soekris_policy *sp, u32 khz)
-{
-	return khz == sp->usable.khz[sp->usable.count - 1] ? &sp->top_backoff : &sp->low_backoff;
-}
+	/*
+	 * Some drivers ignore their argument, and take the index that the core last
+	 * resolved. It passes over inefficient entries, and may land on a skipped one.
+	 */
+	if (policy->freq_table && cpufreq_driver_resolve_freq(policy, khz) != khz) {
+		index = cpufreq_frequency_table_get_index(policy, khz);
+		if (index >= 0) {
+			policy->cached_resolved_idx = index;
+			policy->cached_target_freq = khz;
+		}
+	}
 
-/* Return the jiffies until the next write may be tried. */
-static unsigned long soekris_backoff_left(struct soekris_policy *sp)
-{
-	const struct soekris_backoff *backoff = soekris_backoff_of(sp, soekris_next_khz(sp));
-	unsigned long waited = jiffies - backoff->failed_at;
-
-	return backoff->khz && waited < backoff->delay ? backoff->delay - waited : 0;
-}
-
-/* Try again at once, but remember enough not to flood the log if that fails too. */
-static void soekris_forgive(struct soekris_backoff *backoff)
-{
-	backoff->khz = 0;
-	backoff->delay = min_t(unsigned long, backoff->delay, FORGIVEN_BACKOFF);
-}
-
-static void soekris_failed(struct soekris_policy *sp, u32 khz)
-{
-	struct soekris_backoff *backoff = soekris_backoff_of(sp, khz);
-
-	if (!backoff->khz && jiffies - backoff->failed_at > FORGOTTEN_AFTER)
-		backoff->delay = 0;
-	backoff->delay = clamp_t(unsigned long, 2 * backoff->delay, 1, MAX_BACKOFF);
-	backoff->failed_at = jiffies;
-	backoff->khz = khz;
-
-	sp->written_khz = 0;
-	/* It may be the detour that fails. Do not let that block the target. */
-	sp->doubts = 0;
-	soekris_count(&sp->counters.failed_switches);
-}
-
-static void soekris_succeeded(struct soekris_policy *sp, u32 khz)
-{
-	struct soekris_backoff *backoff = soekris_backoff_of(sp, khz);
-
-	if (backoff->khz == khz)
-		soekris_forgive(backoff);
-	if (sp->doubts && khz != sp->written_khz)
-		sp->doubts--;
-	sp->written_khz = khz;
+	/* A driver without a table rounds as it must. */
+	got_khz = cpufreq_driver_fast_switch(policy, khz);
+	return got_khz && !policy->freq_table ? khz : got_khz;
 }
 
 /* Call the driver once. For one that sleeps, the lock is dropped meanwhile. */
 static void soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->lock)
 {
-	ktime_t start = ktime_get();
-	unsigned long us;
-	bool done;
+	const struct soekris_reason reason = sp->reason;
+	u32 got_khz, us, from_khz = READ_ONCE(sp->policy->cur);
+	u64 start_us = soekris_now_us();
 
 	sp->writes++;
 	if (sp->worker) {
 		raw_spin_unlock_irq(&sp->lock);
-		done = !__cpufreq_driver_target(sp->policy, khz, CPUFREQ_RELATION_L);
+		got_khz = __cpufreq_driver_target(sp->policy, khz, CPUFREQ_RELATION_L) ? 0 : khz;
 		raw_spin_lock_irq(&sp->lock);
 	} else {
-		done = cpufreq_driver_fast_switch(sp->policy, khz);
+		got_khz = soekris_fast_switch(sp->policy, khz);
 	}
 
-	us = ktime_us_delta(ktime_get(), start);
-	WRITE_ONCE(sp->counters.slowest_switch_us, max(us, sp->counters.slowest_switch_us));
+	us = min_t(u64, soekris_now_us() - start_us, U32_MAX);
+	WRITE_ONCE(sp->switching_us, min_t(u64, (u64)sp->switching_us + us, U32_MAX));
+	if (us > sp->counters.slowest_switch_us)
+		WRITE_ONCE(sp->counters.slowest_switch_us, us);
 
-	if (done)
-		soekris_succeeded(sp, khz);
-	else
-		soekris_failed(sp, khz);
+	if (!soekris_wrote(&sp->distrust, khz, got_khz, start_us + us))
+		soekris_count(&sp->counters.failed_switches);
+	if (got_khz && got_khz != from_khz)
+		soekris_log(sp->policy, &reason, from_khz, got_khz, us);
 }
 
-static void soekris_retry_in(struct soekris_policy *sp, unsigned long delay)
+/* A hard timer, as a work item could wait for ever behind the task that needs the switch. */
+static void soekris_retry_in(struct soekris_policy *sp, u64 us)
 {
 	lockdep_assert_held(&sp->lock);
 
-	if (soekris_pending(sp))
-		mod_delayed_work(system_highpri_wq, &sp->retry, delay);
+	if (sp->running)
+		hrtimer_start(&sp->retry, ns_to_ktime(us * NSEC_PER_USEC),
+			      HRTIMER_MODE_REL_PINNED_HARD);
 }
 
-/*
- * Bring the driver to the target. A target that changes meanwhile is left for
- * another round, so that policy->rwsem is never held for more than two writes.
- */
+/* Write what is due. Return the time until more will be, or 0. */
+static u64 soekris_round(struct soekris_policy *sp) __must_hold(&sp->lock)
+{
+	u64 now_us, at_us;
+	int writes;
+	u32 khz;
+
+	for (writes = 0; sp->running; writes++) {
+		now_us = soekris_now_us();
+		khz = soekris_next_khz(sp, now_us);
+		if (!khz) {
+			at_us = soekris_retry_at_us(&sp->distrust, sp->target_khz, now_us);
+			if (at_us)
+				soekris_blame(sp, SOEKRIS_FOR_RETRY);
+			return at_us ? at_us - now_us : 0;
+		}
+		/* The core would clamp our request to new limits, skipped or not. */
+		if (soekris_limits_moved(sp))
+			return CORE_BUSY_US;
+		if (writes == WRITES_IN_A_ROUND)
+			return NEXT_ROUND_US;
+		soekris_write(sp, khz);
+	}
+	return 0;
+}
+
 static void soekris_program(struct soekris_policy *sp) __must_hold(&sp->lock)
 {
-	int i;
+	u64 wait_us;
 
 	lockdep_assert_held(&sp->lock);
 
-	if (sp->switching)
-		return;
-
-	sp->switching = true;
-	for (i = 0; i < FULL_DOUBT; i++) {
-		/* The core would clamp our request to new limits, skipped or not. */
-		if (!soekris_pending(sp) || soekris_limits_moved(sp) || soekris_backoff_left(sp))
-			break;
-		if (soekris_core_is_wrong(sp))
-			sp->doubts = FULL_DOUBT;
-		soekris_write(sp, soekris_next_khz(sp));
-	}
-	sp->switching = false;
-
-	soekris_retry_in(sp, soekris_backoff_left(sp));
+	WRITE_ONCE(sp->switching, true);
+	wait_us = soekris_round(sp);
+	WRITE_ONCE(sp->switching, false);
+	if (wait_us)
+		soekris_retry_in(sp, wait_us);
 }
 
 /*
  * Holding policy->rwsem keeps the limits still while the driver sleeps, and keeps
  * ->limits() out of the driver. ->stop() holds it and waits for us, so only try.
  */
-static void soekris_program_sleeping(struct soekris_policy *sp)
+static void soekris_work(struct kthread_work *work)
 {
+	struct soekris_policy *sp = container_of(work, struct soekris_policy, work);
 	bool locked = down_read_trylock(&sp->policy->rwsem);
 
 	raw_spin_lock_irq(&sp->lock);
 	if (locked)
 		soekris_program(sp);
 	else
-		soekris_retry_in(sp, soekris_backoff_left(sp) ?: 1);
+		soekris_retry_in(sp, CORE_BUSY_US);
 	raw_spin_unlock_irq(&sp->lock);
 
 	if (locked)
 		up_read(&sp->policy->rwsem);
 }
 
-static void soekris_work(struct kthread_work *work)
+/* With interrupts off; and for a fast switch, on one of the policy's CPUs. */
+static void soekris_kick(struct soekris_policy *sp) __must_hold(&sp->lock)
 {
-	soekris_program_sleeping(container_of(work, struct soekris_policy, work));
+	if (!sp->worker)
+		soekris_program(sp);
+	else if (sp->running)
+		kthread_queue_work(sp->worker, &sp->work);
 }
 
-static void soekris_assist(struct work_struct *work)
-{
-	soekris_program_sleeping(container_of(work, struct soekris_policy, assist));
-}
-
-/* On one of the policy's CPUs, with interrupts off. */
-static void soekris_program_fast(void *data)
+static void soekris_kick_here(void *data)
 {
 	struct soekris_policy *sp = data;
 
 	raw_spin_lock(&sp->lock);
-	soekris_program(sp);
+	soekris_kick(sp);
 	raw_spin_unlock(&sp->lock);
 }
 
-static void soekris_retry(struct work_struct *work)
+static enum hrtimer_restart soekris_retry(struct hrtimer *timer)
 {
-	struct soekris_policy *sp = container_of(work, struct soekris_policy, retry.work);
-	bool moved;
+	struct soekris_policy *sp = container_of(timer, struct soekris_policy, retry);
 
-	raw_spin_lock_irq(&sp->lock);
-	moved = soekris_limits_moved(sp);
-	raw_spin_unlock_irq(&sp->lock);
-
+	raw_spin_lock(&sp->lock);
 	/*
 	 * Toggling boost overwrites the limits, thermal ones too, and need not lead
 	 * to ->limits(). Have the core work them out again, which does.
 	 */
-	if (moved)
+	if (sp->running && soekris_limits_moved(sp))
 		schedule_work(&sp->policy->update);
-	else if (sp->worker)
-		kthread_queue_work(sp->worker, &sp->work);
 	else
-		smp_call_function_any(sp->policy->cpus, soekris_program_fast, sp, true);
-}
-
-/*
- * No thread preempts a softirq, and one round of NET_RX can last 20 ms; nor does
- * the worker preempt every real-time task. Ask another CPU too: the first wins.
- */
-static void soekris_ask_for_help(struct soekris_policy *sp)
-{
-	unsigned int cpu;
-
-	if (!sp->policy->dvfs_possible_from_any_cpu || !(in_serving_softirq() || rt_task(current)))
-		return;
-
-	cpu = cpumask_any_but(cpu_active_mask, smp_processor_id());
-	if (cpu < nr_cpu_ids)
-		queue_work_on(cpu, system_highpri_wq, &sp->assist);
+		soekris_kick(sp);
+	raw_spin_unlock(&sp->lock);
+	return HRTIMER_NORESTART;
 }
 
 /* Cast this CPU's vote, from its timer interrupt. */
-void soekris_switch_vote(struct soekris_policy *sp, u32 khz)
+void soekris_switch_vote(struct soekris_policy *sp, u32 khz, enum soekris_cause cause)
 {
-	u32 old_khz;
-
 	raw_spin_lock(&sp->lock);
-	old_khz = sp->target_khz;
 	__this_cpu_write(soekris_votes, khz);
-	soekris_elect(sp);
-	if (sp->target_khz == old_khz)
+	if (!soekris_elect(sp))
 		goto unlock;
 
-	soekris_count(sp->target_khz > old_khz ? &sp->counters.jumps : &sp->counters.falls);
-	if (soekris_backoff_left(sp)) {
-		soekris_retry_in(sp, soekris_backoff_left(sp));
-	} else if (!sp->worker) {
-		soekris_program(sp);
-	} else {
-		kthread_queue_work(sp->worker, &sp->work);
-		if (sp->target_khz > old_khz)
-			soekris_ask_for_help(sp);
+	sp->reason = soekris_reason_here(cause);
+	WRITE_ONCE(sp->credit_at, jiffies + FIRST_CREDIT);
+	if (cause == SOEKRIS_FOR_FALL) {
+		atomic64_set(&sp->fell_at_us, soekris_now_us());
+		WRITE_ONCE(sp->switching_us, 0);
 	}
+	soekris_count(cause == SOEKRIS_FOR_FALL ? &sp->counters.falls : &sp->counters.jumps);
+
+	if (sp->worker)
+		soekris_worker_aim(sp);
+	soekris_kick(sp);
 unlock:
 	raw_spin_unlock(&sp->lock);
 }
 
-/* Exchange the policy's list of usable frequencies with @usable. */
-void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable)
+/*
+ * This CPU is still saturated. Log it if that is by other load than the clock rose for,
+ * as when a shell has become the program that it started.
+ */
+void soekris_switch_credit(struct soekris_policy *sp, enum soekris_cause cause)
 {
-	bool moved;
+	struct soekris_reason reason;
+
+	if (time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ))
+		return;
+
+	reason = soekris_reason_here(cause);
+	raw_spin_lock(&sp->lock);
+	WRITE_ONCE(sp->credit_at, jiffies + HZ);
+	if (!sp->switching && sp->distrust.written_khz == sp->target_khz &&
+	    (cause != sp->reason.cause || strcmp(reason.comm, sp->reason.comm))) {
+		sp->reason = reason;
+		soekris_log(sp->policy, &reason, sp->target_khz, sp->target_khz, 0);
+	}
+	raw_spin_unlock(&sp->lock);
+}
+
+/* Exchange the policy's list of usable frequencies with @usable. */
+void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable,
+			       enum soekris_cause cause)
+{
+	bool moved, same;
 
 	raw_spin_lock_irq(&sp->lock);
 	moved = usable->min_khz != sp->usable.min_khz || usable->max_khz != sp->usable.max_khz;
-
-	/* New limits may be thermal, and new skips may be the cure. Neither waits. */
-	if (moved || usable->count != sp->usable.count) {
-		soekris_forgive(&sp->top_backoff);
-		soekris_forgive(&sp->low_backoff);
-	}
-	/* Hardware that picks its own clock learns of new limits only from a write. */
-	if (moved && !sp->policy->freq_table)
-		sp->written_khz = 0;
+	same = usable->count == sp->usable.count &&
+	       !memcmp(usable->khz, sp->usable.khz, usable->count * sizeof(*usable->khz));
 
 	swap(sp->usable, *usable);
 	WRITE_ONCE(sp->floor_khz, sp->usable.khz[0]);
-	soekris_elect(sp);
+	WRITE_ONCE(sp->top_khz, sp->usable.khz[sp->usable.count - 1]);
+
+	if (!same || cause == SOEKRIS_FOR_START)
+		soekris_forgive(&sp->distrust);
+	/* Hardware that picks its own clock learns of new limits only from a write. */
+	if (moved && !sp->policy->freq_table)
+		sp->distrust.written_khz = 0;
+	if (soekris_elect(sp) || !same || cause == SOEKRIS_FOR_START)
+		soekris_blame(sp, cause);
 	raw_spin_unlock_irq(&sp->lock);
+}
+
+/* Switch if that is due, without waiting for a driver that sleeps. */
+void soekris_switch_soon(struct soekris_policy *sp)
+{
+	if (sp->worker)
+		kthread_queue_work(sp->worker, &sp->work);
+	else
+		smp_call_function_any(sp->policy->cpus, soekris_kick_here, sp, true);
 }
 
 /* Switch before returning, from ->limits(). */
@@ -319,19 +306,12 @@ void soekris_switch_now(struct soekris_policy *sp)
 	}
 
 	if (!sp->worker) {
-		smp_call_function_any(sp->policy->cpus, soekris_program_fast, sp, true);
+		soekris_switch_soon(sp);
 		return;
 	}
 
 	raw_spin_lock_irq(&sp->lock);
 	soekris_program(sp);
-	raw_spin_unlock_irq(&sp->lock);
-}
-
-void soekris_switch_soon(struct soekris_policy *sp)
-{
-	raw_spin_lock_irq(&sp->lock);
-	soekris_retry_in(sp, soekris_backoff_left(sp));
 	raw_spin_unlock_irq(&sp->lock);
 }
 
@@ -341,16 +321,11 @@ u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes)
 	u32 khz;
 
 	raw_spin_lock_irq(&sp->lock);
-	khz = sp->switching || soekris_pending(sp) ? 0 : sp->written_khz;
+	khz = sp->switching || soekris_next_khz(sp, soekris_now_us()) ? 0 :
+									sp->distrust.written_khz;
 	*writes = sp->writes;
 	raw_spin_unlock_irq(&sp->lock);
 	return khz;
-}
-
-static void soekris_doubt(struct soekris_policy *sp)
-{
-	sp->written_khz = 0;
-	sp->doubts = FULL_DOUBT;
 }
 
 /* The hardware is not where it was put. */
@@ -358,25 +333,24 @@ void soekris_switch_resync(struct soekris_policy *sp)
 {
 	raw_spin_lock_irq(&sp->lock);
 	soekris_count(&sp->counters.resyncs);
-	soekris_doubt(sp);
-	soekris_retry_in(sp, soekris_backoff_left(sp));
+	soekris_doubt(&sp->distrust);
+	soekris_blame(sp, SOEKRIS_FOR_RESYNC);
 	raw_spin_unlock_irq(&sp->lock);
+
+	soekris_switch_soon(sp);
 }
 
 void soekris_switch_start(struct soekris_policy *sp)
 {
 	int cpu;
 
-	/* Some drivers need this, and it keeps a switch from waking other CPUs. */
-	if (sp->worker)
-		set_cpus_allowed_ptr(sp->worker->task, sp->policy->cpus);
+	soekris_worker_confine(sp);
 
 	raw_spin_lock_irq(&sp->lock);
 	for_each_cpu(cpu, sp->policy->cpus)
 		per_cpu(soekris_votes, cpu) = SOEKRIS_VOTE_MAX;
-	soekris_doubt(sp);
-	sp->top_backoff = (struct soekris_backoff){};
-	sp->low_backoff = (struct soekris_backoff){};
+	soekris_doubt(&sp->distrust);
+	atomic64_set(&sp->fell_at_us, soekris_now_us() - U32_MAX);
 	sp->running = true;
 	raw_spin_unlock_irq(&sp->lock);
 }
@@ -388,44 +362,36 @@ void soekris_switch_stop(struct soekris_policy *sp)
 	raw_spin_unlock_irq(&sp->lock);
 
 	/* The retry queues the work, so it goes first. */
-	cancel_delayed_work_sync(&sp->retry);
-	cancel_work_sync(&sp->assist);
-	if (sp->worker) {
-		/* Do not wait for a thread that is stuck behind a real-time task. */
-		set_cpus_allowed_ptr(sp->worker->task, cpu_possible_mask);
+	hrtimer_cancel(&sp->retry);
+	if (sp->worker)
 		kthread_cancel_work_sync(&sp->work);
-	}
 }
 
 int soekris_switch_init(struct soekris_policy *sp)
 {
 	struct cpufreq_policy *policy = sp->policy;
-	struct kthread_worker *worker;
+	int ret;
 
 	raw_spin_lock_init(&sp->lock);
 	kthread_init_work(&sp->work, soekris_work);
-	INIT_WORK(&sp->assist, soekris_assist);
-	INIT_DELAYED_WORK(&sp->retry, soekris_retry);
+	hrtimer_setup(&sp->retry, soekris_retry, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
+
+	sp->distrust.usable = &sp->usable;
+	sp->distrust.backoffs = kcalloc(soekris_usable_room(policy->freq_table),
+					sizeof(*sp->distrust.backoffs), GFP_KERNEL);
+	if (!sp->distrust.backoffs)
+		return -ENOMEM;
 
 	cpufreq_enable_fast_switch(policy);
-	if (policy->fast_switch_enabled)
-		return 0;
-
-	worker = kthread_create_worker(0, "soekris:%u", cpumask_first(policy->related_cpus));
-	if (IS_ERR(worker))
-		return PTR_ERR(worker);
-
-	sched_set_fifo(worker->task);
-	wake_up_process(worker->task);
-	/* A new thread resets its own affinity. Let it, before ->start() sets ours. */
-	kthread_flush_worker(worker);
-	sp->worker = worker;
-	return 0;
+	ret = policy->fast_switch_enabled ? 0 : soekris_worker_init(sp);
+	if (ret)
+		kfree(sp->distrust.backoffs);
+	return ret;
 }
 
 void soekris_switch_exit(struct soekris_policy *sp)
 {
-	if (sp->worker)
-		kthread_destroy_worker(sp->worker);
+	soekris_worker_exit(sp);
 	cpufreq_disable_fast_switch(sp->policy);
+	kfree(sp->distrust.backoffs);
 }

@@ -11,9 +11,9 @@
 
 /* clang-format off */
 TRACE_EVENT(soekris_decision,
-	    TP_PROTO(unsigned int cpu, const struct soekris_sample *sample,
-		     const struct soekris_rule *rule, u32 next),
-	    TP_ARGS(cpu, sample, rule, next),
+	    TP_PROTO(const struct soekris_sample *sample, bool traffic, u32 clock_khz,
+		     const struct soekris_rule *rule, u32 next, const char *cause),
+	    TP_ARGS(sample, traffic, clock_khz, rule, next, cause),
 	    TP_STRUCT__entry(__field(unsigned int, cpu)
 			     __field(bool, busy)
 			     __field(bool, unbroken)
@@ -21,18 +21,21 @@ TRACE_EVENT(soekris_decision,
 			     __field(u32, clock_khz)
 			     __field(u32, vote_khz)
 			     __field(u32, bar_khz)
-			     __field(u32, next)),
-	    TP_fast_assign(__entry->cpu = cpu;
+			     __field(u32, next)
+			     __array(char, cause, 12)),
+	    TP_fast_assign(__entry->cpu = smp_processor_id();
 			   __entry->busy = sample->busy;
 			   __entry->unbroken = sample->unbroken;
-			   __entry->traffic = sample->traffic;
-			   __entry->clock_khz = rule->clock_khz;
+			   __entry->traffic = traffic;
+			   __entry->clock_khz = clock_khz;
 			   __entry->vote_khz = rule->vote_khz;
 			   __entry->bar_khz = rule->bar_khz;
-			   __entry->next = next;),
-	    TP_printk("cpu=%u busy=%d unbroken=%d traffic=%d clock=%u vote=%u bar=%u next=%u",
+			   __entry->next = next;
+			   strscpy_pad(__entry->cause, cause, sizeof(__entry->cause));),
+	    TP_printk("cpu=%u busy=%d unbroken=%d traffic=%d clock=%u vote=%u bar=%u next=%u cause=%s",
 		      __entry->cpu, __entry->busy, __entry->unbroken, __entry->traffic,
-		      __entry->clock_khz, __entry->vote_khz, __entry->bar_khz, __entry->next));
+		      __entry->clock_khz, __entry->vote_khz, __entry->bar_khz, __entry->next,
+		      __entry->cause));
 /* clang-format on */
 
 #endif /* _SOEKRIS_TRACE_H */

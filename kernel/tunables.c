@@ -9,12 +9,6 @@
 #include "../gov_soekris.h"
 #include "../core/parse.h"
 
-struct soekris_tunables soekris_tunables = {
-	.up_threshold = 80,
-	.sampling_down_factor = 30,
-	.resync_interval_ms = 1000,
-};
-
 /**
  * struct soekris_tunable - one tunable's file
  * @attr: the file
@@ -30,45 +24,70 @@ struct soekris_tunable {
 /* The kobject that holds cpufreq/soekris/, once that exists. Under soekris_mutex. */
 static struct kobject *soekris_parent;
 
-static bool soekris_would_starve(unsigned int cpu, const struct soekris_skips *skips)
+/*
+ * Return whether @test holds for the table of any policy, ours or not.
+ *
+ * Only try the lock of another governor's: a write to scaling_governor holds it while
+ * it waits for this module to load. The governor's init makes up for what is missed.
+ */
+static bool soekris_any_table(bool (*test)(struct cpufreq_frequency_table *table,
+					   struct soekris_skips *skips),
+			      struct soekris_skips *skips)
 {
-	struct soekris_policy *sp = soekris_policy_of(cpu);
-	struct cpufreq_policy *policy;
-	bool starved = false;
+	bool any = false;
+	int cpu;
 
-	if (sp)
-		return soekris_skips_all(skips, sp->policy->freq_table);
+	for_each_online_cpu(cpu) {
+		struct soekris_policy *sp = soekris_policy_of(cpu);
+		struct cpufreq_policy *policy = sp ? NULL : cpufreq_cpu_get(cpu);
 
-	policy = cpufreq_cpu_get(cpu);
-	if (!policy)
-		return false;
+		if (sp)
+			any |= test(sp->policy->freq_table, skips);
+		if (!policy)
+			continue;
 
-	/*
-	 * Only try: a write to scaling_governor holds this lock while it waits
-	 * for this module to load. A list that slips through is ignored later.
-	 */
-	if (down_read_trylock(&policy->rwsem)) {
-		starved = !policy_is_inactive(policy) &&
-			  soekris_skips_all(skips, policy->freq_table);
-		up_read(&policy->rwsem);
+		if (down_read_trylock(&policy->rwsem)) {
+			any |= !policy_is_inactive(policy) && test(policy->freq_table, skips);
+			up_read(&policy->rwsem);
+		}
+		cpufreq_cpu_put(policy);
 	}
-	cpufreq_cpu_put(policy);
-	return starved;
+	return any;
+}
+
+static void soekris_apply(void)
+{
+	struct soekris_policy *sp;
+
+	list_for_each_entry(sp, &soekris_policies, node) {
+		soekris_refresh(sp, sp->usable.min_khz, sp->usable.max_khz, SOEKRIS_FOR_TUNABLES);
+		soekris_switch_soon(sp);
+	}
+}
+
+/* The board's skips depend on the drivers' tables, which can come at any time. */
+static void soekris_follow_board(struct cpufreq_frequency_table *table)
+{
+	struct soekris_skips *skips = &soekris_tunables.skips;
+	bool more;
+
+	if (soekris_tunables.skips_given || !soekris_this_board)
+		return;
+
+	more = soekris_board_add_skips(table, skips);
+	if (soekris_any_table(soekris_board_add_skips, skips) || more)
+		soekris_apply();
 }
 
 static int soekris_set_skips(const char *text)
 {
 	struct soekris_skips skips;
-	int cpu;
 
-	if (soekris_parse_skips(text, &skips))
+	if (soekris_parse_skips(text, &skips) || soekris_any_table(soekris_all_skipped, &skips))
 		return -EINVAL;
 
-	for_each_online_cpu(cpu)
-		if (soekris_would_starve(cpu, &skips))
-			return -EINVAL;
-
 	soekris_tunables.skips = skips;
+	soekris_tunables.skips_given = true;
 	return 0;
 }
 
@@ -85,17 +104,12 @@ static int soekris_set_number(const struct soekris_tunable *tunable, const char 
 
 static int soekris_set(const struct soekris_tunable *tunable, const char *text)
 {
-	struct soekris_policy *sp;
 	int ret;
 
 	mutex_lock(&soekris_mutex);
 	ret = tunable->value ? soekris_set_number(tunable, text) : soekris_set_skips(text);
-	if (!ret) {
-		list_for_each_entry(sp, &soekris_policies, node) {
-			soekris_refresh(sp, sp->usable.min_khz, sp->usable.max_khz);
-			soekris_switch_soon(sp);
-		}
-	}
+	if (!ret)
+		soekris_apply();
 	mutex_unlock(&soekris_mutex);
 	return ret;
 }
@@ -109,6 +123,7 @@ static int soekris_get(const struct soekris_tunable *tunable, char *buf)
 		return scnprintf(buf, PAGE_SIZE, "%u\n", READ_ONCE(*tunable->value));
 
 	mutex_lock(&soekris_mutex);
+	soekris_follow_board(NULL);
 	len = soekris_format_khz(buf, PAGE_SIZE, skips->khz, skips->count);
 	mutex_unlock(&soekris_mutex);
 	return len;
@@ -162,8 +177,8 @@ MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it pe
 SOEKRIS_TUNABLE(up_threshold, &soekris_tunables.up_threshold, 1, 100);
 MODULE_PARM_DESC(up_threshold, "load in percent that counts as saturated (default 80)");
 
-SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 1, 100000);
-MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 30)");
+SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 0, 100000);
+MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 0: choose)");
 
 SOEKRIS_TUNABLE(io_is_busy, &soekris_tunables.io_is_busy, 0, 1);
 MODULE_PARM_DESC(io_is_busy, "count waiting for I/O as load (default 0)");
@@ -176,7 +191,7 @@ MODULE_PARM_DESC(resync_interval_ms,
 		 "time between checks of a busy clock (default 1000, 0: never)");
 
 SOEKRIS_TUNABLE(skip_freqs, NULL);
-MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use, separated by commas");
+MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use (default: the known board's)");
 
 static struct attribute *soekris_attrs[] = {
 	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,
@@ -190,12 +205,14 @@ static const struct attribute_group soekris_group = { .name = "soekris", .attrs 
 /*
  * Create cpufreq/soekris/, unless it exists; it stays until unload. A module can
  * reach the cpufreq kobject, which is never freed, only as a policy's parent.
+ * @table is the policy's, if the caller holds its lock.
  */
-int soekris_tunables_publish(struct cpufreq_policy *policy)
+int soekris_tunables_publish(struct cpufreq_policy *policy, struct cpufreq_frequency_table *table)
 {
 	int ret = 0;
 
 	mutex_lock(&soekris_mutex);
+	soekris_follow_board(table);
 	if (!soekris_parent) {
 		ret = sysfs_create_group(policy->kobj.parent, &soekris_group);
 		if (!ret)

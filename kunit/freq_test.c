@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Frequency selection and the period. */
+/* Frequency selection, and the board table. */
 
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
+#include "../core/boards.c"
 #include "../core/freq.c"
 
 #define END                                    \
@@ -58,13 +59,13 @@ static void test_a_messy_table_is_sorted_and_cleaned(struct kunit *test)
 
 static void test_limits_win_when_skips_leave_nothing(struct kunit *test)
 {
-	static const struct soekris_skips low = { 2, { 384000, 600000 } };
+	static struct soekris_skips low = { 2, { 384000, 600000 } };
 	struct soekris_usable usable = fill(test, r7800, 384000, 600000, &low);
 
 	KUNIT_EXPECT_EQ(test, soekris_select(&usable, U32_MAX), 600000);
-	KUNIT_EXPECT_FALSE(test, soekris_skips_all(&low, r7800));
-	KUNIT_EXPECT_TRUE(test,
-			  soekris_skips_all(&(struct soekris_skips){ 1, { 1725000 } }, &r7800[5]));
+	KUNIT_EXPECT_FALSE(test, soekris_all_skipped(r7800, &low));
+	KUNIT_EXPECT_TRUE(test, soekris_all_skipped(&r7800[5],
+						    &(struct soekris_skips){ 1, { 1725000 } }));
 }
 
 static void test_the_upper_limit_wins_when_limits_cross(struct kunit *test)
@@ -104,7 +105,7 @@ static u32 random_khz(struct rnd_state *rng)
 static void check_random_policy(struct kunit *test, u32 seed)
 {
 	struct cpufreq_frequency_table table[13] = {};
-	u32 khz[12], allowed[12], room[13], want, got, detour;
+	u32 khz[12], allowed[12], room[13], want, got;
 	struct soekris_usable usable = { .khz = room };
 	unsigned int i, count, allowed_count = 0;
 	struct soekris_skips skips;
@@ -132,17 +133,14 @@ static void check_random_policy(struct kunit *test, u32 seed)
 	soekris_usable_fill(&usable, table, &skips);
 	want = prandom_u32_state(&rng) % 1800000;
 	got = soekris_select(&usable, want);
-	detour = soekris_neighbour(&usable, got);
 
 	KUNIT_ASSERT_TRUE_MSG(test, listed(khz, count, got), "seed %u", seed);
-	KUNIT_ASSERT_GE_MSG(test, min(got, detour), usable.min_khz, "seed %u", seed);
-	KUNIT_ASSERT_LE_MSG(test, max(got, detour), usable.max_khz, "seed %u", seed);
-	KUNIT_ASSERT_EQ_MSG(test, detour == got, usable.count == 1, "seed %u", seed);
+	KUNIT_ASSERT_GE_MSG(test, got, usable.min_khz, "seed %u", seed);
+	KUNIT_ASSERT_LE_MSG(test, got, usable.max_khz, "seed %u", seed);
 	if (!allowed_count)
 		return;
 
 	KUNIT_ASSERT_TRUE_MSG(test, listed(allowed, allowed_count, got), "seed %u", seed);
-	KUNIT_ASSERT_TRUE_MSG(test, listed(allowed, allowed_count, detour), "seed %u", seed);
 	for (i = 0; i < allowed_count; i++) {
 		bool better = got < want ? allowed[i] > got :
 					   allowed[i] >= want && allowed[i] < got;
@@ -159,27 +157,16 @@ static void test_any_choice_is_the_best_inside_the_limits_and_not_skipped(struct
 		check_random_policy(test, seed);
 }
 
-static void test_rounding_is_not_drift(struct kunit *test)
+static void test_each_known_board_has_a_source_and_skips_no_top_clock(struct kunit *test)
 {
-	KUNIT_EXPECT_FALSE(test, soekris_drifted(800000, 799999));
-	KUNIT_EXPECT_FALSE(test, soekris_drifted(1725000, 1700000));
-	KUNIT_EXPECT_FALSE(test, soekris_drifted(1725000, 0));
-	KUNIT_EXPECT_TRUE(test, soekris_drifted(2200000, 2000000));
-	KUNIT_EXPECT_TRUE(test, soekris_drifted(600000, 1600000));
-}
+	const struct soekris_board *board;
 
-static void test_the_period_follows_the_latency_within_bounds(struct kunit *test)
-{
-	KUNIT_EXPECT_EQ(test, soekris_period_us(10000, 0), 1000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(109000, 0), 1000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(324000, 0), 1296);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(900000, 0), 3600);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(1000000, 0), 1000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(U32_MAX - 1, 0), 10000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(0, 0), 1000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(U32_MAX, 0), 1000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(20000, 5000), 5000);
-	KUNIT_EXPECT_EQ(test, soekris_period_us(20000, U32_MAX), 10000);
+	for (board = soekris_boards; board->name; board++) {
+		KUNIT_EXPECT_TRUE(test, board->reason && board->source && board->compatible[0]);
+		KUNIT_EXPECT_NULL(test, board->compatible[ARRAY_SIZE(board->compatible) - 1]);
+		KUNIT_EXPECT_TRUE(test, soekris_board_skips(board, board->skip_khz[0] ?: 1, 0));
+		KUNIT_EXPECT_FALSE(test, soekris_board_skips(board, 1000000, 2));
+	}
 }
 
 static struct kunit_case freq_cases[] = {
@@ -189,8 +176,7 @@ static struct kunit_case freq_cases[] = {
 	KUNIT_CASE(test_the_upper_limit_wins_when_limits_cross),
 	KUNIT_CASE(test_a_driver_without_a_table_gets_steps),
 	KUNIT_CASE(test_any_choice_is_the_best_inside_the_limits_and_not_skipped),
-	KUNIT_CASE(test_rounding_is_not_drift),
-	KUNIT_CASE(test_the_period_follows_the_latency_within_bounds),
+	KUNIT_CASE(test_each_known_board_has_a_source_and_skips_no_top_clock),
 	{}
 };
 

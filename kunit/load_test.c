@@ -11,12 +11,10 @@
 static struct soekris_sample after(const struct soekris_glimpse *first,
 				   const struct soekris_glimpse *second)
 {
-	struct soekris_sample sample;
 	struct soekris_load load = {};
 
-	soekris_load_sample(&load, first, 1000, &sample);
-	soekris_load_sample(&load, second, 1000, &sample);
-	return sample;
+	soekris_load_sample(&load, first, 1000, 1000);
+	return soekris_load_sample(&load, second, 1000, 1000);
 }
 
 static void test_tasks_and_softirqs_are_load(struct kunit *test)
@@ -24,8 +22,6 @@ static void test_tasks_and_softirqs_are_load(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).busy);
 	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).busy);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK, .task = 7)).task, 7);
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).user);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(KTHREAD)).user);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK_SOFTIRQ, .task = 7)).task, 0);
 }
 
@@ -50,18 +46,30 @@ static void test_the_governors_own_worker_is_not_load(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK), GLIMPSE(OWN_WORKER)).unbroken);
 }
 
-static void test_an_ignored_task_breaks_runs_as_idle_does(struct kunit *test)
+static bool goes_on(struct soekris_load *load, const struct soekris_glimpse *now)
 {
-	struct soekris_sample sample;
-	struct soekris_load load = {};
-	int i;
+	return soekris_load_sample(load, now, 1000, 1000).unbroken;
+}
 
-	soekris_load_sample(&load, GLIMPSE(IGNORED_TASK), 1000, &sample);
-	KUNIT_EXPECT_FALSE(test, sample.busy);
-	for (i = 1; i <= 32; i++) {
-		soekris_load_sample(&load, GLIMPSE(TASK), 1000, &sample);
-		KUNIT_EXPECT_EQ(test, sample.unbroken, i == 32);
-	}
+static void test_beside_an_ignored_task_only_one_tasks_own_run_counts(struct kunit *test)
+{
+	struct soekris_load load = {};
+
+	KUNIT_EXPECT_FALSE(test,
+			   soekris_load_sample(&load, GLIMPSE(IGNORED_TASK), 1000, 1000).busy);
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 1)));
+	KUNIT_EXPECT_TRUE(test, goes_on(&load, GLIMPSE(TASK, .task = 1)));
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 1, .task_exits = 1)));
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 2, .task_exits = 1)));
+}
+
+static void test_an_ignored_task_is_forgotten_once_the_cpu_has_idled(struct kunit *test)
+{
+	struct soekris_load load = {};
+
+	goes_on(&load, GLIMPSE(IGNORED_TASK));
+	goes_on(&load, GLIMPSE(TASK, .task = 1, .idle_exits = 1));
+	KUNIT_EXPECT_TRUE(test, goes_on(&load, GLIMPSE(TASK, .task = 2, .idle_exits = 1)));
 }
 
 static bool waits(u32 before_us, u32 now_us)
@@ -72,8 +80,8 @@ static bool waits(u32 before_us, u32 now_us)
 
 static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
 {
-	KUNIT_EXPECT_TRUE(test, waits(100, 600));
-	KUNIT_EXPECT_FALSE(test, waits(100, 599));
+	KUNIT_EXPECT_TRUE(test, waits(100, 601));
+	KUNIT_EXPECT_FALSE(test, waits(100, 600));
 	KUNIT_EXPECT_TRUE(test, waits(U32_MAX - 100, 800));
 	KUNIT_EXPECT_FALSE(test, waits(5000, 5000));
 	KUNIT_EXPECT_FALSE(test, waits(5000, 4000));
@@ -85,56 +93,41 @@ static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
 static int samples_waiting(u32 leap_us, u32 span_us)
 {
 	struct soekris_load load = { .last.iowait_us = 1 };
-	struct soekris_sample sample;
+	const struct soekris_glimpse *now = GLIMPSE(IDLE, .iowait_us = 1 + leap_us);
 	int i, count = 0;
 
-	for (i = 0; i < 100; i++) {
-		soekris_load_sample(&load, GLIMPSE(IDLE, .iowait_us = 1 + leap_us), span_us,
-				    &sample);
-		count += sample.busy;
-	}
+	for (i = 0; i < 100; i++)
+		count += soekris_load_sample(&load, now, span_us, span_us).busy;
 	return count;
 }
 
 static void test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, samples_waiting(TICK_USEC, TICK_USEC / 10), 10);
-	KUNIT_EXPECT_EQ(test, samples_waiting(TICK_USEC, TICK_USEC), 1);
-	KUNIT_EXPECT_EQ(test, samples_waiting(S32_MAX, TICK_USEC / 10), 11);
+	KUNIT_EXPECT_EQ(test, samples_waiting(LONGEST_TICK_US, LONGEST_TICK_US / 10), 10);
+	KUNIT_EXPECT_EQ(test, samples_waiting(LONGEST_TICK_US, LONGEST_TICK_US), 1);
+	KUNIT_EXPECT_EQ(test, samples_waiting(S32_MAX, LONGEST_TICK_US / 10), 11);
 }
 
-static void test_traffic_is_any_change_in_the_net_rx_count(struct kunit *test)
+static void test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between(struct kunit *test)
 {
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE, .net_rx = U32_MAX), GLIMPSE(IDLE)).traffic);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).traffic);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).slept_us, 1000);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).slept_us, 0);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE, .idle_exits = 1)).slept_us, 0);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE, .softirqs = U32_MAX), GLIMPSE(IDLE)).slept_us, 0);
 }
 
-/* Return the sample that ends a parked stretch, with a hold of 30 periods. */
-static struct soekris_sample unparked(u64 parked, u32 net_rx, bool holding)
+static u32 slept_parked(u32 us, u32 softirqs)
 {
-	struct soekris_sample sample;
-	struct soekris_load load = {};
+	struct soekris_load load = { .parked = true };
 
-	soekris_load_sample(&load, GLIMPSE(IDLE, .net_rx = net_rx), 1000, &sample);
-	soekris_load_unpark(&load, parked, 30, holding, &sample);
-	return sample;
+	return soekris_load_sample(&load, GLIMPSE(TASK, .softirqs = softirqs), us, 1000).slept_us;
 }
 
-static void test_a_parked_stretch_is_idle_time_unless_packets_came_in_a_hold(struct kunit *test)
+static void test_a_softirq_spoils_a_period_of_parked_sleep(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, unparked(20, 0, true).periods, 20);
-	KUNIT_EXPECT_EQ(test, unparked(20, 1, false).periods, 20);
-	KUNIT_EXPECT_EQ(test, unparked(20, 1, true).periods, 1);
-	KUNIT_EXPECT_EQ(test, unparked(0, 0, false).periods, 1);
-	KUNIT_EXPECT_EQ(test, unparked(1ULL << 32, 0, false).periods, U32_MAX);
-}
-
-static void test_packets_while_parked_are_traffic_if_each_hold_had_one(struct kunit *test)
-{
-	KUNIT_EXPECT_TRUE(test, unparked(300, 10, false).traffic);
-	KUNIT_EXPECT_FALSE(test, unparked(301, 10, false).traffic);
-	KUNIT_EXPECT_FALSE(test, unparked(1, 1, false).traffic);
-	KUNIT_EXPECT_TRUE(test, unparked(U32_MAX, 1U << 31, false).traffic);
+	KUNIT_EXPECT_EQ(test, slept_parked(U32_MAX, 0), U32_MAX);
+	KUNIT_EXPECT_EQ(test, slept_parked(20000, 3), 17000);
+	KUNIT_EXPECT_EQ(test, slept_parked(20000, U32_MAX), 0);
 }
 
 static struct kunit_case load_cases[] = {
@@ -142,12 +135,12 @@ static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_a_run_survives_a_task_switch_but_not_the_idle_task),
 	KUNIT_CASE(test_one_long_softirq_is_a_run_and_two_short_ones_are_not),
 	KUNIT_CASE(test_the_governors_own_worker_is_not_load),
-	KUNIT_CASE(test_an_ignored_task_breaks_runs_as_idle_does),
+	KUNIT_CASE(test_beside_an_ignored_task_only_one_tasks_own_run_counts),
+	KUNIT_CASE(test_an_ignored_task_is_forgotten_once_the_cpu_has_idled),
 	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
 	KUNIT_CASE(test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick),
-	KUNIT_CASE(test_traffic_is_any_change_in_the_net_rx_count),
-	KUNIT_CASE(test_a_parked_stretch_is_idle_time_unless_packets_came_in_a_hold),
-	KUNIT_CASE(test_packets_while_parked_are_traffic_if_each_hold_had_one),
+	KUNIT_CASE(test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between),
+	KUNIT_CASE(test_a_softirq_spoils_a_period_of_parked_sleep),
 	{}
 };
 

@@ -37,7 +37,7 @@ test_a_broken_driver_is_tried_ever_more_seldom() {
 		stop_background
 		sleep 12
 	done
-	# Of these, up to 13 are the first tries of a rise.
+	# Each of the four other entries, once a minute.
 	expect "tries in two minutes" "$(cat "$FAULTS/calls")" -le 20
 	expect "lines logged" "$(dmesg | wc -l)" -le 20
 	fault fail=0
@@ -59,6 +59,59 @@ test_a_frequency_that_always_fails_does_not_delay_a_rise() {
 		expect "the busy clock" "$(clock_after 50)" $TOP
 		stop_background
 	done
+}
+
+test_the_highest_entry_that_works_stands_in_for_a_refused_top() {
+	driver
+	take_over
+	expect "the idle clock" "$(clock_after 500)" $FLOOR
+	fault fail_from_khz=1600000
+	spin 1
+	expect "the busy clock" "$(clock_after 50)" 1200000
+	sleep 1
+	fault fail_from_khz=0
+	expect "the clock once the top works" "$(clock_after 2000)" $TOP
+}
+
+test_exchanging_one_skip_for_another_ends_a_backoff() {
+	driver
+	take_over skip_freqs=1600000
+	expect "the idle clock" "$(clock_after 500)" $FLOOR
+	fault fail=$FOREVER
+	spin 1
+	sleep 3
+	fault fail=0
+	tune skip_freqs=$FLOOR
+	expect "the clock" "$(clock_after 50)" $TOP
+}
+
+needs_fast_switching() {
+	[ "${FAST:-0}" = 1 ] || skip "only a fast switch does this"
+}
+
+test_a_driver_that_switches_by_the_resolved_index_is_governed() {
+	needs_fast_switching
+	# The core would resolve the floor to the skipped entry above it.
+	driver by_index=1 inefficient_khz=$FLOOR
+	take_over skip_freqs=800000
+	expect "workers" "$(workers | wc -l)" 0
+	still_governs $FLOOR $TOP
+	limit max 1200000 $VICTIM
+	still_governs $FLOOR 1200000
+	expect "writes of the skipped frequency" "$(grep -c ' 800000$' $HARDWARE/log)" 0
+	expect "failed switches" "$(counter failed_switches)" 0
+}
+
+test_a_fast_switch_that_falls_short_is_believed_and_tried_again() {
+	needs_fast_switching
+	driver
+	take_over resync_interval_ms=0
+	expect "the idle clock" "$(clock_after 500)" $FLOOR
+	fault clip_khz=1200000
+	spin 1
+	expect "the clipped clock" "$(clock_after 300)" 1200000
+	fault clip_khz=0
+	expect "the clock once it is let go" "$(clock_after 1000)" $TOP
 }
 
 test_a_detour_that_always_fails_does_not_block_the_target() {
@@ -139,6 +192,17 @@ test_a_get_that_rounds_is_not_drift() {
 	driver
 	fault get_less_khz=25000
 	leaves_alone
+}
+
+test_a_noisy_get_is_not_drift_and_hides_none() {
+	driver
+	fault get_noise=13
+	take_over resync_interval_ms=10
+	spin 1
+	sleep 1
+	expect "resyncs in 100 checks" "$(counter resyncs)" 0
+	fault move="1 1200000"
+	expect "the clock after it was moved" "$(clock_after 100)" $TOP
 }
 
 test_a_get_that_returns_0_is_not_drift() {

@@ -95,6 +95,6 @@ suspend_to() {
 
 teardown() {
 	[ -d $FAULTS ] || return 0
-	fault block_ms=0 get_ms=0 get_zero=0 fail=0 fail_khz=0
+	fault block_ms=0 get_ms=0 get_zero=0 fail=0 fail_khz=0 fail_from_khz=0
 	rmmod faulty
 }

@@ -24,7 +24,7 @@ test_a_policy_comes_back_governed_after_hotplug() {
 	# A CPU that goes down wakes tasks on the others.
 	still_governs $FLOOR $TOP 0
 	online 1 1
-	expect "the worker's CPUs" "$(worker_mask 1)" 2
+	expect "its workers" "$(pidof soekris:1 | wc -w)" 1
 	still_governs $FLOOR $TOP
 }
 
@@ -35,8 +35,15 @@ test_the_first_cpu_of_a_policy_takes_its_vote_offline_with_it() {
 	usleep 50000
 	online 2 0
 	still_governs $FLOOR $TOP 3 2
-	expect "the worker's CPUs" "$(worker_mask 2)" 8
 	online 2 1
 	still_governs $FLOOR $TOP 2
+}
+
+test_the_worker_stays_on_its_policy_if_the_driver_needs_that() {
+	driver cluster=2 any_cpu=0
+	govern soekris
+	online 2 0
+	still_governs $FLOOR $TOP 3 2
+	online 2 1
 	expect "the worker's CPUs" "$(worker_mask 2)" c
 }

@@ -43,7 +43,7 @@ test_the_echo_loads_it_with_the_options_of_modprobe_d() {
 test_the_alias_loads_it_with_the_defaults() {
 	modprobe gov_soekris
 	expect "the defaults" "$(settings)" "ignore_nice_load:0 io_is_busy:0 \
-resync_interval_ms:1000 sampling_down_factor:30 sampling_rate:0 skip_freqs: up_threshold:80"
+resync_interval_ms:1000 sampling_down_factor:0 sampling_rate:0 skip_freqs: up_threshold:80"
 }
 
 test_values_last_until_unload_and_can_be_written_back() {
@@ -74,7 +74,7 @@ test_a_bad_write_changes_nothing() {
 	done
 	refused up_threshold 0 101 ''
 	refused sampling_rate 199 1000001
-	refused sampling_down_factor 0 100001
+	refused sampling_down_factor 100001
 	refused io_is_busy 2
 	refused ignore_nice_load 2
 	refused resync_interval_ms 3600001
@@ -121,7 +121,7 @@ test_the_counters_count_and_are_read_only() {
 
 test_a_worker_exists_only_where_the_driver_sleeps() {
 	start
-	expect "real-time workers" "$(workers | awk '$41 == 1' | wc -l)" "${WORKERS:?}"
+	expect "real-time workers" "$(workers | awk '$41 == 1 || $41 == 6' | wc -l)" "${WORKERS:?}"
 }
 
 test_ignore_nice_load_ignores_nice_tasks_only() {
@@ -132,6 +132,21 @@ test_ignore_nice_load_ignores_nice_tasks_only() {
 	expect "the clock when that is ignored" "$(idle_clock)" "$(lowest)"
 	spin 0
 	expect "the clock with a normal task too" "$(idle_clock)" "$(highest)"
+}
+
+test_a_nice_job_that_has_ended_does_not_delay_the_next_burst() {
+	local loops due
+
+	loops=$(bursts calibrate)
+	stay_on 0
+	start ignore_nice_load=1
+	bursts -p "$loops" 1 20000 1500000 >/tmp/burst &
+	usleep 400000
+	sched nice 10 bursts "$loops" 1 5000 0 >/dev/null
+	wait $!
+	due=$(cut -d' ' -f2 /tmp/burst)
+	expect "the clock before the burst" "$(clock_at "$due")" "$(lowest)"
+	expect "the clock three periods into it" "$(clock_at $((due + 3500)))" "$(highest)"
 }
 
 test_sampling_down_factor_is_the_hold() {
@@ -147,6 +162,5 @@ test_up_threshold_is_the_load_that_saturates() {
 	expect "% of the time at the floor under light traffic" "$(share_at "$(lowest)")" -ge 90
 	echo 5 >$TUNABLES/up_threshold
 	watch packets 0 1 8:3000
-	# So light a load goes unsampled now and then, and the clock dips.
 	expect "% of the time at the top when that saturates" "$(share_at "$(highest)")" -ge 40
 }

@@ -169,7 +169,7 @@ test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	usleep 900000
 	expect "jumps" "$(counter jumps)" -ge 3
 	tune sampling_rate=0
-	tune sampling_down_factor=30
+	tune sampling_down_factor=0
 	still_governs $FLOOR $TOP
 }
 
@@ -256,7 +256,7 @@ test_siblings_never_switch_at_once() {
 		background taskset -c 1 bursts -s 2 2000 1000 2000 6000
 		usleep 700000
 		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 3
-		tune sampling_down_factor=30
+		tune sampling_down_factor=0
 		still_governs $FLOOR $TOP 1 0
 		rmmod faulty
 	done
@@ -270,7 +270,7 @@ test_a_clock_moved_during_suspend_is_forced_at_resume() {
 	suspend_to platform
 	stop_background
 	expect "the clock" "$(clock_after 100)" $TOP
-	tune sampling_down_factor=30
+	tune sampling_down_factor=0
 	still_governs $FLOOR $TOP
 }
 
@@ -282,7 +282,7 @@ test_limits_hold_after_the_driver_fails_to_resume() {
 	limit max 1200000 $VICTIM
 	expect "the clock" "$(clock_after 100)" 800000
 	echo performance >$VICTIM/scaling_governor
-	take_over sampling_down_factor=30
+	take_over sampling_down_factor=0
 	still_governs $FLOOR 800000
 }
 

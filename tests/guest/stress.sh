@@ -11,7 +11,7 @@ CPUS=/sys/devices/system/cpu
 COUNT=$(nproc)
 
 # Each kind of operation, and how many of a thousand are of it.
-KINDS='tunable:350 limit:290 read:170 governor:80 boost:50 fault:47 hotplug:8 module:2 suspend:2 unbind:1'
+KINDS='tunable:320 limit:280 device:30 namespace:10 read:170 governor:80 boost:50 fault:47 hotplug:8 module:2 suspend:2 unbind:1'
 
 # roll N: set $rolled to a number below N. Nothing here forks, as that is slow.
 roll() {
@@ -50,7 +50,7 @@ do_tunable() {
 	pick $TUNABLES /sys/module/cpufreq_soekris/parameters
 	dir=$picked
 	pick sampling_rate=0 sampling_rate=2000 sampling_rate=20000 up_threshold=5 up_threshold=80 \
-		sampling_down_factor=1 sampling_down_factor=2 sampling_down_factor=30 io_is_busy=0 \
+		sampling_down_factor=0 sampling_down_factor=1 sampling_down_factor=30 io_is_busy=0 \
 		io_is_busy=1 ignore_nice_load=0 ignore_nice_load=1 resync_interval_ms=0 \
 		resync_interval_ms=1 resync_interval_ms=50 skip_freqs= skip_freqs=400000 \
 		skip_freqs=1600000,2000000 skip_freqs=400000,800000,1200000,2000000
@@ -59,8 +59,21 @@ do_tunable() {
 
 do_read() {
 	pick_policy
-	pick soekris/usable_freqs soekris/jumps soekris/sampling_period_us cpuinfo_cur_freq
-	read -r _ <"$policy/$picked"
+	pick "$policy"/soekris/usable_freqs "$policy"/soekris/jumps "$policy"/cpuinfo_cur_freq \
+		"$policy"/soekris/sampling_period_us /sys/kernel/debug/soekris/switches \
+		/sys/kernel/debug/soekris/samples
+	read -r _ <"$picked"
+}
+
+# A pair of devices comes and goes.
+do_device() {
+	ip link add "pair$worker" type veth && ip link delete "pair$worker"
+}
+
+# The NIC leaves with its traffic, and comes back when the namespace ends, as a pair dies there.
+do_namespace() {
+	# shellcheck disable=SC2016 # the inner shell expands it
+	unshare -n sh -c 'ip link add inner type veth && nsenter -t 1 -n ip link set nic0 netns $$'
 }
 
 do_boost() {
@@ -106,12 +119,15 @@ do_unbind() {
 	rmmod faulty && modprobe faulty boost_khz=$TOP "$shape" "$picked" && { govern soekris || true; }
 }
 
-# pick_kind DONE. Each worker owes one rare kind, so that even a short run has them all.
+# pick_kind DONE. Each worker owes two rare kinds, so that even a short run has them all.
 pick_kind() {
 	local kind
 
-	if [ "$1" = $((10 * worker)) ]; then
-		set -- hotplug module suspend unbind
+	if [ "$1" = $((10 * worker)) ] || [ "$1" = $((10 * worker + 1)) ]; then
+		case $1 in
+		*0) set -- hotplug module suspend unbind ;;
+		*) set -- device namespace ;;
+		esac
 		shift $((worker % $#))
 		picked=$1
 		return
@@ -191,7 +207,7 @@ test_everything_at_once_leaves_no_warning_or_hang() {
 	for number in 1 2; do
 		background bursts -s $((SEED + number)) 10000 1000000 20000 600000
 	done
-	background sh -c "while :; do echo '0 $SEED 20 0:400 1:100' >$NIC/run; done"
+	background sh -c "while :; do echo '0 $SEED 20 0:200 1:100 8p:20' >$NIC/run; done"
 
 	for number in $(seq $WORKERS); do
 		work "$number" >"/tmp/done.$number" 2>/dev/null &

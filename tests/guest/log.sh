@@ -1,0 +1,102 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# The latest switches, and the stream of samples.
+
+# shellcheck source=tests/guest/faulty.sh
+. /tests/faulty.sh
+
+SWITCHES=/sys/kernel/debug/soekris/switches
+SAMPLES=/sys/kernel/debug/soekris/samples
+
+# Each of CPU 1's, as "FROM TO CAUSE NAME".
+switches() {
+	awk '$2 == 1 && NF == 9 { print $4, $5, $7, $9 }' $SWITCHES
+}
+
+# spin_as NAME: it names itself before it wakes.
+spin_as() {
+	# shellcheck disable=SC2016 # the inner shell expands it
+	background taskset -c 1 sh -c 'printf "$0" >/proc/self/comm; read -r -t 0.6 _ <>/tmp/never
+		while :; do :; done' "$1"
+}
+
+setup() {
+	[ -e /tmp/never ] || mkfifo /tmp/never
+	driver
+	take_over
+	usleep 300000
+}
+
+test_each_switch_is_logged_with_its_cause() {
+	setup
+	expect "the first ones" "$(switches | head -n 3 | xargs)" \
+		"$TOP 1600000 start - 1600000 $TOP start - $TOP $FLOOR fall -"
+	spin_as hog
+	sleep 1
+	expect "the rise" "$(switches | tail -n 1)" "$FLOOR $TOP task hog"
+	limit max 1600000 $VICTIM
+	tune skip_freqs=1600000
+	usleep 20000
+	expect "the last ones" "$(switches | grep -v task | tail -n 2 | xargs)" \
+		"$TOP 1600000 limits - 1600000 1200000 tunables -"
+}
+
+test_a_program_that_a_shell_becomes_is_credited() {
+	setup
+	# shellcheck disable=SC2016 # the inner shell expands it
+	background taskset -c 1 sh -c 'for i in $(seq 300); do :; done; exec md5sum /dev/zero'
+	sleep 2
+	expect "the last line" "$(switches | tail -n 1 | cut -d' ' -f2-)" "$TOP task md5sum"
+}
+
+test_a_tasks_name_cannot_forge_a_line() {
+	setup
+	spin_as 'a\n1 \\\033\303'
+	sleep 1
+	expect "the rise" "$(switches | tail -n 1)" "$FLOOR $TOP task a\\x0a1\\x20\\x5c\\x1b\\xc3"
+}
+
+test_only_root_reads_names_and_samples() {
+	setup
+	spin_as secret
+	sleep 1
+	echo 'nobody:x:99:99::/:/bin/sh' >/etc/passwd
+	chmod 755 /sys/kernel/debug
+	su nobody -c "cat $SWITCHES" >/tmp/seen
+	grep -q ' task 0 -$' /tmp/seen
+	expect "names" "$(grep -c secret /tmp/seen)" 0
+	! su nobody -c "cat $SAMPLES" || fail "anyone can record"
+}
+
+test_the_log_keeps_the_latest_and_answers_while_a_switch_blocks() {
+	setup
+	for _ in $(seq 140); do
+		limit min 800000 $VICTIM
+		limit min 0 $VICTIM
+	done
+	fault block_ms=5000
+	spin 1
+	usleep 100000
+	watch cp $SWITCHES /tmp/seen
+	expect "µs to read it" $((TO - FROM)) -le 1000000
+	expect "lines" "$(wc -l </tmp/seen)" 257
+	expect "lines of the start" "$(grep -c start /tmp/seen)" 0
+	sed 1d /tmp/seen | sort -cn
+}
+
+test_samples_that_do_not_fit_are_counted() {
+	local taken
+
+	setup
+	tune sampling_rate=200
+	exec 3<$SAMPLES
+	! cat $SAMPLES || fail "there can be two readers"
+	background taskset -c 1 bursts 100 100000 100 100
+	sleep 2
+	echo performance >$VICTIM/scaling_governor
+	cat <&3 >/tmp/seen
+	taken=$(grep -c '^sample 1 ' /tmp/seen)
+	expect "samples" "$taken" -ge 1000
+	expect "samples, with those lost" $((taken + $(sed -n 's/^lost //p' /tmp/seen))) -ge 6000
+	expect "cut lines" "$(awk '$1 == "sample" && NF != 20' /tmp/seen)" ""
+}

@@ -1,0 +1,65 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# Real-time tasks against the worker. For a board with a policy for each of two CPUs.
+
+# shellcheck source=tests/guest/lib.sh
+. /tests/lib.sh
+
+# needs_worker POLICY: 1 is SCHED_FIFO, at 99, and 6 is SCHED_DEADLINE, which will do for either.
+needs_worker() {
+	workers | awk -v wanted="$1" 'END { exit !($41 == 6 || ($41 == wanted && $40 == 99)) }' ||
+		skip "this kernel lacks schedutil, or does not export sched_setattr_nocheck()"
+}
+
+# rises_alone CLASS NUMBER WORKER: with no other CPU to turn to.
+rises_alone() {
+	local loops
+
+	loops=$(bursts calibrate)
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	start
+	needs_worker "$3"
+	# The burst is due 300 ms after the start, and lasts 100.
+	watch sched "$1" "$2" bursts "$loops" 1 100000 0
+	expect "the clock before the burst" "$(clock_at $((FROM + 290000)))" "$(lowest)"
+	expect "the clock soon after it began" "$(clock_at $((FROM + 325000)))" "$(highest)"
+}
+
+test_one_cpu_rises_under_a_fifo_task() {
+	rises_alone fifo 98 1
+}
+
+test_one_cpu_rises_under_a_deadline_task() {
+	rises_alone deadline 80 6
+}
+
+# The scheduler refuses both if it has lost count of the deadline tasks' bandwidth.
+test_workers_that_have_gone_leave_no_bandwidth_behind() {
+	for _ in 1 2 3; do
+		govern soekris
+		govern performance
+	done
+	usleep 100000
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	sched deadline 85 true
+}
+
+# The task turns real-time before, during and after its CPU's switch.
+test_a_task_that_turns_real_time_in_mid_switch_holds_up_no_cap() {
+	local us
+
+	stay_on 0
+	start
+	for us in 0 1000 1150 1300 1450 2000; do
+		background taskset -c 1 sched turn 99 $us
+		usleep 550000
+		echo 800000 >$CPUFREQ/policy1/scaling_max_freq &
+		watch usleep 200000
+		expect "the clock 200 ms after a cap, with the task $us µs in" "$(clock_at_end 1)" 800000
+		spin 0
+		watch usleep 50000
+		expect "the other policy's busy clock" "$(clock_at_end 0)" "$(highest)"
+		stop_background
+		limit max "$(highest 1)" $CPUFREQ/policy1
+	done
+}
