@@ -24,7 +24,7 @@ timed() {
 	local mean_us middle
 
 	meter_start
-	bursts -s "$SEED" "$@" >/tmp/bursts
+	${CLASS:-} bursts -s "$SEED" "$@" >/tmp/bursts
 	meter_stop
 	read -r mean_us middle </tmp/bursts
 	note time_us "$mean_us"
@@ -42,6 +42,14 @@ tasks() {
 	timed $options "$LOOPS" "$@"
 }
 
+# in_class CLASS NUMBER LOAD...: see tests/programs/sched.c.
+in_class() {
+	local CLASS="sched $1 $2"
+
+	shift 2
+	"$@"
+}
+
 beside_chatter() {
 	background bursts "$LOOPS" 1000000 300 10000
 	tasks "$@"
@@ -57,24 +65,51 @@ program() {
 
 # The last CPU takes the packets.
 traffic() {
-	local drops p50 p99
+	local packets drops p50 p99
 
 	meter_start
-	echo "$((CPUS - 1)) $SEED $*" >$NIC/run
+	echo "${QUEUE:-$((CPUS - 1))} $SEED $*" >$NIC/run
 	meter_stop
-	read -r _ drops p50 p99 <$NIC/run
+	read -r packets drops p50 p99 <$NIC/run
+	note packets "$packets"
 	note drops "$drops"
 	note p50_us "$p50"
 	note p99_us "$p99"
 }
 
-# No silence first: the traffic begins 1 ms after the shell has set the run up.
-prompt_traffic() {
-	local parameter=/sys/module/nic/parameters/lead_in_ms
+# with FILE VALUE LOAD...
+with() {
+	local file=$1 before
 
-	echo 1 >$parameter
-	LEAD_IN_MS=0 traffic "$@"
-	echo 300 >$parameter
+	before=$(cat "$file")
+	echo "$2" >"$file"
+	shift 2
+	"$@"
+	echo "$before" >"$file"
+}
+
+threaded() {
+	with /sys/class/net/nic0/threaded 1 "$@"
+}
+
+four_sleeps() {
+	with $HARDWARE/sleeps $((4 * $(cat $HARDWARE/sleeps))) "$@"
+}
+
+everywhere() {
+	local QUEUE=-1
+
+	"$@"
+}
+
+# The clock is pinned, so that the kernel's time over a packet is a count of instructions.
+routed() {
+	route_nics
+	limit min "$(highest)"
+	with /sys/module/nic/parameters/routed 1 "$@"
+	note stack_ns "$(cat $NIC/stack_ns)"
+	expect "packets routed" "$(cat /sys/class/net/nic1/statistics/tx_packets)" -ge \
+		"$(cut -d' ' -f1 $NIC/run)"
 }
 
 idle() {

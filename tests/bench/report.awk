@@ -1,33 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# From the guests' rows to a table on standard output, results.json in the directory
-# "out", and gnuplot's data in the directory "plots".
-#
-# A row is: KIND SET BOARD CPUS HZ GOVERNOR LOAD, and then
-#   figure: SEED NAME VALUE     clock: MICROSECONDS KHZ     remark: TEXT
+# After figures.awk: a table and the targets on standard output, results.json in the
+# directory "out", and gnuplot's data in the directory "plots".
 
 BEGIN {
-	columns = split("speed p50_ms p99_ms drops energy energy_idle0 energy_idle50 " \
-			"switches_per_s wakeups_per_s own_cpu clock_mhz", key)
-	split("speed%,p50 ms,p99 ms,drops,energy%,idle 0%,idle 50%,switch/s,wakeup/s,own CPU%,MHz",
-	      title, ",")
-	split("1 2 2 0 1 1 1 1 1 2 0", digits)
-}
-
-{ run = $2 " " $3 " " $4 " " $5 " " $7 }
-
-$1 == "figure" {
-	if (!(run in contenders))
-		runs[++run_count] = run
-	if (!((run, $6) in seeds))
-		contender[run, ++contenders[run]] = $6
-	seeds[run, $6] = $8
-	raw[run, $6, $8, $9] = $10
-}
-
-$1 == "remark" && NF > 7 {
-	remark[run] = $0
-	for (i = 0; i < 7; i++)
-		sub(/^[^ ]+ /, "", remark[run])
+	columns = split("speed p50_ms p99_ms drops energy mw energy_idle0 energy_idle50 at_floor " \
+			"switches_per_s wakeups_per_s own_cpu clock_mhz hook_instructions " \
+			"hook_of_stack of_bound sim_speed sim_energy", key)
+	split("speed%,p50 ms,p99 ms,drops,energy%,mW,idle 0%,idle 50%,floor%,switch/s,wakeup/s," \
+	      "own CPU%,MHz,hook,of stack%,of bound,sim speed,sim energy", title, ",")
+	split("1 2 2 0 1 1 1 1 1 1 1 2 0 0 1 2 1 1", digits)
 }
 
 $1 == "clock" && $2 == "main" && $7 == "bursts-40ms" {
@@ -35,69 +16,6 @@ $1 == "clock" && $2 == "main" && $7 == "bursts-40ms" {
 		printf "%s%s\n", traced ? "200 " mhz "\n\n\n" : "", $6 >(plots "/burst.dat")
 	traced = $6
 	print $8 / 1000, mhz = $9 / 1000 >(plots "/burst.dat")
-}
-
-function has(governor, seed, name) {
-	return (run, governor, seed, name) in raw
-}
-
-function get(governor, seed, name) {
-	return raw[run, governor, seed, name]
-}
-
-function rate(governor, seed, name) {
-	return get(governor, seed, name) / get(governor, seed, "seconds")
-}
-
-function energy(governor, seed, idle_share) {
-	return get(governor, seed, "busy_energy") + idle_share * get(governor, seed, "idle_energy")
-}
-
-# One seed's value of a column, or "" if the load has none.
-function value(governor, seed, name,    share, extra, part) {
-	if (has(governor, seed, name))
-		return get(governor, seed, name)
-	if (name == "speed" && has(governor, seed, "time_us"))
-		return 100 * get("performance", seed, "time_us") / get(governor, seed, "time_us")
-	if (name ~ /^p.._ms$/ && has(governor, seed, "p50_us"))
-		return get(governor, seed, substr(name, 1, 3) "_us") / 1000
-	if (name == "clock_mhz" && has(governor, seed, "clock_khz"))
-		return get(governor, seed, "clock_khz") / 1000
-	if (name ~ /^energy/ && has(governor, seed, "busy_energy") && !has(governor, seed, "speed")) {
-		share = name == "energy" ? 0.25 : name == "energy_idle50" ? 0.5 : 0
-		return 100 * energy(governor, seed, share) / energy("performance", seed, share)
-	}
-	if (name != "own_cpu")
-		return ""
-
-	split(run, part)
-	if (has(governor, seed, "timer_ns"))
-		return (rate(governor, seed, "timer_ns") - rate("performance", seed, "timer_ns")) / 1e7 / part[3]
-	# Instructions beyond performance's, where both did the same work.
-	if (part[3] > 1 || has(governor, seed, "speed") ||
-	    (has(governor, seed, "drops") && get(governor, seed, "drops")))
-		return ""
-	extra = get(governor, seed, "work_s") - get("performance", seed, "work_s")
-	return 100 * extra / get(governor, seed, "seconds")
-}
-
-# Set mean, low and high over the seeds, and return whether there are any.
-function summarise(governor, name,    seed, x, count) {
-	mean = count = 0
-	for (seed = 1; seed <= seeds[run, governor]; seed++) {
-		x = value(governor, seed, name)
-		if (x == "")
-			continue
-		x += 0
-		if (!count++)
-			low = high = x
-		low = x < low ? x : low
-		high = x > high ? x : high
-		mean += x
-	}
-	if (count)
-		mean /= count
-	return count
 }
 
 function cell(governor, column,    format, spread) {
@@ -116,8 +34,8 @@ function print_table(    part, i, column, line) {
 	for (i = 0; i <= contenders[run]; i++) {
 		line = sprintf("  %-14s", i ? contender[run, i] : "")
 		for (column = 1; column <= columns; column++)
-			if (summarise("performance", key[column]))
-				line = line sprintf(" %11s", i ? cell(contender[run, i], column) : title[column])
+			if (summarise("performance", key[column]) || summarise("soekris", key[column]))
+				line = line sprintf(" %10s", i ? cell(contender[run, i], column) : title[column])
 		print line
 	}
 }
@@ -143,9 +61,28 @@ function write_point(governor,    part, speed) {
 	print part[5], governor, mean, speed >(plots "/speed-energy.dat")
 }
 
+function print_targets(    i, verdict, missed) {
+	print "\nTargets"
+	for (i = 1; i <= target_count; i++) {
+		verdict = judge(i)
+		missed += verdict == "MISSED"
+		if (verdict != "")
+			printf "  %-13s %-12s %d CPU  %-16s %-17s %8.2f  must %s %-5s goal %s\n", verdict,
+			       target[2], target[3], target[5], target[6], mean, target[7], target[8], target[9]
+	}
+	if (worst_run) {
+		verdict = worst_disagreement ^ 2 > 9 ? "MISSED" : "met"
+		missed += verdict == "MISSED"
+		printf "  %-13s the simulator is within 3 points: %+.1f at worst, in %s\n", verdict,
+		       worst_disagreement, worst_run
+	}
+	print missed + 0, "missed"
+}
+
 END {
-	print "Emulated boards. Speed and energy are shares of performance's. Energy is a model, with"
-	print "idle power at 25% of busy power, then at 0 and 50%. ~ is half the range over the seeds."
+	print "Emulated boards. Speed and energy are shares of performance's. Where there are no mW, energy"
+	print "is a model with idle power at 25% of busy power, then at 0 and 50%. ~ is half the range over"
+	print "the seeds. \"sim\" is the simulator's figure less this one."
 	for (r = 1; r <= run_count; r++) {
 		run = runs[r]
 		print_table()
@@ -155,6 +92,7 @@ END {
 		}
 	}
 	print "\n]" >(out "/results.json")
+	print_targets()
 	if (traced)
 		print 200, mhz >(plots "/burst.dat")
 }

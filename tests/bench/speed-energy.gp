@@ -2,7 +2,7 @@
 loads = system("cut -d' ' -f1 speed-energy.dat | uniq | xargs")
 set terminal svg size 430 * words(loads), 380 font "sans,13" background "white"
 set multiplot layout 1, words(loads)
-set xlabel "modelled energy, % of performance's"
+set xlabel "energy, % of performance's"
 set ylabel "speed, % of performance's"
 set xrange [0:115]
 set yrange [0:115]

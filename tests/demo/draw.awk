@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Draw the clock over time from guest.sh's output, "width" columns wide.
+# Draw the clock over time from guest.sh's output, "width" columns wide, under "title".
 
 # Numbers start at 0, but as subscripts they would start at "".
 BEGIN { scenes = levels = changes = 0 }
@@ -35,7 +35,7 @@ END {
 				height[x] = f + 0
 	}
 
-	print "\nThe CPU's real clock on an emulated Netgear R7800, with skip_freqs=384000\n"
+	print "\n" title "\n"
 	for (l = levels; l; l--) {
 		printf "%5d MHz |", level[l] / 1000
 		for (x = 0; x < width; x++)

@@ -24,7 +24,7 @@ main() {
 	scene idle usleep 400000
 	scene md5sum md5sum /tmp/file
 	scene idle usleep 100000
-	scene "packets: 20%, then a surge of 70%" packets 0 1 0:1 20:900 70:300 20:600
+	scene "packets: silence, a surge of 70%, then 20%" packets 0 1 0:1 70:300 20:900
 	scene idle usleep 500000
 	scene end true
 	frequencies 0 | sed 's/^/level /'

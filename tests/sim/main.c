@@ -1,0 +1,21 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* tests/sim/run builds this, and runs it at the top of the tree. */
+
+#include <err.h>
+
+#include "sim.h"
+
+int main(int argc, char **argv)
+{
+	if (argc == 2 && !strcmp(argv[1], "sweep"))
+		return sweep();
+	if (argc == 2 && !strcmp(argv[1], "search"))
+		return search();
+	if (argc == 2 && !strcmp(argv[1], "check"))
+		return check();
+	if (argc == 3 && !strcmp(argv[1], "replay"))
+		return replay(argv[2]);
+	if (argc == 6 && !strcmp(argv[1], "row"))
+		return row(argv[2], argv[3], argv[4], argv[5]);
+	errx(2, "wanted sweep, search, check, replay FILE, or row SETUP CPUS LOAD SEED");
+}
