@@ -9,7 +9,9 @@ PREFIX ?= /usr/local
 SBINDIR ?= $(PREFIX)/sbin
 MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
-CFLAGS ?= -Os -g
+CFLAGS ?= -g
+# It comes after CFLAGS, as nothing here gains from speed. OPTIMIZE= leaves the choice to them.
+OPTIMIZE ?= -Os
 INSTALL ?= install
 O ?= .
 
@@ -27,7 +29,7 @@ $(O)/soekrisctl: $(objects)
 vpath boards.c ../core
 $(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../VERSION Makefile $(O)/.cc.cmd
 	@mkdir -p $(@D)
-	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) $(OPTIMIZE) -c -o $@ $<
 
 # Another compiler builds everything anew, but "install" takes what has been built.
 $(O)/.cc.cmd: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)

@@ -21,7 +21,9 @@ meanwhile() {
 		usleep 5000
 		read -r now <"$file"
 	done
-	$action
+	# Taking a CPU offline can last longer than the rest of the run.
+	# shellcheck disable=SC2046 # the tool and its guard
+	kill -STOP $(pidof soekrisctl) && $action && kill -CONT $(pidof soekrisctl)
 	wait $tool
 }
 

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# soekrisctl on an R7800 that the module knows too, and so starts with its skips.
+
+# shellcheck source=tests/guest/tool-lib.sh
+. /tests/tool-lib.sh
+
+skips() {
+	cat $TUNABLES/skip_freqs
+}
+
+test_the_modules_list_is_told_as_the_boards_and_outlasts_disable() {
+	ctl 0 enable
+	says "Known board \(ipq806x\): skipping 384 MHz, as it adds latency"
+	says "at most 5 times a second here\.$"
+	omits warning
+	ctl 0 disable
+	expect "the skips" "$(skips)" 384000
+}
+
+test_an_empty_list_that_the_owner_gave_the_module_wins() {
+	modprobe cpufreq_soekris skip_freqs=
+	ctl 0 enable
+	expect "the skips" "$(skips)" ""
+	complains "bring back 384 MHz"
+	omits "Known board"
+}
+
+test_the_boards_list_returns_once_nothing_overrides_it() {
+	local flag
+
+	for flag in --skip=none --max=384MHz; do
+		ctl 0 enable $flag
+		expect "the skips with $flag" "$(skips)" ""
+		ctl 0 enable
+		expect "the skips after $flag" "$(skips)" 384000
+		says "Known board"
+	done
+}
+
+test_a_module_that_was_loaded_before_the_driver_has_the_boards_list() {
+	rmmod cpufreq-dt
+	modprobe cpufreq_soekris
+	modprobe cpufreq-dt
+	ctl 0 enable
+	expect "usable" "$(cat $POLICY/soekris/usable_freqs)" "600000 800000 1000000 1400000 1725000"
+	says "Known board"
+}
+
+test_doctor_keeps_to_the_configured_list_in_place_of_the_boards() {
+	modprobe cpufreq_soekris
+	put /etc/soekris.conf skip_freqs=600MHz
+	# This board's clock does not slow its CPUs, which is a finding.
+	unchanged_by ctl 1 doctor
+	says "not timed: 600 MHz"
+}
