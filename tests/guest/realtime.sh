@@ -33,6 +33,17 @@ test_one_cpu_rises_under_a_deadline_task() {
 	rises_alone deadline 80 6
 }
 
+# It overruns its budget by a tick, and then waits some 100 ms for the next, calling no hook.
+test_a_deadline_task_that_resumes_is_not_left_at_the_floor() {
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	start
+	needs_worker 6
+	background sched deadline 10 md5sum /dev/zero
+	usleep 300000
+	watch sleep 1
+	expect "switches" "$(writes 0 | wc -w)" -ge 16
+}
+
 # The scheduler refuses both if it has lost count of the deadline tasks' bandwidth.
 test_workers_that_have_gone_leave_no_bandwidth_behind() {
 	for _ in 1 2 3; do

@@ -60,11 +60,11 @@ static void add_train(struct load *load, double at_us, u32 packets)
 
 static void traffic(struct load *load, int argc, char **argv)
 {
-	unsigned short phases[3];
+	unsigned short phases[3], other[3] = {};
 	double at_us = LEAD_IN_US;
 
 	/* The phases have the seeded sequence to themselves. */
-	memcpy(phases, seed48((unsigned short[3]){ 1, 2, 3 }), sizeof(phases));
+	memcpy(phases, seed48(other), sizeof(phases));
 	srand48(phases[1] + 1000);
 
 	for (long cycle = atol(argv[1]); cycle--;) {

@@ -14,7 +14,7 @@
 
 #define RING 1024
 #define NAPI_WEIGHT 64
-#define NONE (-1)
+#define NONE MAX_TASKS
 #define NEVER INFINITY
 #define CLOSE_US 1e-6
 
@@ -232,7 +232,7 @@ static void take_sample(struct machine *m)
 		m->glimpse.context = task == NONE ? SOEKRIS_IDLE_SOFTIRQ : SOEKRIS_TASK_SOFTIRQ;
 	else
 		m->glimpse.context = task == NONE ? SOEKRIS_IDLE : SOEKRIS_TASK;
-	m->glimpse.task = task + 1;
+	m->glimpse.task = task == NONE ? 0 : task + 1;
 
 	sample = soekris_load_sample(&m->sampling, &m->glimpse,
 				     fmin(round(m->now_us - m->sampled_us), U32_MAX),

@@ -38,7 +38,7 @@ static _Noreturn void refuse(const char *why)
 	errx(BAD_FILE, "%s, line %llu: %s", path, line_number, why);
 }
 
-static u64 number(const char *word)
+static u64 to_u64(const char *word)
 {
 	char *end;
 	u64 value;
@@ -56,7 +56,7 @@ static u64 number(const char *word)
 static struct cpu *numbers(u64 *n, int count)
 {
 	for (int i = 0; i < count; i++) {
-		n[i] = number(strtok(NULL, SPACE));
+		n[i] = to_u64(strtok(NULL, SPACE));
 		if (i != 1 && n[i] > (i ? U32_MAX : MAX_CPUS - 1))
 			refuse("a number is out of range");
 	}
@@ -106,16 +106,16 @@ static void read_sample(void)
 
 static void read_policy(void)
 {
-	u64 policy = number(strtok(NULL, SPACE));
+	u64 policy = to_u64(strtok(NULL, SPACE));
 	const char *field = "";
 
 	for (char *word; (word = strtok(NULL, SPACE ","));) {
 		if (islower((unsigned char)*word))
 			field = word;
 		else if (!strcmp(field, "table"))
-			printf("entry %llu %llu\n", policy, number(word));
-		else if (!strcmp(field, "cpus") && number(word) < MAX_CPUS)
-			cpus[number(word)].policy = policy;
+			printf("entry %llu %llu\n", policy, to_u64(word));
+		else if (!strcmp(field, "cpus") && to_u64(word) < MAX_CPUS)
+			cpus[to_u64(word)].policy = policy;
 	}
 }
 
@@ -125,7 +125,7 @@ static void read_first_line(const char *word)
 		word += strlen(BOM);
 	if (strcmp(word, "soekris-recording"))
 		refuse("this is not a recording of \"soekrisctl record\"");
-	if (number(strtok(NULL, SPACE)) != 1)
+	if (to_u64(strtok(NULL, SPACE)) != 1)
 		refuse("the recording is of a later version than this tree can read");
 }
 
@@ -133,7 +133,7 @@ static void read_first_line(const char *word)
 static bool read_line(const char *word)
 {
 	if (!strcmp(word, "end")) {
-		if (number(strtok(NULL, SPACE)) != module_lines)
+		if (to_u64(strtok(NULL, SPACE)) != module_lines)
 			refuse("lines have been lost or added since it was recorded");
 		return true;
 	}
@@ -151,7 +151,7 @@ static bool read_line(const char *word)
 	else if (!strcmp(word, "state"))
 		read_state();
 	else if (!strcmp(word, "lost"))
-		lost += number(strtok(NULL, SPACE));
+		lost += to_u64(strtok(NULL, SPACE));
 	else
 		refuse("no recording has such a line");
 	return false;
