@@ -33,15 +33,17 @@ test_one_cpu_rises_under_a_deadline_task() {
 	rises_alone deadline 80 6
 }
 
-# It overruns its budget by a tick, and then waits some 100 ms for the next, calling no hook.
+# It is throttled now and then, and calls no hook when it resumes.
 test_a_deadline_task_that_resumes_is_not_left_at_the_floor() {
+	local loops
+
+	loops=$(bursts calibrate)
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	start
 	needs_worker 6
-	background sched deadline 10 md5sum /dev/zero
-	usleep 300000
-	watch sleep 1
-	expect "switches" "$(writes 0 | wc -w)" -ge 16
+	watch sched deadline 80 bursts "$loops" 1 200000 0
+	FROM=$((TO - 200000))
+	expect "% of the burst at the top" "$(share_at "$(highest)")" -ge 85
 }
 
 # The scheduler refuses both if it has lost count of the deadline tasks' bandwidth.
@@ -73,4 +75,9 @@ test_a_task_that_turns_real_time_in_mid_switch_holds_up_no_cap() {
 		stop_background
 		limit max "$(highest 1)" $CPUFREQ/policy1
 	done
+}
+
+# Linux 6.12 loses count of a deadline task's bandwidth if a CPU comes online just as it ends.
+teardown() {
+	sleep 1
 }

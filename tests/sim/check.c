@@ -16,9 +16,12 @@ static void expect(const struct setup *setup, long seed, const char *what, doubl
 		   double most)
 {
 	static char text[256];
+	static double worst;
 
-	if (value <= most || failure)
+	/* Of several, keep the one that is furthest out. */
+	if (value <= most || (failure && (value - most) / fabs(most) <= worst))
 		return;
+	worst = (value - most) / fabs(most);
 	snprintf(text, sizeof(text), "%s on %s is %.4g, against a bound of %.4g (seed %ld)", what,
 		 setup->name, fabs(value), fabs(most), seed);
 	failure = text;
@@ -249,18 +252,20 @@ int check(void)
 		PROPERTY(no_packet_is_later_than_promised, 6),
 		PROPERTY(short_pauses_do_not_hide_a_job, 12),
 		PROPERTY(load_cannot_hide_between_samples, 4),
-		PROPERTY(steady_load_settles, 64),
 		PROPERTY(switches_stay_within_the_boards_budget, 16),
 		PROPERTY(light_load_reaches_the_floor, 4),
 		PROPERTY(nothing_is_remembered_after_a_long_sleep, 6),
 		PROPERTY(a_fixed_hold_is_kept_to, 4),
 		PROPERTY(up_threshold_is_the_load_that_saturates, 2),
 		PROPERTY(an_idle_cpu_is_not_sampled, 6),
+		PROPERTY(steady_load_settles, 64),
 	};
 	struct setup *setups;
 	size_t count = read_setups(&setups);
 	bool failed = false;
 
+	failed |= check_targets("tests/bench/targets.list", "the_benchmarks_targets_are_met");
+	failed |= check_targets("tests/sim/targets.list", "the_simulators_own_targets_are_met");
 	for (size_t i = 0; i < ARRAY_SIZE(properties); i++) {
 		if (!wanted(properties[i].name))
 			continue;
@@ -269,7 +274,5 @@ int check(void)
 				properties[i].test(&setups[j], seed);
 		failed |= report(properties[i].name);
 	}
-	failed |= check_targets("tests/bench/targets.list", "the_benchmarks_targets_are_met");
-	failed |= check_targets("tests/sim/targets.list", "the_simulators_own_targets_are_met");
 	return failed;
 }
