@@ -91,7 +91,7 @@ test_compare_says_so_when_performance_is_better() {
 	head -c 100000 /dev/zero >/tmp/zeroes
 	ctl 0 compare --json -- md5sum /tmp/zeroes
 	json_has a_slower_soekris_loses_to_performance "$REPORT"'
-		.choice == "performance" and (.verdict | startswith("performance is the better")) and
+		.choice == "performance" and (.verdict | test("^performance .* faster than soekris")) and
 		$s.soekris.command_s > 2 * $s.performance.command_s and .command == "md5sum" and
 		($s | keys) == ["performance", "soekris"] and .policies[0].old_governor == null'
 }

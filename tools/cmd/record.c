@@ -57,7 +57,7 @@ static void write_header(FILE *file, const struct policies *policies)
 /* Each read gives whole lines. */
 static bool drain(struct recording *recording)
 {
-	static char block[64 * 1024];
+	char block[ATTR_SIZE];
 	ssize_t len;
 
 	while ((len = read(recording->samples, block, sizeof(block) - 1)) > 0) {

@@ -17,7 +17,6 @@ const struct counter counters[NR_COUNTERS] = {
 /* The module's. Those not named are 0, but for skip_freqs, which is the board's list. */
 static const unsigned int defaults[NR_TUNABLES] = {
 	[KEY_UP_THRESHOLD] = 80,
-	[KEY_SAMPLING_DOWN_FACTOR] = 30,
 	[KEY_RESYNC_INTERVAL_MS] = 1000,
 };
 

@@ -1,0 +1,172 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=dash
+# "why" and "record", on the R7800's two policies.
+
+# shellcheck source=tests/guest/tool-lib.sh
+. /tests/tool-lib.sh
+
+DEBUG=/sys/kernel/debug/soekris
+
+# busy_as NAME: keep CPU 1 busy under that name, which is printf's format.
+busy_as() {
+	# shellcheck disable=SC2016 # the inner shell's
+	background taskset -c 1 sh -c 'printf "$0" >/proc/self/comm; while :; do :; done' "$1"
+}
+
+test_why_names_the_task_that_holds_the_clock_up() {
+	stay_on 0
+	start
+	sleep 61
+	busy_as ffmpeg
+	sleep 3
+	stop_background
+	sleep 27
+	ctl 0 why
+	says "^ +(29|30)\.[0-9]{3} s +1 +384 +1725 +[0-9]+ us  task "
+	says " task ffmpeg \([0-9]+\)$"
+	says "^ +2[67]\.[0-9]{3} s +1 +1725 +[0-9]+ +[0-9]+ us  fall$"
+	says "^policy1: at the top [56]% of the last minute, mostly for ffmpeg\.$"
+}
+
+# The emulated NIC hands no packets to the stack, so the module may call its load either.
+test_why_names_packet_load() {
+	stay_on 0
+	start
+	packets 1 1 90:1000
+	ctl 0 why --json
+	json_has why_json_has_each_switch_and_a_summary '
+		(.policies[1] | (.mostly | (.cause | IN("packets", "softirq")) and .task == null) and
+		 .top_khz == 1725000 and .top_percent > 50 and .seconds < 3) and
+		any(.switches[]; (.cause | IN("packets", "softirq")) and .cpu == 1 and .policy == 1 and
+		    .to_khz == 1725000 and .pid == null and .took_us > 0 and .seconds_ago > 0.5) and
+		.switches[0].cause == "start"'
+}
+
+test_why_leaves_out_the_jump_that_it_causes() {
+	local rises
+
+	stay_on 0
+	start
+	# As at a prompt: no other program wakes first.
+	mkfifo /etc/keyboard
+	# shellcheck disable=SC3045 # BusyBox has it
+	read -rt 70 _ <>/etc/keyboard || true
+	soekrisctl why >/tmp/out
+	rises=$(awk '$1 == "now" { now = $2 } $7 == "task" && $1 > now - 1000000' $DEBUG/switches)
+	expect "the jumps that the module saw" "$rises" != ""
+	says "^policy0: never at the top in the last minute"
+	omits "^ +0\.[0-9]+ s"
+}
+
+test_a_tasks_name_stays_text() {
+	stay_on 0
+	start
+	busy_as 'a "\033[2J\n\\\377'
+	usleep 1500000
+	ctl 0 why
+	says 'task a "\?\[2J\?\\\? \([0-9]+\)$'
+	says 'mostly for a "\?\[2J\?\\\?\.$'
+	ctl 0 why --json
+	json_has a_tasks_name_stays_a_json_string '.policies[1].mostly.task == "a \"\u001b[2J\n\\\ufffd"'
+}
+
+test_why_and_record_say_what_they_lack() {
+	local command
+
+	for command in why "record /etc/out"; do
+		# shellcheck disable=SC2086 # two words
+		set -- $command
+		ctl 5 "$@"
+		one_sentence "not loaded; 'soekrisctl enable'"
+		start
+		AS=nobody ctl 3 "$@"
+		one_sentence "as root"
+		cover /sys/kernel/debug
+		ctl 7 "$@"
+		one_sentence "mount -t debugfs"
+		umount /sys/kernel/debug
+		sed -i /debug/d /tmp/mounts
+		govern performance
+		rmmod cpufreq_soekris
+	done
+	modprobe cpufreq_soekris
+	ctl 0 why
+	says "^policy1: runs performance"
+	ctl 5 record /etc/out
+	one_sentence "not in use"
+	expect "what was written" "$(ls /etc)" passwd
+}
+
+# is_whole FILE: its last line counts the module's lines.
+is_whole() {
+	expect "the last line" "$(tail -n 1 "$1")" \
+		"end $(grep -cvE '^(soekris-recording|module|board|policy|tunable|end) ' "$1")"
+}
+
+test_a_recording_has_the_table_the_tunables_and_no_names() {
+	start up_threshold=70 skip_freqs=384000,800000
+	board_is qcom,ipq8064
+	busy_as private
+	watch ctl 0 record --duration 1s /etc/out
+	expect "tenths of a second" $(((TO - FROM + 50000) / 100000)) -le 12
+	put /tmp/wanted "soekris-recording 1" "module $(cat /sys/module/cpufreq_soekris/version)" \
+		"board ipq806x" "policy 0 cpus 0 latency_ns 100000 table $(frequencies | xargs)" \
+		"policy 1 cpus 1 latency_ns 100000 table $(frequencies | xargs)"
+	head -n 5 /etc/out | diff /tmp/wanted -
+	grep -x "tunable skip_freqs 384000 800000" /etc/out
+	grep -x "tunable up_threshold 70" /etc/out
+	expect "the busy CPU's samples" "$(grep -c '^sample 1 ' /etc/out)" -ge 50
+	expect "lines with a name, or of a loss" "$(grep -E 'private|^lost' /etc/out)" ""
+	is_whole /etc/out
+	omits lost
+}
+
+test_a_recording_lasts_ten_seconds_and_may_go_to_a_pipe() {
+	start
+	watch ctl 0 record -
+	expect "the seconds" $(((TO - FROM + 500000) / 1000000)) 10
+	is_whole /tmp/out
+}
+
+test_a_signal_ends_a_recording_whole_and_a_second_one_is_refused() {
+	local status=0
+
+	start
+	soekrisctl record --duration 1h /etc/first &
+	sleep 1
+	put /etc/second precious
+	ctl 7 record /etc/second
+	one_sentence "another recording"
+	expect "the second's file" "$(cat /etc/second)" precious
+	kill -TERM $!
+	wait $! || status=$?
+	expect "the exit code" $status 143
+	is_whole /etc/first
+}
+
+test_samples_that_were_lost_are_reported() {
+	local recorder
+
+	start sampling_rate=200
+	soekrisctl record --duration 1h /etc/out 2>/tmp/err &
+	recorder=$!
+	usleep 300000
+	kill -STOP $recorder
+	spin 1
+	sleep 4
+	stop_background
+	kill -CONT $recorder
+	kill -INT $recorder
+	wait $recorder || true
+	complains "warning: $(awk '$1 == "lost" { n += $2 } END { print n }' /etc/out) samples were lost"
+	is_whole /etc/out
+}
+
+test_a_recording_that_cannot_be_written_is_a_failure() {
+	start
+	ctl 7 record /etc/missing/out
+	one_sentence "cannot write /etc/missing/out: No such"
+	ctl 7 record --duration 1s /dev/full
+	complains "cannot write /dev/full: No space"
+	omits recorded
+}
