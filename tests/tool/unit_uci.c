@@ -108,6 +108,8 @@ static void test_what_may_not_be_meant_gets_a_warning(void)
 	CHECK(!strcmp(MHZ_LIST(&config.skips), "600 MHz"));
 	CHECK(!parse(MAIN "option skip_freqs ''") && !config.count);
 	CHECK(strstr(printed(), "uci:2: warning: an empty skip_freqs sets nothing"));
+	CHECK(!parse(MAIN "option enabled '1';\n") && !config.off);
+	CHECK(strstr(printed(), "uci:2: warning: uci and LuCI cannot read a line that ends in"));
 	CHECK(!parse(TEXT_BOM MAIN "option enabled 1") && !config.off);
 	CHECK(strstr(printed(), "byte order mark"));
 }
@@ -128,9 +130,9 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 		  "# e\r\nconfig policy policy1\r\n  #option max_freq \\\r\n#1G\r\n"
 		  "  option min_freq 1G\r\n" },
 		{ "config soekris 'a'; option skip_freqs '1G'; option enabled '1'; config b\n",
-		  "config soekris 'a'; #option skip_freqs '1G';\n option enabled '1';\n"
+		  "config soekris 'a'; #option skip_freqs '1G';\n option enabled '1'\n"
 		  "\toption max_freq '1400MHz'\n\tlist skip_freqs '48MHz'\n"
-		  "\tlist skip_freqs '200MHz'\n config b\n" },
+		  "\tlist skip_freqs '200MHz'; config b\n" },
 	};
 	struct setting settings[] = { { KEY_MAX_FREQ, ALL_POLICIES, 1400000 },
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };

@@ -144,16 +144,17 @@ static void add_missing(struct editor *editor)
 	}
 }
 
-/* What is missing goes after this statement, at the end of the last general section. */
+/* What is missing goes at the end of the last general section, and before any ';' there. */
 static void end_section(struct editor *editor, const struct uci_statement *last)
 {
+	bool commented_out = editor->copied == last->end;
 	long len;
 
-	copy_up_to(editor, last->end);
+	copy_up_to(editor, ends_line(last) || commented_out ? last->end : last->value_end);
 	len = ftell(editor->out);
 	add_missing(editor);
-	if (ftell(editor->out) > len && !ends_line(last))
-		fprintf(editor->out, "%s", editor->ending);
+	if (ftell(editor->out) > len && !ends_line(last) && commented_out)
+		fputs(editor->ending, editor->out);
 }
 
 static bool opens_general(const struct uci_statement *statement)

@@ -80,11 +80,14 @@ static const char *take_word(struct reader *reader)
 
 static const char *take_end(struct reader *reader)
 {
-	bool bare = *reader->next == ';' && !strchr(BLANKS "'\"", reader->next[-1]);
+	bool semicolon = *reader->next == ';';
+	bool bare = semicolon && !strchr(BLANKS "'\"", reader->next[-1]);
 	const char *rest;
 
-	reader->next += *reader->next == ';';
+	reader->next += semicolon;
 	rest = reader->next + strspn(reader->next, BLANKS);
+	if (semicolon && !bare && *rest && strchr("\r\n", *rest))
+		warn_at(reader->at, "uci and LuCI cannot read a line that ends in ';'");
 	if (strchr("#\r\n", *rest))
 		reader->next = rest + strcspn(rest, "\r\n");
 	else if (bare)
