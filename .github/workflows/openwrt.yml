@@ -23,8 +23,28 @@ jobs:
       fail-fast: false
       matrix:
         # A module fits one target of one exact release.
-        target: [ipq806x-generic, ipq40xx-generic, mediatek-mt7622, x86-64]
+        target:
+          - bcm27xx-bcm2709
+          - bcm27xx-bcm2710
+          - bcm27xx-bcm2711
+          - ipq40xx-generic
+          - ipq806x-generic
+          - mediatek-mt7622
+          - mvebu-cortexa53
+          - mvebu-cortexa72
+          - mvebu-cortexa9
+          - qualcommax-ipq807x
+          - rockchip-armv8
+          - x86-64
         openwrt: [23.05.5, 24.10.4, 25.12.5]
+        # qualcommax has that name from 24.10.
+        exclude:
+          - {target: qualcommax-ipq807x, openwrt: 23.05.5}
+        include:
+          - {target: ipq807x-generic, openwrt: 23.05.5}
+          - {target: bcm27xx-bcm2712, openwrt: 24.10.4}
+          - {target: bcm27xx-bcm2712, openwrt: 25.12.5}
+          - {target: qualcommax-ipq60xx, openwrt: 25.12.5}
     env:
       SDK: ${{ matrix.target }}-${{ matrix.openwrt }}
     steps:
@@ -34,12 +54,12 @@ jobs:
         env:
           ARCH: ${{ env.SDK }}
           FEEDNAME: soekris
-          PACKAGES: soekris
+          PACKAGES: soekris luci-app-soekris
           NO_SHFMT_CHECK: 1
-      - name: Collect the two packages
+      - name: Collect the packages
         run: |
           mkdir packages
-          for name in kmod-cpufreq-soekris soekrisctl; do
+          for name in kmod-cpufreq-soekris soekrisctl luci-app-soekris; do
             find bin -name "${name}[-_]*.[ai]pk" -print -exec cp {} packages \; | grep .
           done
           tar -czf "soekris-openwrt-$SDK.tar.gz" -C packages .

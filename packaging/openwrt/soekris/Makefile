@@ -5,6 +5,13 @@ include $(INCLUDE_DIR)/kernel.mk
 
 # The feed is built from the tree that it lies in, and downloads nothing.
 SOEKRIS_TOP:=$(realpath $(CURDIR)/../../..)
+SOEKRIS_SOURCES:=$(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION gov_soekris.c gov_soekris.h \
+	core kernel tools)
+
+# The targets whose kernel has CONFIG_CPU_FREQ, for which OpenWrt has no symbol of its own.
+SOEKRIS_TARGETS:=airoha_an7581 airoha_an7583 at91_sama7 bcm27xx imx ipq40xx ipq806x ipq807x \
+	layerscape mediatek_filogic mediatek_mt7622 mediatek_mt7623 mvebu omap qoriq qualcommax \
+	qualcommbe realtek_rtl838x realtek_rtl839x rockchip starfive stm32 sunxi tegra x86 zynq
 
 PKG_NAME:=soekris
 PKG_VERSION:=$(shell cat $(SOEKRIS_TOP)/VERSION)
@@ -12,12 +19,14 @@ PKG_RELEASE:=1
 PKG_LICENSE:=GPL-2.0-only
 PKG_LICENSE_FILES:=COPYING
 PKG_MAINTAINER:=The soekris developers <developers@soekris.example>
+PKG_FILE_DEPENDS:=$(SOEKRIS_SOURCES)
 
 include $(INCLUDE_DIR)/package.mk
 
 define KernelPackage/cpufreq-soekris
   SUBMENU:=Other modules
   TITLE:=soekris CPU frequency governor
+  DEPENDS:=@($(subst $(space),||,$(addprefix TARGET_,$(SOEKRIS_TARGETS))))
   FILES:=$(PKG_BUILD_DIR)/cpufreq_soekris.ko
   AUTOLOAD:=$(call AutoProbe,cpufreq_soekris)
 endef
@@ -45,8 +54,8 @@ endef
 
 define Build/Prepare
 	$(INSTALL_DIR) $(PKG_BUILD_DIR)
-	$(CP) $(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION gov_soekris.[ch] core kernel tools) \
-		$(PKG_BUILD_DIR)/
+	$(CP) $(SOEKRIS_SOURCES) $(PKG_BUILD_DIR)/
+	$(FIND) $(PKG_BUILD_DIR) -name '*.o' -delete
 	$(MAKE) -C $(PKG_BUILD_DIR)/tools clean
 endef
 
