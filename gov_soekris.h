@@ -126,6 +126,7 @@ enum soekris_welcome {
  * @switching_us: the time in the driver since then
  * @running: between start and stop; no work is queued at any other time
  * @switching: a caller is in the driver, or about to be
+ * @stranded: the last vote found no CPU that could run the worker at once
  * @counters: statistics
  * @khz: storage for @usable and @spare_khz
  *
@@ -159,6 +160,7 @@ struct soekris_policy {
 	u32 switching_us;
 	bool running;
 	bool switching;
+	bool stranded;
 	struct soekris_counters counters;
 
 	u32 khz[];
@@ -169,11 +171,13 @@ struct soekris_policy {
  * @load: the previous glimpse
  * @rule: the rule's state
  * @sampled_at: when the last sample was taken
+ * @traffic: packets have come in its run
  */
 struct soekris_voter {
 	struct soekris_load load;
 	struct soekris_rule rule;
 	ktime_t sampled_at;
+	bool traffic;
 };
 
 /* Each file of kernel/ calls only those that are listed after it. */
@@ -239,7 +243,8 @@ int soekris_worker_init(struct soekris_policy *sp);
 void soekris_worker_exit(struct soekris_policy *sp);
 void soekris_worker_confine(struct soekris_policy *sp);
 void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome);
-void soekris_worker_aim(struct soekris_policy *sp);
+bool soekris_worker_aim(struct soekris_policy *sp);
+void soekris_worker_aim_at(struct soekris_policy *sp, unsigned int cpu);
 
 /* record.c */
 extern bool soekris_recording;

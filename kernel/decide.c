@@ -74,7 +74,8 @@ struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_vot
 	voter->sampled_at = now;
 
 	changed = rule->vote_khz != before.vote_khz;
-	cause = soekris_cause(rule->vote_khz, traffic);
+	voter->traffic = traffic || (voter->traffic && sample.unbroken);
+	cause = soekris_cause(rule->vote_khz, voter->traffic);
 	if (changed)
 		soekris_switch_vote(sp, rule->vote_khz, cause);
 	else if (sample.busy && sp->worker && READ_ONCE(sp->switching))

@@ -17,6 +17,11 @@
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
 
+/* The policy of each CPU whose last vote found every CPU stuck in packets; see soekris_work(). */
+static DEFINE_PER_CPU(struct soekris_policy *, soekris_stranded);
+/* Held while such a policy is taken out and switched. */
+static DEFINE_MUTEX(soekris_rescue_mutex);
+
 static u64 soekris_now_us(void)
 {
 	return ktime_to_us(ktime_get());
@@ -151,6 +156,10 @@ static void soekris_program(struct soekris_policy *sp) __must_hold(&sp->lock)
 
 	lockdep_assert_held(&sp->lock);
 
+	/* Whoever is in the driver will see the new target when it returns. */
+	if (sp->switching)
+		return;
+
 	WRITE_ONCE(sp->switching, true);
 	wait_us = soekris_round(sp);
 	WRITE_ONCE(sp->switching, false);
@@ -162,9 +171,8 @@ static void soekris_program(struct soekris_policy *sp) __must_hold(&sp->lock)
  * Holding policy->rwsem keeps the limits still while the driver sleeps, and keeps
  * ->limits() out of the driver. ->stop() holds it and waits for us, so only try.
  */
-static void soekris_work(struct kthread_work *work)
+static void soekris_program_sleeping(struct soekris_policy *sp)
 {
-	struct soekris_policy *sp = container_of(work, struct soekris_policy, work);
 	bool locked = down_read_trylock(&sp->policy->rwsem);
 
 	raw_spin_lock_irq(&sp->lock);
@@ -176,6 +184,33 @@ static void soekris_work(struct kthread_work *work)
 
 	if (locked)
 		up_read(&sp->policy->rwsem);
+}
+
+/*
+ * With every CPU stuck, a worker waits for a round of packets each time that it wakes,
+ * and also when it gets the driver's lock from another. So the first switches for all,
+ * and after its own it does so from the CPU that it has just made fast.
+ */
+static void soekris_work(struct kthread_work *work)
+{
+	struct soekris_policy *other, *sp = container_of(work, struct soekris_policy, work);
+	int cpu;
+
+	if (!READ_ONCE(sp->stranded)) {
+		soekris_program_sleeping(sp);
+		return;
+	}
+
+	mutex_lock(&soekris_rescue_mutex);
+	soekris_program_sleeping(sp);
+	for_each_possible_cpu(cpu) {
+		other = xchg(per_cpu_ptr(&soekris_stranded, cpu), NULL);
+		if (other && other != sp) {
+			soekris_worker_aim_at(sp, sp->policy->cpu);
+			soekris_program_sleeping(other);
+		}
+	}
+	mutex_unlock(&soekris_rescue_mutex);
 }
 
 /* With interrupts off; and for a fast switch, on one of the policy's CPUs. */
@@ -229,8 +264,11 @@ void soekris_switch_vote(struct soekris_policy *sp, u32 khz, enum soekris_cause 
 	}
 	soekris_count(cause == SOEKRIS_FOR_FALL ? &sp->counters.falls : &sp->counters.jumps);
 
-	if (sp->worker)
-		soekris_worker_aim(sp);
+	if (sp->worker) {
+		WRITE_ONCE(sp->stranded,
+			   !soekris_worker_aim(sp) && sp->policy->dvfs_possible_from_any_cpu);
+		WRITE_ONCE(*this_cpu_ptr(&soekris_stranded), sp->stranded ? sp : NULL);
+	}
 	soekris_kick(sp);
 unlock:
 	raw_spin_unlock(&sp->lock);
@@ -357,6 +395,8 @@ void soekris_switch_start(struct soekris_policy *sp)
 
 void soekris_switch_stop(struct soekris_policy *sp)
 {
+	int cpu;
+
 	raw_spin_lock_irq(&sp->lock);
 	sp->running = false;
 	raw_spin_unlock_irq(&sp->lock);
@@ -365,6 +405,11 @@ void soekris_switch_stop(struct soekris_policy *sp)
 	hrtimer_cancel(&sp->retry);
 	if (sp->worker)
 		kthread_cancel_work_sync(&sp->work);
+
+	mutex_lock(&soekris_rescue_mutex);
+	for_each_cpu(cpu, sp->policy->cpus)
+		per_cpu(soekris_stranded, cpu) = NULL;
+	mutex_unlock(&soekris_rescue_mutex);
 }
 
 int soekris_switch_init(struct soekris_policy *sp)

@@ -207,7 +207,7 @@ test_everything_at_once_leaves_no_warning_or_hang() {
 	for number in 1 2; do
 		background bursts -s $((SEED + number)) 10000 1000000 20000 600000
 	done
-	background sh -c "while :; do echo '0 $SEED 20 0:200 1:100 8p:20' >$NIC/run; done"
+	background sh -c "while :; do echo '-1 $SEED 20 0:200 1:100 8p:20' >$NIC/run; done"
 
 	for number in $(seq $WORKERS); do
 		work "$number" >"/tmp/done.$number" 2>/dev/null &
