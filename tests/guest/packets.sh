@@ -85,13 +85,14 @@ test_the_cpu_that_drives_the_device_is_seen_when_rps_steers_all_away() {
 	surge_is_caught 18
 }
 
+# An interrupt may let a round go first, so not every time. Otherwise it would be never.
 test_with_both_cpus_stuck_the_second_switch_waits_for_no_slow_round() {
-	start
+	start skip_freqs="$(lowest)"
 	sleep 1
-	watch packets -1 10 0:500 70:60
-	expect "surges of ten in which it came within 6 ms of the first" "$(awk -v from="$FROM" \
-		-v top="$(highest)" '$1 > from && $3 == top { close_by += $1 - at < 6000; at = $1 }
-		END { print close_by }' $HARDWARE/log)" -ge 9
+	packets -1 16 0:400 70:50
+	expect "second rises of 16 that took less than a round at the floor" "$(awk '$5 > $4 {
+		quick += $1 - at < 12000 && $6 > 1000 && $6 < 4000; at = $1 } END { print quick }' \
+		/sys/kernel/debug/soekris/switches)" -ge 6
 }
 
 test_a_device_that_comes_later_is_watched() {
