@@ -146,7 +146,20 @@ static int meter_show(struct seq_file *file, void *unused)
 			   atomic64_read(&stretched[i].ns));
 	return 0;
 }
-DEFINE_SHOW_STORE_ATTRIBUTE(meter);
+
+static int meter_open(struct inode *inode, struct file *file)
+{
+	return single_open(file, meter_show, NULL);
+}
+
+static const struct file_operations meter_fops = {
+	.owner = THIS_MODULE,
+	.open = meter_open,
+	.read = seq_read,
+	.write = meter_write,
+	.llseek = seq_lseek,
+	.release = single_release,
+};
 
 void board_meter_init(struct dentry *dir)
 {
