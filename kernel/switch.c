@@ -238,10 +238,11 @@ static enum hrtimer_restart soekris_retry(struct hrtimer *timer)
 	raw_spin_lock(&sp->lock);
 	/*
 	 * Toggling boost overwrites the limits, thermal ones too, and need not lead
-	 * to ->limits(). Have the core work them out again, which does.
+	 * to ->limits(). Have the core work them out again, which does. Not on this
+	 * CPU's own queue: stuck there behind a real-time task, it would block every cap.
 	 */
 	if (sp->running && soekris_limits_moved(sp))
-		schedule_work(&sp->policy->update);
+		queue_work(soekris_chores, &sp->policy->update);
 	else
 		soekris_kick(sp);
 	raw_spin_unlock(&sp->lock);
