@@ -7,7 +7,6 @@
 #include <signal.h>
 
 #include "cmd/command.h"
-#include "txn/since.h"
 #include "util/output.h"
 #include "util/spelling.h"
 
@@ -129,7 +128,6 @@ static int run_command(const struct command *command, int argc, char **argv)
 	__freed char **operands = xcalloc(argc, sizeof(*operands));
 	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
 	size_t count = 0;
-	int code;
 
 	for (size_t i = 0; i < count_flags(command); i++)
 		options[i] = (struct option){ command->flags[i].name, !!command->flags[i].value,
@@ -158,11 +156,7 @@ static int run_command(const struct command *command, int argc, char **argv)
 	if (count > command->max_operands && !command->runs_a_command)
 		return fail(EXIT_INPUT, "unexpected '%.40s'; see 'soekrisctl %s --help'",
 			    operands[command->max_operands], command->name);
-	code = command->run(operands);
-	if (!code && (command == &enable_command || command == &disable_command ||
-		      command == &compare_command))
-		since_update();
-	return code;
+	return command->run(operands);
 }
 
 static bool has_flag(char **args, const char *brief, const char *full)

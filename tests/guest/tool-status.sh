@@ -50,6 +50,16 @@ test_the_count_starts_again_with_soekris() {
 	says "mean clock .* since boot"
 }
 
+test_an_interrupted_compare_leaves_no_other_governors_time_in_the_count() {
+	ctl 0 enable
+	soekrisctl compare --live 1m 2>/dev/null &
+	sleep 8
+	kill $!
+	wait $! || true
+	ctl 0 status
+	says "mean clock .* in the 0\.. s since soekris was enabled|no time has been counted"
+}
+
 test_the_count_is_since_boot_once_the_kernels_was_reset() {
 	ctl 0 enable
 	echo 1 >$POLICY/stats/reset

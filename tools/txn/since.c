@@ -28,17 +28,19 @@ static bool read_start(const struct policy *policy, struct number_text *start)
 
 void since_update(void)
 {
-	struct journal old = { 0 }, marks = { 0 };
+	struct journal state = { 0 }, old = { 0 }, marks = { 0 };
 	struct policies policies;
 
 	policies_read(&policies);
+	journal_load(&state, JOURNAL_STATE);
 	journal_load(&old, JOURNAL_SINCE);
 	for_each_policy(policy, &policies) {
 		const struct change *mark = journal_find(&old, policy->id, ENTRY);
 		struct number_text start;
 		char count[ATTR_SIZE];
 
-		if (!read_start(policy, &start) ||
+		if (!journal_find(&state, policy->id, GOVERNOR_FILE) ||
+		    !read_start(policy, &start) ||
 		    !read_attr(count, sizeof(count), RESIDENCY_FILE, policy->id))
 			continue;
 		for (char *end = count; (end = strchr(end, '\n'));)
@@ -50,6 +52,7 @@ void since_update(void)
 	journal_save(&marks, JOURNAL_SINCE);
 	journal_free(&marks);
 	journal_free(&old);
+	journal_free(&state);
 	policies_free(&policies);
 }
 

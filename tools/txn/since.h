@@ -5,7 +5,7 @@
 #include "system/policy.h"
 #include "system/residency.h"
 
-/* Call it after a change of governors. It reports a failure, which harms only "status". */
+/* For the end of a transaction. It reports a failure, which harms only "status". */
 void since_update(void);
 
 /* Takes the time before soekris was enabled off @residency. Returns false if that is not known. */

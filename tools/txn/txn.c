@@ -10,6 +10,7 @@
 
 #include "system/module.h"
 #include "txn/restore.h"
+#include "txn/since.h"
 #include "txn/txn.h"
 #include "util/file.h"
 #include "util/output.h"
@@ -104,6 +105,7 @@ static int end(int code)
 		kill(guard, SIGKILL);
 		waitpid(guard, NULL, 0);
 		close(guard_pipe);
+		since_update();
 	}
 	guard = 0;
 	journal_unlock();
