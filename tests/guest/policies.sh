@@ -26,12 +26,10 @@ test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
 	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 100
 }
 
-# A CPU that goes idle decays the load of those that sleep, and so calls their hooks.
-test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
+# Print how often CPU 1 is called while its load decays, beside a CPU that often goes idle.
+calls_while_decaying() {
 	local before spinner calls=0
 
-	stay_on 0
-	start
 	background bursts 100 100000 100 2000
 	spin 1
 	spinner=$!
@@ -44,8 +42,19 @@ test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
 		calls=$((calls + $(interrupts 1 "Function call") - before))
 		kill -CONT $spinner
 	done
-	# The kernel makes about a dozen. Following each hook would add one every 32 ms.
-	expect "calls to CPU 1" $calls -le 28
+	stop_background
+	echo $calls
+}
+
+# A CPU that goes idle decays the load of those that sleep, and so calls their hooks.
+test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
+	local own
+
+	stay_on 0
+	own=$(calls_while_decaying)
+	start
+	# The kernel's own depend on its version. Following each hook would add one every 32 ms.
+	expect "calls to CPU 1" "$(calls_while_decaying)" -le $((own + 16))
 }
 
 test_limits_apply_at_once_to_a_parked_policy() {

@@ -4,6 +4,7 @@
  * board's log, and it warns when a governor breaks the rules for calling it.
  */
 
+#include <linux/arch_topology.h>
 #include <linux/cpufreq.h>
 #include <linux/delay.h>
 #include <linux/module.h>
@@ -257,6 +258,12 @@ static int faulty_policy_init(struct cpufreq_policy *policy)
 	for_each_possible_cpu(cpu)
 		if (clock_of(cpu) == clock_of(policy->cpu))
 			cpumask_set_cpu(cpu, policy->cpus);
+
+#if defined(CONFIG_GENERIC_ARCH_TOPOLOGY) && LINUX_VERSION_CODE >= KERNEL_VERSION(6, 8, 0)
+	/* The initcall that would see to this has the name of the one that guests leave out. */
+	for_each_cpu(cpu, policy->cpus)
+		per_cpu(capacity_freq_ref, cpu) = max_khz;
+#endif
 
 	policy->freq_table = has_table ? freq_table : NULL;
 	/* With a table the core finds these, and a maximum set here would outlast a boost. */
