@@ -23,7 +23,7 @@ static size_t count_flags(const struct command *command)
 {
 	size_t count = 0;
 
-	while (command->flags && command->flags[count].name)
+	while (command->flags && *command->flags[count].name)
 		count++;
 	return count;
 }
@@ -35,7 +35,7 @@ static int print_help(const struct command *command)
 		const struct flag *flag = &command->flags[i];
 
 		printf("%s  --%s %-*s %s\n", i ? "" : "\n", flag->name,
-		       12 - (int)strlen(flag->name), flag->value ?: "", flag->help);
+		       12 - (int)strlen(flag->name), flag->value, flag->help);
 	}
 	printf("\nExample%s:\n%s", strchr(command->examples, '\n')[1] ? "s" : "",
 	       command->examples);
@@ -87,7 +87,7 @@ static const struct command *find_command(const char *name)
 
 static int refuse_option(const struct command *command, const char *typed)
 {
-	__freed const char **names = xcalloc(count_flags(command), sizeof(*names));
+	const char **names = xcalloc(count_flags(command), sizeof(*names));
 	const char *near;
 
 	for (size_t i = 0; i < count_flags(command); i++)
@@ -104,7 +104,7 @@ static int refuse_option(const struct command *command, const char *typed)
 
 static int set_flag(const struct flag *flag, char **argv)
 {
-	__freed char *value = NULL;
+	char *value = NULL;
 
 	if (flag->on) {
 		*flag->on = true;
@@ -125,15 +125,15 @@ static int set_flag(const struct flag *flag, char **argv)
 /* @argv starts with the command's name. */
 static int run_command(const struct command *command, int argc, char **argv)
 {
-	__freed char **operands = xcalloc(argc, sizeof(*operands));
-	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
+	char **operands = xcalloc(argc, sizeof(*operands));
+	struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
 	size_t count = 0;
 
 	for (size_t i = 0; i < count_flags(command); i++)
-		options[i] = (struct option){ command->flags[i].name, !!command->flags[i].value,
+		options[i] = (struct option){ command->flags[i].name, !!*command->flags[i].value,
 					      NULL, FIRST_FLAG + i };
 	while (optind < argc) {
-		__freed char *typed = xstrdup(argv[optind]);
+		char *typed = xstrdup(argv[optind]);
 		int found = getopt_long(argc, argv, "-:", options, NULL);
 		int index = (found == ':' ? optopt : found) - FIRST_FLAG;
 

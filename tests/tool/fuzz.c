@@ -20,8 +20,8 @@ static void require(bool holds)
 /* What parses is printed so that it parses to the same. */
 static void fuzz_frequency(const char *text)
 {
-	__freed char *why = NULL;
-	__freed char *again = NULL;
+	char *why = NULL;
+	char *again = NULL;
 	unsigned int khz, back;
 
 	if (freq_parse(text, &khz, &why)) {
@@ -38,8 +38,8 @@ static void fuzz_config(const char *text, bool uci)
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
 	struct config before = { 0 }, after = { 0 };
-	__freed char *once = NULL;
-	__freed char *twice = NULL;
+	char *once = NULL;
+	char *twice = NULL;
 
 	if (!parse(&before, "fuzz", text)) {
 		config_check(&before);
@@ -55,8 +55,6 @@ static void fuzz_config(const char *text, bool uci)
 			require(config_find(&after, old->key, old->policy)->value == old->value);
 		}
 	}
-	config_free(&before);
-	config_free(&after);
 }
 
 /* Whatever is imported is something that "enable" will read. */
@@ -79,25 +77,24 @@ static void fuzz_import(const char *text)
 				setting->policy < POLICY_ID_LIMIT);
 		}
 	}
-	config_free(&config);
+	config = (struct config){ 0 };
 }
 
 /* A rival's line is one that the file has. */
 static void fuzz_rival(const char *text)
 {
-	struct script script;
+	struct script *script = script_read(text);
 	bool sure;
 
-	script_read(&script, text);
-	require(contest_line(&(struct contest){ NULL }, &script, &sure) <= script.lines);
-	script_free(&script);
+	require(contest_line(&for_the_governor, script, &sure) <= script->lines);
+	script_free(script);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	struct journal journal = { 0 };
-	struct freqs freqs = { 0 };
-	__freed char *text = memcpy(xcalloc(size + 1, 1), data, size);
+	void *mark = pool_mark();
+	char *text = memcpy(xcalloc(size + 1, 1), data, size);
 
 	if (!text_check("fuzz", text, size)) {
 		fuzz_frequency(text);
@@ -105,10 +102,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		fuzz_config(text, true);
 		fuzz_import(text);
 		fuzz_rival(text);
-		freqs_from_sysfs(&freqs, text);
-		freqs_format(&freqs);
+		freqs_format(freqs_from_sysfs(text));
 		journal_parse(&journal, text);
-		journal_free(&journal);
 	}
+	pool_release(mark);
 	return 0;
 }

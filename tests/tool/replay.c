@@ -10,8 +10,8 @@
 int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
-		__freed char *input = NULL;
-		int len = read_file(argv[i], &input, TEXT_LIMIT);
+		int len;
+		char *input = read_file(argv[i], TEXT_LIMIT, &len);
 
 		puts(argv[i]);
 		if (len < 0)

@@ -24,13 +24,14 @@ void check(bool holds, const char *file, int line, const char *condition, const 
 
 const char *printed(void)
 {
-	static char *text;
 	static off_t seen;
+	char *text;
+	int len;
 
 	fflush(NULL);
-	free(text);
 	lseek(fileno(capture), seen, SEEK_SET);
-	seen += read_stream(fileno(capture), &text, 1 << 24);
+	text = read_stream(fileno(capture), 1 << 24, &len);
+	seen += len;
 	return text;
 }
 

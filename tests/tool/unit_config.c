@@ -11,7 +11,7 @@ static struct config config;
 
 static int parse(const char *text)
 {
-	config_free(&config);
+	config = (struct config){ 0 };
 	return config_parse(&config, "conf", text) ?: config_check(&config);
 }
 
@@ -101,7 +101,7 @@ static void test_saving_changes_only_the_values(void)
 	struct setting flag = { KEY_MAX_FREQ, ALL_POLICIES, 1400000 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		__freed char *edited = config_edit(cases[i][0], &(struct config){ &flag, 1 });
+		char *edited = config_edit(cases[i][0], &(struct config){ &flag, 1 });
 
 		CHECK_FOR(edited, !strcmp(edited, cases[i][1]));
 	}
@@ -116,9 +116,9 @@ static void test_utf16_and_binary_are_refused(void)
 
 static void test_the_shipped_file_sets_nothing_and_its_examples_are_valid(void)
 {
-	__freed char *text = NULL;
+	char *text = text_load("tools/soekris.conf", false);
 
-	CHECK(!text_load("tools/soekris.conf", false, &text));
+	CHECK(text);
 	CHECK(!parse(text) && !config.count);
 	for (char *line = text; (line = strstr(line, "\n#")); line++)
 		if (line[2] != ' ' && line[2] != '\n')

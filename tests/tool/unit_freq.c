@@ -37,7 +37,7 @@ static void test_frequencies_parse_exactly(void)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		__freed char *why = NULL;
+		char *why = NULL;
 		unsigned int khz = 1;
 
 		CHECK_FOR(cases[i].text, freq_parse(cases[i].text, &khz, &why));
@@ -72,7 +72,7 @@ static void test_a_bad_frequency_is_refused_with_the_likely_meaning(void)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		__freed char *why = NULL;
+		char *why = NULL;
 		unsigned int khz = 1;
 
 		CHECK_FOR(cases[i][0], !freq_parse(cases[i][0], &khz, &why) && khz == 1);
@@ -97,7 +97,7 @@ static void test_a_comma_separates_entries_or_marks_decimals(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct freqs list = { 1, { 123000 } };
-		__freed char *why = NULL;
+		char *why = NULL;
 
 		CHECK_FOR(cases[i][0], freqs_parse(cases[i][0], &list, &why) == !!cases[i][1]);
 		CHECK_FOR(cases[i][0], !strcmp(MHZ_LIST(&list), cases[i][1] ?: "123 MHz"));
@@ -106,8 +106,8 @@ static void test_a_comma_separates_entries_or_marks_decimals(void)
 
 static void test_a_list_has_at_most_64_entries(void)
 {
-	__freed char *text = NULL;
-	__freed char *why = NULL;
+	char *text = NULL;
+	char *why = NULL;
 	struct freqs list;
 
 	for (int i = 1; i <= 65; i++) {
@@ -122,7 +122,7 @@ static void test_every_frequency_survives_printing_in_any_unit(void)
 	srand(1);
 	for (int i = 0; i < 20000; i++) {
 		unsigned int khz = FREQ_LEAST_KHZ + rand() % (FREQ_MOST_KHZ - FREQ_LEAST_KHZ), back;
-		__freed char *why = NULL;
+		char *why = NULL;
 		char text[3][32];
 
 		sprintf(text[0], "%sMHz", MHZ(khz));

@@ -2,6 +2,7 @@
 /* Text stays text, and colour stays on terminals. */
 
 #include <fcntl.h>
+#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -16,18 +17,31 @@
 static void test_json_is_valid_whatever_the_bytes(void)
 {
 	json_set_one_line(true);
-	json_open(NULL, '[');
-	json_string(NULL, HOSTILE);
-	json_number(NULL, __builtin_nan(""), 1);
-	json_open(NULL, '{');
-	json_close('}');
-	json_close(']');
+	json("[ %s %.1f { } ]", HOSTILE, __builtin_nan(""));
 	CHECK(starts_with(printed(), "[\"\u00e9\\\"\\\\\\u000a\\u001b\\ufffd\\ufffd\\ufffd"));
-	json_open(NULL, '[');
-	json_number(NULL, __builtin_inf(), 1);
-	json_number(NULL, 1.25, 2);
-	json_close(']');
+	json("[ %.1f %.2f ]", __builtin_inf(), 1.25);
 	CHECK(!strcmp(printed(), "[null,1.25]\n"));
+}
+
+static void test_json_has_every_kind_of_value(void)
+{
+	json_set_one_line(true);
+	json("{ %s=%c a=%s b=null c=%p }", "%d =", true, "", freqs_from_sysfs("2 1"));
+	CHECK(!strcmp(printed(), "{\"%d =\": true,\"a\": null,\"b\": null,\"c\": [1, 2]}\n"));
+	json("[ %d %u %u? %u %.*f %.0f? %.0f? ]", -1, 0, 0, UINT32_MAX, 3, -0.5, -1.0, 0.0);
+	CHECK(!strcmp(printed(), "[-1,0,null,4294967295,-0.500,null,0]\n"));
+}
+
+static void test_a_release_keeps_older_memory_even_if_that_has_grown(void)
+{
+	char *older = xstrdup("a"), *newer;
+	void *mark = pool_mark();
+
+	newer = xstrdup("b");
+	append(&older, "%9000s", newer);
+	pool_release(mark);
+	CHECK(strlen(older) == 9001);
+	CHECK(__asan_address_is_poisoned(newer));
 }
 
 static void test_printed_text_has_no_control_characters(void)
@@ -66,6 +80,8 @@ static void test_colour_is_only_on_a_terminal_and_never_under_no_color(void)
 
 const struct test output_tests[] = {
 	TEST(json_is_valid_whatever_the_bytes),
+	TEST(json_has_every_kind_of_value),
+	TEST(a_release_keeps_older_memory_even_if_that_has_grown),
 	TEST(printed_text_has_no_control_characters),
 	TEST(colour_is_only_on_a_terminal_and_never_under_no_color),
 	{ NULL },

@@ -16,7 +16,7 @@ static struct switches ring;
 
 static bool parse(const char *lines)
 {
-	__freed char *text = xasprintf("now 100000000\n%s", lines);
+	char *text = xasprintf("now 100000000\n%s", lines);
 
 	return switches_parse(&ring, text);
 }
@@ -27,7 +27,6 @@ static void check_summary(int policy, unsigned int clock_khz, const char *wanted
 	char *summary = blame_describe(&blame);
 
 	CHECK_FOR(summary, !strcmp(summary, wanted));
-	free(summary);
 }
 
 static void test_the_summary_says_how_long_and_for_what(void)
@@ -80,7 +79,7 @@ static void test_its_own_jump_is_no_time_at_the_top(void)
 
 static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
 {
-	__freed char *many = NULL;
+	char *many = NULL;
 
 	CHECK(parse(RISE(1, "task 7 a\\x20\\x5cx41\\x0a\\x") RISE(2, "task 7 -")));
 	CHECK(!strcmp(ring.all[0].task, "a \\x41\n\\x") && !*ring.all[1].task);

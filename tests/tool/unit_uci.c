@@ -13,7 +13,7 @@ static struct config config;
 
 static int parse(const char *text)
 {
-	config_free(&config);
+	config = (struct config){ 0 };
 	return uci_parse(&config, "uci", text) ?: config_check(&config);
 }
 
@@ -139,7 +139,7 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		__freed char *edited = uci_edit("uci", cases[i][0], &flags);
+		char *edited = uci_edit("uci", cases[i][0], &flags);
 
 		CHECK_FOR(edited, !strcmp(edited, cases[i][1]));
 		CHECK_FOR(edited, !parse(edited) && !config.off);
@@ -149,9 +149,9 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 
 static void test_the_shipped_uci_file_is_off_and_its_examples_are_valid(void)
 {
-	__freed char *text = NULL;
+	char *text = text_load("packaging/openwrt/soekris/files/soekris.config", false);
 
-	CHECK(!text_load("packaging/openwrt/soekris/files/soekris.config", false, &text));
+	CHECK(text);
 	CHECK(!parse(text) && !config.count && config.off);
 	for (char *mark = text; (mark = strchr(mark, '#')); mark++)
 		if (mark[1] != ' ')

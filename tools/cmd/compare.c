@@ -25,13 +25,12 @@ static int compare_bursts(struct trial *trial, struct plan *plan)
 		code = txn_rollback(trial_begin(trial) ?: comparison_run(&comparison, trial, plan));
 	if (!code)
 		(options.json ? comparison_print_json : comparison_print)(&comparison, trial);
-	free(comparison.subjects);
 	return code;
 }
 
 static int compare_live(struct trial *trial, struct plan *plan, char **command)
 {
-	__freed struct live *live = xcalloc(1, sizeof(*live));
+	struct live *live = NEW(struct live);
 	int code = options.host ? ping_open(&live->pinger, options.host) : EXIT_OK;
 
 	live->seconds = options.seconds;
@@ -42,27 +41,25 @@ static int compare_live(struct trial *trial, struct plan *plan, char **command)
 		code = txn_rollback(trial_begin(trial) ?: live_run(live, trial, plan));
 	if (!code)
 		(options.json ? live_print_json : live_print)(live, trial);
-	ping_close(&live->pinger);
 	return code;
 }
 
 static int cmd_compare(char **command)
 {
 	bool live = options.seconds > 0 || *command;
-	struct trial trial = { 0 };
-	struct plan plan = { 0 };
-	int code;
+	struct trial *trial = NEW(struct trial);
+	struct plan *plan;
 
 	if (options.seconds > 0 && *command)
 		return fail(EXIT_INPUT, "give --live or a command, and not both");
 	if (options.host && !live)
 		return fail(EXIT_INPUT, "--ping needs --live TIME, or a command after --");
-	code = require_root("compare") ?: plan_load(&plan, options.config, NULL, false);
-	if (!code)
-		code = live ? compare_live(&trial, &plan, command) : compare_bursts(&trial, &plan);
-	trial_free(&trial);
-	plan_free(&plan);
-	return code;
+	if (require_root("compare"))
+		return EXIT_NO_ROOT;
+	plan = plan_load(options.config, NULL, false);
+	if (!plan)
+		return EXIT_INPUT;
+	return live ? compare_live(trial, plan, command) : compare_bursts(trial, plan);
 }
 
 static int parse_live(const char *value)
@@ -74,10 +71,10 @@ static const struct flag flags[] = {
 	{ "live", "TIME", "take turns for this long, under whatever the box is doing",
 	  .parse = parse_live, .spaced = true },
 	{ "ping", "HOST", "meanwhile, time round trips to HOST", .text = &options.host },
-	{ "json", NULL, "print a report to send in", &options.json },
+	{ "json", "", "print a report to send in", &options.json },
 	{ "config", "FILE", "take soekris's setup, and what to keep away from, out of FILE",
 	  .text = &options.config },
-	{ NULL },
+	{ "" },
 };
 
 const struct command compare_command = {

@@ -12,22 +12,19 @@
 /* Loads it if need be: a governor that is not loaded is not listed. */
 static bool can_run(const struct policy *policy, const char *governor)
 {
-	__freed char *module = xasprintf("cpufreq_%s", governor);
-
 	if (!*governor || !strcmp(governor, GOVERNOR))
 		return false;
 	if (!policy_offers(policy, governor))
-		free(module_load(module));
+		module_load(xasprintf("cpufreq_%s", governor));
 	return policy_offers(policy, governor);
 }
 
 /* For a policy whose earlier governor is unknown or gone: the kernel's default. */
 static const char *substitute(const struct policy *policy)
 {
-	static const char *const usual[] = { "schedutil", "ondemand", "performance" };
-	static char preferred[NAME_SIZE];
+	static const char usual[][12] = { "schedutil", "ondemand", "performance" };
+	const char *preferred = read_attr("/sys/module/cpufreq/parameters/default_governor");
 
-	read_attr(preferred, sizeof(preferred), "/sys/module/cpufreq/parameters/default_governor");
 	if (can_run(policy, preferred))
 		return preferred;
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
@@ -85,15 +82,15 @@ static int restore(struct journal *state, struct policies *policies)
 			   MHZ(policy->limit[LIMIT_MIN]), MHZ(policy->limit[LIMIT_MAX]));
 	}
 	if (restore_tell_owed(state, true))
-		note_at(NOWHERE, "run 'soekrisctl disable' again%s",
-			code ? "; dmesg may say what is wrong" : " once it is online");
+		note_user("run 'soekrisctl disable' again%s",
+			  code ? "; dmesg may say what is wrong" : " once it is online");
 	return journal_save(state, JOURNAL_STATE) ?: code;
 }
 
 static int cmd_disable(char **operands)
 {
-	struct journal state = { 0 };
-	struct policies policies;
+	struct policies *policies;
+	struct journal *state;
 	int code;
 
 	report_begin();
@@ -103,14 +100,12 @@ static int cmd_disable(char **operands)
 	if (code)
 		return code;
 
-	policies_read(&policies);
-	journal_load(&state, JOURNAL_STATE);
-	if (state.first || policies_run(&policies, GOVERNOR))
-		code = restore(&state, &policies);
+	policies = policies_read();
+	state = journal_read(JOURNAL_STATE);
+	if (state->first || policies_run_soekris(policies))
+		code = restore(state, policies);
 	else
 		print_line(GOVERNOR " is not enabled, so there is nothing to undo.");
-	journal_free(&state);
-	policies_free(&policies);
 	report_end();
 	return txn_commit(code);
 }

@@ -28,17 +28,17 @@ static void print_reading(const char *label, const struct reading *reading,
 static void print_exam(const struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
-	struct verdict verdict = exam_verdict(exam);
+	const struct verdict *verdict = &exam->verdict;
 
 	print_part(BOLD, "policy%d", policy->id);
 	print_line(": %s on %s", policy->governor, policy->driver);
 	if (!exam->reachable)
 		return;
 	print_line("  %-9s %12s %10s %11s", "", "claimed", "Msteps/s", "real");
-	print_reading("as found", &exam->found, &verdict, verdict.stuck);
+	print_reading("as found", &exam->found, verdict, verdict->stuck);
 	for (const struct reading *step = exam->sweep; step != exam->sweep + exam->count; step++)
-		print_reading(step == exam->sweep ? "pinned" : "", step, &verdict,
-			      !step->boost && falls_short(step->speed, step->khz * verdict.scale));
+		print_reading(step == exam->sweep ? "pinned" : "", step, verdict,
+			      !step->boost && falls_short(step->speed, step->khz * verdict->scale));
 }
 
 /* Says what was not timed, and why. */
@@ -66,90 +66,69 @@ static void diagnose(const struct exam *exams, const struct policies *policies,
 {
 	for (size_t i = 0; i < policies->count; i++)
 		print_exam(&exams[i]);
-	check_clocks(exams, policies, &plan->skips);
+	check_clocks(exams, policies, plan->skips);
 	check_setup(exams, policies, plan->path);
 	check_rivals(exams, policies, plan, state);
 	for (size_t i = 0; i < policies->count; i++)
 		note_gaps(&exams[i]);
-	if (plan->skips.count)
-		note("Skipped, so not timed: %s.", MHZ_LIST(&plan->skips));
+	if (plan->skips->count)
+		note("Skipped, so not timed: %s.", MHZ_LIST(plan->skips));
 }
 
 /* There is nothing to hold the loop against, so this clock is only an estimate. */
 static void diagnose_no_driver(void)
 {
-	__freed char *text = NULL;
-	char mhz[32];
+	const char *mhz;
 	double speed;
 
 	progress("Timing the CPU as it is");
 	workload_spin(100);
 	speed = workload_speed() / 1e6;
-	cpuinfo_field("cpu MHz", mhz, sizeof(mhz));
+	mhz = cpuinfo_field("cpu MHz");
 	print_line("The loop runs at %.0f Msteps/s, which on most CPUs means about %.0f MHz.",
 		   speed, speed);
 	if (*mhz)
 		print_line("/proc/cpuinfo claims %d MHz.", atoi(mhz));
 
-	text = advise_driver();
 	finding("Missing driver: %s. It stays where the firmware left it, maybe at its slowest.",
 		NO_CPUFREQ);
-	cure("First %s. Then run doctor again.", text);
+	cure("First %s. Then run doctor again.", advise_driver());
 }
 
 static int examine(void)
 {
-	struct journal state = { 0 };
-	struct policies policies;
+	struct plan *plan = plan_load(config_path, NULL, false);
+	int code = plan ? txn_begin() : EXIT_INPUT;
+	struct policies *policies;
+	struct journal *state;
 	struct exam *exams;
-	struct plan plan;
-	int code;
 
-	code = plan_load(&plan, config_path, NULL, false);
-	if (!code)
-		code = txn_begin();
-	if (code) {
-		plan_free(&plan);
+	if (code)
 		return code;
-	}
-	policies_read(&policies);
-	journal_load(&state, JOURNAL_STATE);
-	plan_trial_skips(&plan, &policies);
-	exams = xcalloc(policies.count, sizeof(*exams));
+	policies = policies_read();
+	state = journal_read(JOURNAL_STATE);
+	plan_trial_skips(plan, policies);
+	exams = xcalloc(policies->count, sizeof(*exams));
 
-	code = require_cpufreq(&policies);
-	if (!code)
-		code = exams_take(exams, &policies, &plan.skips);
+	code = require_cpufreq(policies) ?: exams_take(exams, policies, plan->skips);
 	/* Before the rollback, which could hide another writer's work. */
-	for_each_policy(policy, &policies)
+	for_each_policy(policy, policies)
 		policy_refresh(policy);
 	code = txn_rollback(code);
 	if (!code)
-		diagnose(exams, &policies, &plan, &state);
-
-	for (size_t i = 0; i < policies.count; i++)
-		free(exams[i].sweep);
-	free(exams);
-	policies_free(&policies);
-	journal_free(&state);
-	plan_free(&plan);
+		diagnose(exams, policies, plan, state);
 	return code;
 }
 
 static int cmd_doctor(char **operands)
 {
-	struct policies policies;
 	unsigned int findings;
 	int code = EXIT_OK;
 
-	policies_read(&policies);
-	if (policies.count)
-		code = require_root("doctor");
-	if (!policies.count)
+	if (policies_read()->count)
+		code = require_root("doctor") ?: examine();
+	else
 		diagnose_no_driver();
-	else if (!code)
-		code = examine();
-	policies_free(&policies);
 	if (code)
 		return code;
 
@@ -168,7 +147,7 @@ static int cmd_doctor(char **operands)
 static const struct flag flags[] = {
 	{ "config", "FILE", "take the frequencies to keep away from out of FILE",
 	  .text = &config_path },
-	{ NULL },
+	{ "" },
 };
 
 const struct command doctor_command = {

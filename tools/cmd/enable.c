@@ -16,16 +16,16 @@
 #define MAX_WAIT_SECONDS 86400
 
 static struct {
-	struct config flags; /* --skip, --min and --max */
 	const char *config;
 	unsigned int wait_seconds;
 	bool save, service;
+	struct config flags; /* --skip, --min and --max */
 } options;
 
 struct enable {
-	struct plan plan;
-	struct policies policies;
-	struct journal state; /* what "disable" will find, if all goes well */
+	struct plan *plan;
+	struct policies *policies;
+	struct journal *state; /* what "disable" will find, if all goes well */
 };
 
 /* What a policy's limits are to become. */
@@ -37,19 +37,18 @@ struct limits {
 
 static void wait_for_driver(unsigned int seconds)
 {
-	int64_t deadline = now_ns() + seconds * NSEC_PER_SEC;
+	double deadline = time_now() + seconds;
 	size_t count = 0, before;
 	bool first = true;
 
 	/* A driver adds its policies one by one, so wait until it has stopped. */
 	for (;; first = false) {
-		struct policies policies;
+		void *mark = pool_mark();
 
-		policies_read(&policies);
 		before = count;
-		count = policies.count;
-		policies_free(&policies);
-		if (count ? first || count == before : now_ns() >= deadline)
+		count = policies_read()->count;
+		pool_release(mark);
+		if (count ? first || count == before : time_now() >= deadline)
 			return;
 		sleep_ms(POLL_MS);
 	}
@@ -57,15 +56,15 @@ static void wait_for_driver(unsigned int seconds)
 
 static int load_module(void)
 {
-	__freed char *said = NULL;
-	int code = module_loaded() ? EXIT_OK : txn_load(MODULE, &said);
-	const char *why = said ?: "", *cure;
+	const char *why = module_loaded() ? "" : txn_load(MODULE), *cure;
 
-	if (code || module_loaded())
-		return code;
+	if (!why)
+		return EXIT_FAILED;
+	if (module_loaded())
+		return EXIT_OK;
 	if (strcasestr(why, "key "))
 		cure = "Secure Boot needs its signing key enrolled with 'mokutil --import'";
-	else if (exists("/etc/openwrt_release"))
+	else if (is_openwrt())
 		cure = "install the kmod-cpufreq-soekris that was built for this kernel";
 	else
 		cure = "install soekris-dkms and kernel headers, or run 'make install'";
@@ -80,7 +79,7 @@ static void keep(struct enable *enable, int owner, const char *name, const char 
 
 	if (!change)
 		return;
-	journal_record(&enable->state, owner, name, change->before, after);
+	journal_record(enable->state, owner, name, change->before, after);
 	/* If an earlier run still owes it, that is now for "disable" to pay. */
 	txn_record(owner, name, change->before);
 }
@@ -88,8 +87,7 @@ static void keep(struct enable *enable, int owner, const char *name, const char 
 /* A @value of NULL means that the configuration does not set it, or no longer does. */
 static int apply_tunable(struct enable *enable, const char *name, const char *value)
 {
-	struct change *ours = journal_find(&enable->state, OWNER_TUNABLES, name);
-	char now[ATTR_SIZE];
+	struct change *ours = journal_find(enable->state, OWNER_TUNABLES, name);
 	int code = EXIT_OK;
 
 	if (value) {
@@ -97,10 +95,9 @@ static int apply_tunable(struct enable *enable, const char *name, const char *va
 		keep(enable, OWNER_TUNABLES, name, value);
 	} else if (ours) {
 		/* What the owner has written by hand since then stays. */
-		tunable_read(name, now, sizeof(now));
-		if (!strcmp(now, ours->after))
+		if (!strcmp(tunable_read(name), ours->after))
 			code = txn_tunable(name, ours->before);
-		journal_drop(&enable->state, ours);
+		journal_drop(enable->state, ours);
 	}
 	return code;
 }
@@ -110,11 +107,11 @@ static int apply_numbers(struct enable *enable)
 	int code = EXIT_OK;
 
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
-		const struct setting *setting = config_find(&enable->plan.config, key,
+		const struct setting *setting = config_find(&enable->plan->config, key,
 							    ALL_POLICIES);
-		struct number_text value = uint_format(setting ? setting->value : 0);
 
-		code = apply_tunable(enable, key_names[key], setting ? value.text : NULL);
+		code = apply_tunable(enable, key_names[key],
+				     setting ? uint_format(setting->value) : NULL);
 	}
 	return code;
 }
@@ -122,29 +119,28 @@ static int apply_numbers(struct enable *enable)
 /* Until the new limits hold, the old skips do too, if that leaves every policy a frequency. */
 static int skip_old_and_new(struct enable *enable)
 {
-	const struct freqs *wanted = &enable->plan.skips;
-	struct freqs both, usable;
+	const struct freqs *wanted = enable->plan->skips;
+	struct freqs *both = module_skips();
 
-	module_skips(&both);
-	freqs_merge(&both, wanted);
-	for_each_policy(policy, &enable->policies) {
-		policy_usable(policy, policy->limit, &both, &usable);
-		if (!usable.count || strcmp(policy->governor, GOVERNOR) || both.count > MAX_SKIPS)
+	freqs_merge(both, wanted);
+	for_each_policy(policy, enable->policies) {
+		if (!policy_usable(policy, policy->limit, both)->count ||
+		    !policy_runs_soekris(policy) || both->count > MAX_SKIPS)
 			return txn_skips(wanted);
 	}
-	return txn_skips(&both);
+	return txn_skips(both);
 }
 
 static int apply_skips(struct enable *enable)
 {
-	__freed char *text = freqs_to_sysfs(&enable->plan.skips);
+	char *text = freqs_to_sysfs(enable->plan->skips);
 	const char *name = key_names[KEY_SKIP_FREQS];
 
-	if (!enable->plan.skips_are_the_modules)
+	if (!enable->plan->skips_are_the_modules)
 		keep(enable, OWNER_TUNABLES, name, text);
 	else
-		journal_drop(&enable->state, journal_find(&enable->state, OWNER_TUNABLES, name));
-	return txn_skips(&enable->plan.skips);
+		journal_drop(enable->state, journal_find(enable->state, OWNER_TUNABLES, name));
+	return txn_skips(enable->plan->skips);
 }
 
 static struct limits choose_limits(const struct enable *enable, const struct policy *policy)
@@ -152,10 +148,10 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
 	struct limits limits = { .khz = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] } };
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *ours = journal_find(&enable->state, policy->id,
+		const struct change *ours = journal_find(enable->state, policy->id,
 							 limit_files[limit]);
 
-		limits.configured[limit] = plan_limit(&enable->plan, policy, limit,
+		limits.configured[limit] = plan_limit(enable->plan, policy, limit,
 						      &limits.khz[limit]);
 		limits.write[limit] = limits.configured[limit] ||
 				      (ours && parse_uint(ours->before, &limits.khz[limit]));
@@ -169,19 +165,18 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
  */
 static int narrow_limits(struct enable *enable, struct policy *policy, const struct limits *limits)
 {
-	const struct freqs *skips = &enable->plan.skips;
-	struct freqs usable;
+	const struct freqs *skips = enable->plan->skips;
+	const struct freqs *usable = policy_usable(policy, limits->khz, skips);
 	int code = EXIT_OK;
 	bool capped;
 
-	policy_usable(policy, limits->khz, skips, &usable);
-	if (limits->write[LIMIT_MIN] && usable.count && usable.khz[0] > policy->limit[LIMIT_MIN])
-		code = txn_limit(policy, LIMIT_MIN, usable.khz[0]);
+	if (limits->write[LIMIT_MIN] && usable->count && usable->khz[0] > policy->limit[LIMIT_MIN])
+		code = txn_limit(policy, LIMIT_MIN, usable->khz[0]);
 	if (code || !limits->write[LIMIT_MAX])
 		return code;
 	code = txn_remember_max(policy, skips, &capped);
-	if (!code && usable.count && freqs_top(&usable) < policy->limit[LIMIT_MAX])
-		code = txn_limit(policy, LIMIT_MAX, freqs_top(&usable));
+	if (!code && usable->count && freqs_top(usable) < policy->limit[LIMIT_MAX])
+		code = txn_limit(policy, LIMIT_MAX, freqs_top(usable));
 	return code;
 }
 
@@ -194,10 +189,10 @@ static int write_limit(struct enable *enable, struct policy *policy, const struc
 		return EXIT_OK;
 	code = txn_limit(policy, limit, limits->khz[limit]);
 	if (limits->configured[limit])
-		keep(enable, policy->id, limit_files[limit], uint_format(limits->khz[limit]).text);
+		keep(enable, policy->id, limit_files[limit], uint_format(limits->khz[limit]));
 	else
-		journal_drop(&enable->state,
-			     journal_find(&enable->state, policy->id, limit_files[limit]));
+		journal_drop(enable->state,
+			     journal_find(enable->state, policy->id, limit_files[limit]));
 	return code;
 }
 
@@ -208,7 +203,7 @@ static int check_limits(const struct policy *policy, const struct limits *limits
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		asked[limit] = policy_resolve(policy, limit, limits->khz[limit]);
-		got[limit] = policy_resolve(policy, limit, policy->limit[limit]);
+		got[limit] = policy_shown(policy, limit);
 	}
 	if ((limits->configured[LIMIT_MAX] && got[LIMIT_MAX] > asked[LIMIT_MAX]) ||
 	    (limits->configured[LIMIT_MIN] && got[LIMIT_MIN] < asked[LIMIT_MIN] &&
@@ -229,12 +224,12 @@ static int check_limits(const struct policy *policy, const struct limits *limits
 /* The first governor that was not soekris is the one to go back to, with its settings. */
 static int keep_governor(struct enable *enable, struct policy *policy)
 {
-	struct change *first = journal_find(&enable->state, policy->id, GOVERNOR_FILE);
+	struct change *first = journal_find(enable->state, policy->id, GOVERNOR_FILE);
 	int code = txn_remember_governor(policy);
 
 	if (code || (first && strcmp(first->before, GOVERNOR)))
 		return code;
-	journal_drop(&enable->state, first);
+	journal_drop(enable->state, first);
 	keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
 	for (const struct change *change = txn_changes()->first; change; change = change->next)
 		if (change->owner == policy->id && is_governor_setting(change))
@@ -265,24 +260,21 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 
 static void name_rivals(bool overwritten)
 {
-	struct rivals rivals;
-
-	rivals_find(&rivals, overwritten);
-	for (size_t i = 0; i < rivals.count; i++)
-		warn_user("%s %s the governor too. %s.", rivals.all[i].name,
-			  rivals.all[i].sure ? "sets" : "may set", rivals.all[i].cure);
-	rivals_free(&rivals);
+	for (struct rival *rival = rivals_find(&for_the_governor, overwritten); rival;
+	     rival = rival->next)
+		warn_user("%s %s the governor too. %s.", rival->name,
+			  rival->sure ? "sets" : "may set", rival->cure);
 }
 
 /* After a moment, in which a service that watches the governor would have acted. */
 static int read_back(struct enable *enable)
 {
-	if (!sleep_until(now_ns() + POLL_MS * NSEC_PER_MSEC))
+	if (!sleep_for(POLL_MS / 1e3))
 		return EXIT_FAILED;
-	for_each_policy(policy, &enable->policies) {
+	for_each_policy(policy, enable->policies) {
 		if (txn_refresh(policy))
 			return EXIT_FAILED;
-		if (strcmp(policy->governor, GOVERNOR))
+		if (!policy_runs_soekris(policy))
 			return fail(EXIT_FAILED, "policy%d accepted " GOVERNOR ", but now runs %s",
 				    policy->id, policy->governor);
 	}
@@ -296,7 +288,7 @@ static int apply(struct enable *enable)
 	code = skip_old_and_new(enable);
 	if (!code)
 		code = apply_numbers(enable);
-	for_each_policy(policy, &enable->policies)
+	for_each_policy(policy, enable->policies)
 		if (!code)
 			code = switch_policy(enable, policy);
 	if (!code)
@@ -319,11 +311,11 @@ static int save(const char *path, const struct config *flags)
 static void report_board(const struct plan *plan)
 {
 	const struct soekris_board *board = plan->board;
-	char hold[NAME_SIZE];
+	const char *hold = tunable_read(key_names[KEY_SAMPLING_DOWN_FACTOR]);
 
 	if (plan->skips_are_the_boards) {
 		print_line("Known board (%s): skipping %s, as %s.", board->name,
-			   MHZ_LIST(&plan->skips), board->reason);
+			   MHZ_LIST(plan->skips), board->reason);
 		print_line("  See %s; --skip or skip_freqs overrides this.", board->source);
 	}
 	if (!board->fragile_source)
@@ -332,7 +324,6 @@ static void report_board(const struct plan *plan)
 	print_line("  See %s.", board->fragile_source);
 	print_part(PLAIN, "  By default " GOVERNOR " switches at most %d times a second here",
 		   SOEKRIS_FRAGILE_SWITCHES);
-	tunable_read(key_names[KEY_SAMPLING_DOWN_FACTOR], hold, sizeof(hold));
 	if (strcmp(hold, "0"))
 		print_part(PLAIN, ", but not with sampling_down_factor=%s", hold);
 	print_line(".");
@@ -340,33 +331,31 @@ static void report_board(const struct plan *plan)
 
 static void report(const struct enable *enable, bool saved)
 {
-	const struct plan *plan = &enable->plan;
-	struct freqs usable, skipped;
+	const struct plan *plan = enable->plan;
 
 	if (plan->board)
 		report_board(plan);
-	for_each_policy(policy, &enable->policies) {
-		const struct change *first = journal_find(&enable->state, policy->id,
-							  GOVERNOR_FILE);
+	for_each_policy(policy, enable->policies) {
+		const struct change *first = journal_find(enable->state, policy->id, GOVERNOR_FILE);
+		const struct freqs *usable = policy_usable(policy, policy->limit, plan->skips);
+		const struct freqs *skipped = policy_skipped(policy, plan->skips);
 
-		policy_usable(policy, policy->limit, &plan->skips, &usable);
-		policy_skipped(policy, &plan->skips, &skipped);
-		if (!usable.count)
+		if (!usable->count)
 			warn_user("policy%d's limits leave only skipped frequencies, and win",
 				  policy->id);
 		print_part(PLAIN, "policy%d: ", policy->id);
 		print_part(GREEN, GOVERNOR);
 		if (first && strcmp(first->before, GOVERNOR))
 			print_part(PLAIN, " (was %s)", first->before);
-		if (usable.count)
-			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable.khz[0]),
-				   usable.count > 1 ? " to " : "",
-				   usable.count > 1 ? MHZ(freqs_top(&usable)) : "");
-		print_line("%s%s", skipped.count ? ", skipping " : "",
-			   skipped.count ? MHZ_LIST(&skipped) : "");
+		if (usable->count)
+			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable->khz[0]),
+				   usable->count > 1 ? " to " : "",
+				   usable->count > 1 ? MHZ(freqs_top(usable)) : "");
+		print_line("%s%s", skipped->count ? ", skipping " : "",
+			   skipped->count ? MHZ_LIST(skipped) : "");
 	}
-	plan_warn_of_unskipped(plan, &enable->policies);
-	if (enable->policies.offline)
+	plan_warn_of_unskipped(plan, enable->policies);
+	if (enable->policies->offline)
 		warn_user("a policy whose CPUs are all offline keeps its governor; %s",
 			  "run this again once they are online");
 	if (saved)
@@ -379,24 +368,24 @@ static int run(struct enable *enable)
 {
 	int code;
 
-	policies_read(&enable->policies);
-	journal_load(&enable->state, JOURNAL_STATE);
-	code = require_governors(&enable->policies);
+	enable->policies = policies_read();
+	enable->state = journal_read(JOURNAL_STATE);
+	code = require_governors(enable->policies);
 	if (!code)
 		code = load_module();
 	if (code)
 		return code;
 
-	plan_choose_skips(&enable->plan, &enable->policies, &enable->state);
-	code = plan_check(&enable->plan, &enable->policies);
+	plan_choose_skips(enable->plan, enable->policies, enable->state);
+	code = plan_check(enable->plan, enable->policies);
 	if (code)
 		return code;
 
 	code = apply(enable);
 	if (!code)
-		code = journal_save(&enable->state, JOURNAL_STATE);
+		code = journal_save(enable->state, JOURNAL_STATE);
 	if (!code && options.save)
-		code = save(enable->plan.path, &options.flags);
+		code = save(enable->plan->path, &options.flags);
 	return code;
 }
 
@@ -412,11 +401,12 @@ static int cmd_enable(char **operands)
 	report_begin();
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable");
-	if (!code)
-		code = plan_load(&enable.plan, options.config, &options.flags, options.save);
-	if (!code && options.service && enable.plan.config.off) {
+	if (!code) {
+		enable.plan = plan_load(options.config, &options.flags, options.save);
+		code = enable.plan ? EXIT_OK : EXIT_INPUT;
+	}
+	if (!code && options.service && enable.plan->config.off) {
 		report_end();
-		plan_free(&enable.plan);
 		return disable_command.run(operands);
 	}
 	if (!code) {
@@ -431,29 +421,26 @@ static int cmd_enable(char **operands)
 		report(&enable, options.save);
 	report_end();
 
-	journal_free(&enable.state);
-	policies_free(&enable.policies);
-	plan_free(&enable.plan);
 	return code;
 }
 
 static int parse_frequency(enum key key, const char *flag, const char *value)
 {
-	__freed char *clean = text_clean(value, strlen(value));
+	char *clean = text_clean(value, strlen(value));
 
-	return config_set(&options.flags, (struct setting){ key, ALL_POLICIES, .at.name = flag },
+	return config_set(&options.flags, &(struct setting){ key, ALL_POLICIES, .at.name = flag },
 			  clean);
 }
 
 /* Each --skip adds to the list, but for "none". */
 static int parse_skip(const char *value)
 {
-	struct freqs *skips = &options.flags.skips, earlier = *skips;
+	struct freqs *skips = &options.flags.skips, *earlier = freqs_copy(skips);
 
 	if (parse_frequency(KEY_SKIP_FREQS, "--skip", value))
 		return EXIT_INPUT;
 	if (skips->count)
-		freqs_merge(skips, &earlier);
+		freqs_merge(skips, earlier);
 	if (skips->count > MAX_SKIPS)
 		return fail(EXIT_INPUT, "--skip: more than %d frequencies", MAX_SKIPS);
 	return EXIT_OK;
@@ -482,12 +469,12 @@ static const struct flag flags[] = {
 	  .parse = parse_skip, .spaced = true },
 	{ "min", "F", "the lowest frequency, or 'none'", .parse = parse_min, .spaced = true },
 	{ "max", "F", "the highest frequency, or 'none'", .parse = parse_max, .spaced = true },
-	{ "save", NULL, "write these three to the file, keeping its comments", &options.save },
+	{ "save", "", "write these three to the file, keeping its comments", &options.save },
 	{ "config", "FILE", "take the settings from FILE, in either format",
 	  .text = &options.config },
 	{ "wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
-	{ "service", NULL, "disable instead, if a UCI file's 'enabled' is off", &options.service },
-	{ NULL },
+	{ "service", "", "disable instead, if a UCI file's 'enabled' is off", &options.service },
+	{ "" },
 };
 
 const struct command enable_command = {

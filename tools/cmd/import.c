@@ -10,7 +10,7 @@
 
 static void print_config(const struct config *config, const char *source, bool off)
 {
-	__freed char *skips = freqs_to_sysfs(&config->skips);
+	char *skips = freqs_to_sysfs(&config->skips);
 
 	print_line("# Made by 'soekrisctl import' from %s", source);
 	if (!config->count) {
@@ -37,26 +37,22 @@ static void print_config(const struct config *config, const char *source, bool o
 
 static int cmd_import(char **operands)
 {
-	const char *file = *operands;
-	struct config config = { 0 };
-	__freed char *text = NULL;
+	const char *file = *operands, *text = file ? text_load(file, false) : "";
+	struct config *config = NEW(struct config);
 	bool off = false;
 	int code;
 
-	if (file)
-		code = text_load(file, false, &text) ?: import_text(&config, &off, file, text);
-	else
-		code = import_running(&config);
-	if (!code)
-		print_config(&config, file ?: "the running setup", off);
-	if (!code && !off && config.count && is_openwrt()) {
-		__freed char *commands = uci_commands(&config);
-
-		note_at(NOWHERE, "to put that into " UCI_PATH ":");
-		fputs(commands, stderr);
+	if (!text)
+		return EXIT_INPUT;
+	code = file ? import_text(config, &off, file, text) : import_running(config);
+	if (code)
+		return code;
+	print_config(config, file ?: "the running setup", off);
+	if (!off && config->count && is_openwrt()) {
+		note_user("to put that into " UCI_PATH ":");
+		uci_print_commands(config, "");
 	}
-	config_free(&config);
-	return code;
+	return EXIT_OK;
 }
 
 const struct command import_command = {

@@ -14,7 +14,7 @@
 #include "util/signals.h"
 
 #define FORMAT_VERSION 1
-#define DRAIN_NS (250 * NSEC_PER_MSEC)
+#define DRAIN_SECONDS 0.25
 
 static double seconds = 10;
 
@@ -24,48 +24,44 @@ struct recording {
 	unsigned long long lines, lost;
 };
 
-static void write_header(FILE *file, const struct policies *policies)
+static char *make_header(const struct policies *policies)
 {
 	const struct soekris_board *board = board_find();
-	char text[ATTR_SIZE];
-	glob_t found;
+	const char *text = module_version();
+	FILE *file = text_open();
 
-	module_version(text, sizeof(text));
 	fprintf(file, "soekris-recording %d\nmodule %s\nboard %s\n", FORMAT_VERSION,
 		*text ? text : "-", board ? board->name : "-");
 	for_each_policy(policy, policies) {
-		long long latency = read_number(POLICY_DIR "/cpuinfo_transition_latency",
-						policy->id);
+		double latency = policy_number(policy, "cpuinfo_transition_latency");
 
 		fprintf(file, "policy %d cpus", policy->id);
 		for (unsigned int i = 0; i < policy->nr_cpus; i++)
 			fprintf(file, "%c%u", i ? ',' : ' ', policy->cpus[i]);
-		fprintf(file, " latency_ns %lld table", latency < 0 ? 0 : latency);
-		for (unsigned int i = 0; i < policy->table.count; i++)
-			fprintf(file, " %u", policy->table.khz[i]);
+		fprintf(file, " latency_ns %.0f table", latency < 0 ? 0 : latency);
+		for (unsigned int i = 0; i < policy->table->count; i++)
+			fprintf(file, " %u", policy->table->khz[i]);
 		fputc('\n', file);
 	}
-	find_paths(&found, CPUFREQ_DIR "/" GOVERNOR "/*");
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		read_attr(text, sizeof(text), "%s", found.gl_pathv[i]);
-		fprintf(file, "tunable %s%s%s\n", file_name(found.gl_pathv[i]), *text ? " " : "",
-			text);
+	for (char **path = find_paths(CPUFREQ_DIR "/" GOVERNOR "/*"); *path; path++) {
+		text = read_attr("%s", *path);
+		fprintf(file, "tunable %s%s%s\n", file_name(*path), *text ? " " : "", text);
 	}
-	globfree(&found);
+	return text_close(file);
 }
 
 /* Each read gives whole lines. */
 static bool drain(struct recording *recording)
 {
-	char block[ATTR_SIZE];
+	__freed char *block = xcalloc(ATTR_SIZE, 1);
 	ssize_t len;
 
-	while ((len = read(recording->samples, block, sizeof(block) - 1)) > 0) {
+	while ((len = read(recording->samples, block, ATTR_SIZE - 1)) > 0) {
 		block[len] = '\0';
 		for (char *line = block, *end; (end = strchr(line, '\n')); line = end + 1) {
 			recording->lines++;
 			if (starts_with(line, "lost "))
-				recording->lost += strtoull(line + strlen("lost "), NULL, 10);
+				recording->lost += strtoul(line + strlen("lost "), NULL, 10);
 		}
 		if (!fwrite(block, len, 1, recording->file))
 			break;
@@ -76,11 +72,11 @@ static bool drain(struct recording *recording)
 /* Without its last line the file counts as cut, which after a failure it is. */
 static int copy_samples(struct recording *recording)
 {
-	int64_t end = now_ns() + seconds * NSEC_PER_SEC, next;
+	double end = time_now() + seconds, next;
 	bool more;
 
 	do {
-		next = now_ns() + DRAIN_NS;
+		next = time_now() + DRAIN_SECONDS;
 		more = sleep_until(next < end ? next : end) && next < end;
 		if (!drain(recording))
 			return fail(EXIT_FAILED, "cannot read the samples: %s", strerror(errno));
@@ -92,21 +88,21 @@ static int copy_samples(struct recording *recording)
 
 static int write_recording(struct recording *recording, const char *path, const char *header)
 {
-	int64_t began = now_ns();
+	double began = time_now();
 	int code;
 
 	recording->file = strcmp(path, "-") ? fopen(path, "we") : fdopen(dup(STDOUT_FILENO), "w");
 	if (!recording->file)
-		return fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(errno));
+		return cannot_write(path, errno);
 	signals_hold();
 	progress("Recording for %s; Ctrl-C ends it sooner", DURATION(seconds));
 	fputs(header, recording->file);
 	code = copy_samples(recording);
 	if (ferror(recording->file) | fclose(recording->file))
-		code = fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(errno));
+		code = cannot_write(path, errno);
 	if (!code)
-		note_at(NOWHERE, "recorded %s in %s: %llu lines",
-			DURATION((now_ns() - began) / 1e9), path, recording->lines);
+		note_user("recorded %s in %s: %llu lines", DURATION(time_now() - began), path,
+			  recording->lines);
 	if (!code && recording->lost)
 		warn_user("%llu samples were lost, as they came faster than they could be written",
 			  recording->lost);
@@ -116,27 +112,21 @@ static int write_recording(struct recording *recording, const char *path, const 
 
 static int cmd_record(char **operands)
 {
-	__freed char *header = NULL;
 	struct recording recording = { 0 };
-	struct policies policies;
-	bool in_use;
-	FILE *stream;
+	struct policies *policies;
+	const char *header;
 	int code;
 
 	if (!*operands)
 		return fail(EXIT_INPUT, "record needs a file to write, such as /tmp/soekris.rec");
-	policies_read(&policies);
-	in_use = policies_run(&policies, GOVERNOR);
-	stream = xmemstream(&header);
-	write_header(stream, &policies);
-	fclose(stream);
-	policies_free(&policies);
+	policies = policies_read();
+	header = make_header(policies);
 
 	/* Recording starts here, so the work above is no part of it. */
 	code = debugfs_open("record", DEBUG_DIR "/samples", &recording.samples);
 	if (code)
 		return code;
-	if (in_use)
+	if (policies_run_soekris(policies))
 		code = write_recording(&recording, *operands, header);
 	else
 		code = fail(EXIT_NO_MODULE,
@@ -152,7 +142,7 @@ static int parse_duration(const char *value)
 
 static const struct flag flags[] = {
 	{ "duration", "TIME", "record for this long, and not for 10s", .parse = parse_duration },
-	{ NULL },
+	{ "" },
 };
 
 const struct command record_command = {

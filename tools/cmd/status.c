@@ -10,17 +10,13 @@
 #include "util/json.h"
 #include "util/output.h"
 
-#define BAR_WIDTH 30
+#define BAR "##############################"
+#define BAR_WIDTH ((int)sizeof(BAR) - 1)
 #define WATCH_MS 1000
 
 static struct {
 	bool json, watch, prometheus;
 } options;
-
-static void print_label(const char *label)
-{
-	print_part(PLAIN, "  %-12s ", label);
-}
 
 static void print_time(const struct status *status)
 {
@@ -29,43 +25,41 @@ static void print_time(const struct status *status)
 		[SINCE_ENABLE] = GOVERNOR " was enabled",
 		[SINCE_LAST_LOOK] = "the last look",
 	};
-	const struct residency *residency = &status->counted;
+	const struct residency *residency = status->counted;
 
-	print_label("mean clock");
+	print_part(PLAIN, "  mean clock   ");
 	if (residency->total <= 0) {
-		print_line(residency->freqs.count ? "no time has been counted yet" :
-						    "not counted by this kernel or driver");
+		print_line(residency->freqs->count ? "no time has been counted yet" :
+						     "not counted by this kernel or driver");
 		return;
 	}
 	print_part(BOLD, "%.0f MHz", residency_mean_khz(residency) / 1000);
 	print_line(" in the %s since %s", DURATION(residency->total), since[status->since]);
 
-	for (unsigned int i = 0; i < residency->freqs.count; i++) {
+	for (unsigned int i = 0; i < residency->freqs->count; i++) {
 		double share = residency_share(residency, i);
-		bool skipped = freqs_has(&status->skipped, residency->freqs.khz[i]);
+		bool skipped = freqs_has(status->skipped, residency->freqs->khz[i]);
 		int width = share * BAR_WIDTH + 0.5;
-		char bar[BAR_WIDTH + 1] = "";
 
-		memset(bar, '#', width);
-		print_part(PLAIN, "  %8s MHz |", MHZ(residency->freqs.khz[i]));
-		print_part(skipped ? YELLOW : GREEN, "%-*s", BAR_WIDTH, bar);
+		print_part(PLAIN, "  %8s MHz |", MHZ(residency->freqs->khz[i]));
+		print_part(skipped ? YELLOW : GREEN, "%-*.*s", BAR_WIDTH, width, BAR);
 		print_line("| %5.1f%%%s", 100 * share, skipped ? "  now skipped" : "");
 	}
 }
 
 static void print_heat(const struct status *status)
 {
-	print_label("temperature");
-	if (status->temperature.known)
-		print_part(status->temperature.hot ? RED : PLAIN, "%.1f C",
-			   status->temperature.celsius);
+	print_part(PLAIN, "  temperature  ");
+	if (is_known(status->temperature->celsius))
+		print_part(status->temperature->hot ? RED : PLAIN, "%.1f C",
+			   status->temperature->celsius);
 	else
 		print_part(PLAIN, "no sensor");
-	if (status->cap.kind != CAP_NONE) {
+	if (status->cap->kind != CAP_NONE) {
 		print_part(PLAIN, ", ");
 		print_part(RED, "%s cap at %s MHz",
-			   status->cap.kind == CAP_THERMAL ? "thermal" : "firmware",
-			   MHZ(status->cap.khz));
+			   status->cap->kind == CAP_THERMAL ? "thermal" : "firmware",
+			   MHZ(status->cap->khz));
 	}
 	putchar('\n');
 }
@@ -81,29 +75,27 @@ static void print_status(const struct status *status)
 	print_line(")");
 
 	print_time(status);
-	print_label("driver");
-	print_line("%s%s", policy->driver, policy_takes_governors(policy) ? "" : " (active mode)");
-	print_label("governor");
+	print_line("  driver       %s%s", policy->driver,
+		   policy_takes_governors(policy) ? "" : " (active mode)");
+	print_part(PLAIN, "  governor     ");
 	print_part(status->soekris ? GREEN : PLAIN, "%s", policy->governor);
 	putchar('\n');
-	print_label("clock");
-	print_line("%s%s while looking, limits %s to %s MHz",
+	print_line("  clock        %s%s while looking, limits %s to %s MHz",
 		   status->clock_khz ? MHZ(status->clock_khz) : "unknown",
 		   status->clock_khz ? " MHz" : "", MHZ(policy->limit[LIMIT_MIN]),
 		   MHZ(policy->limit[LIMIT_MAX]));
-	print_label("period");
+	print_part(PLAIN, "  period       ");
 	if (status->period_us < 0)
 		print_line("none");
 	else
 		print_line("%g ms", status->period_us / 1000.0);
-	print_label("usable");
-	print_line("%s", status->continuous ? "any within the limits" : MHZ_LIST(&status->usable));
-	print_label("skipped");
-	print_line("%s", MHZ_LIST(&status->skipped));
+	print_line("  usable       %s",
+		   status->continuous ? "any within the limits" : MHZ_LIST(status->usable));
+	print_line("  skipped      %s", MHZ_LIST(status->skipped));
 	if (status->soekris) {
-		print_label("counters");
+		print_part(PLAIN, "  counters     ");
 		for (size_t i = 0; i < NR_COUNTERS; i++)
-			print_part(PLAIN, "%s%s %lld%s", i ? ", " : "", counters[i].label,
+			print_part(PLAIN, "%s%s %.0f%s", i ? ", " : "", counters[i].label,
 				   status->counters[i], counters[i].unit);
 		putchar('\n');
 	}
@@ -112,10 +104,10 @@ static void print_status(const struct status *status)
 
 static void print_tunables(const struct look *look)
 {
-	__freed char *changed = NULL;
+	char *changed = NULL;
 
 	if (look->changed[KEY_SKIP_FREQS])
-		append(&changed, ", skip_freqs=%s", MHZ_LIST(&look->skips));
+		append(&changed, ", skip_freqs=%s", MHZ_LIST(look->skips));
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++)
 		if (look->changed[key])
 			append(&changed, ", %s=%u", key_names[key], look->tunables[key]);
@@ -127,9 +119,9 @@ static void print_tunables(const struct look *look)
 
 static void look_print(const struct look *look)
 {
-	bool possible = policy_takes_governors(look->policies.all);
+	bool possible = policy_takes_governors(look->policies->all);
 
-	for (size_t i = 0; i < look->policies.count; i++) {
+	for (size_t i = 0; i < look->policies->count; i++) {
 		print_status(&look->statuses[i]);
 		putchar('\n');
 	}
@@ -137,7 +129,7 @@ static void look_print(const struct look *look)
 		print_line("Known board: %s.", look->board->name);
 	if (look->loaded)
 		print_tunables(look);
-	if (!policies_run(&look->policies, GOVERNOR))
+	if (!policies_run_soekris(look->policies))
 		print_line(GOVERNOR " is not %s; 'soekrisctl %s.",
 			   look->loaded ? "in use" : "loaded",
 			   possible ? "enable' turns it on" : "doctor' says what it needs");
@@ -158,32 +150,34 @@ static void show(const struct look *look, bool first)
 
 static int cmd_status(char **operands)
 {
-	struct look look, last = { 0 };
-	int code;
+	char *last = xstrdup("");
 
 	if (options.prometheus && (options.json || options.watch))
 		return fail(EXIT_INPUT, "--prometheus goes with neither --json nor --watch");
 	txn_tell_owed();
 	json_set_one_line(options.watch);
-	for (;; last = look) {
-		look_take(&look, &last);
-		code = require_cpufreq(&look.policies);
-		if (!code)
-			show(&look, !last.statuses);
-		look_free(&last);
-		if (code || !options.watch || fflush(stdout) || ferror(stdout))
-			break;
+	for (;;) {
+		void *mark = pool_mark();
+		const struct look *look = look_take(last);
+
+		if (require_cpufreq(look->policies))
+			return EXIT_NO_CPUFREQ;
+		show(look, !*last);
+		if (!options.watch || fflush(stdout) || ferror(stdout))
+			return EXIT_OK;
+		/* It is older than the mark, and so stays. */
+		*last = '\0';
+		append(&last, "%s", look->counts);
+		pool_release(mark);
 		sleep_ms(WATCH_MS);
 	}
-	look_free(&look);
-	return code;
 }
 
 static const struct flag flags[] = {
-	{ "json", NULL, "print JSON; with --watch, one document a line", &options.json },
-	{ "watch", NULL, "look again every second, until interrupted", &options.watch },
-	{ "prometheus", NULL, "print metrics for a textfile collector", &options.prometheus },
-	{ NULL },
+	{ "json", "", "print JSON; with --watch, one document a line", &options.json },
+	{ "watch", "", "look again every second, until interrupted", &options.watch },
+	{ "prometheus", "", "print metrics for a textfile collector", &options.prometheus },
+	{ "" },
 };
 
 const struct command status_command = {

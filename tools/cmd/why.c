@@ -8,6 +8,7 @@
 #include "util/file.h"
 #include "util/json.h"
 #include "util/output.h"
+#include "util/unknown.h"
 
 static bool as_json;
 
@@ -27,23 +28,15 @@ static void print_switch(const struct clock_switch *entry)
 
 static void json_switch(const struct clock_switch *entry)
 {
-	json_open(NULL, '{');
-	json_number("seconds_ago", entry->age, 6);
-	json_number("policy", entry->policy, 0);
-	json_number("cpu", entry->cpu, 0);
-	json_optional("from_khz", entry->from_khz, entry->from_khz, 0);
-	json_number("to_khz", entry->to_khz, 0);
-	json_number("took_us", entry->took_us, 0);
-	json_string("cause", entry->cause);
-	json_optional("pid", entry->pid, entry->pid, 0);
-	json_string("task", entry->task);
-	json_close('}');
+	json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u took_us=%u", entry->age,
+	     entry->policy, entry->cpu, entry->from_khz, entry->to_khz, entry->took_us);
+	json("cause=%s pid=%d? task=%s }", entry->cause, entry->pid, entry->task);
 }
 
 static void show_switches(const struct switches *switches)
 {
 	if (as_json)
-		json_open("switches", '[');
+		json("{ version=%s switches=[", VERSION);
 	else
 		print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz",
 			   "took");
@@ -51,7 +44,7 @@ static void show_switches(const struct switches *switches)
 		if (!switches->all[i].own)
 			(as_json ? json_switch : print_switch)(&switches->all[i]);
 	if (as_json)
-		json_close(']');
+		json("] policies=[");
 	else
 		putchar('\n');
 }
@@ -59,17 +52,12 @@ static void show_switches(const struct switches *switches)
 /* 0 under another governor. */
 static unsigned int top_khz(const struct policy *policy)
 {
-	struct freqs usable = { 0 };
-	char text[ATTR_SIZE];
-
-	read_attr(text, sizeof(text), POLICY_DIR "/" GOVERNOR "/usable_freqs", policy->id);
-	freqs_from_sysfs(&usable, text);
-	return freqs_top(&usable);
+	return freqs_top(freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs")));
 }
 
 static void show_policy(const struct switches *switches, const struct policy *policy)
 {
-	__freed char *summary = NULL;
+	const char *summary;
 	unsigned int top = top_khz(policy);
 	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
 
@@ -80,54 +68,37 @@ static void show_policy(const struct switches *switches, const struct policy *po
 		print_line(": %s.", summary);
 		return;
 	}
-	json_open(NULL, '{');
-	json_number("policy", policy->id, 0);
-	json_string("governor", policy->governor);
-	json_optional("seconds", top, blame.seconds, 1);
-	json_optional("top_khz", top, top, 0);
-	json_optional("top_percent", top, 100 * blame.top_share, 1);
-	if (top && blame.mostly) {
-		json_open("mostly", '{');
-		json_string("cause", blame.mostly->cause);
-		json_string("task", blame.mostly->task);
-		json_close('}');
-	} else {
-		json_null("mostly");
-	}
-	json_string("summary", summary);
-	json_close('}');
+	json("{ policy=%d governor=%s seconds=%.1f top_khz=%u? top_percent=%.1f", policy->id,
+	     policy->governor, top ? blame.seconds : UNKNOWN, top,
+	     top ? 100 * blame.top_share : UNKNOWN);
+	if (top && blame.mostly)
+		json("mostly={ cause=%s task=%s }", blame.mostly->cause, blame.mostly->task);
+	else
+		json("mostly=null");
+	json("summary=%s }", summary);
 }
 
 static int cmd_why(char **operands)
 {
-	__freed struct switches *switches = xcalloc(1, sizeof(*switches));
+	struct switches *switches = NEW(struct switches);
 	/* Before any other work, which would be load. */
 	int code = switches_read(switches);
-	struct policies policies;
+	struct policies *policies;
 
 	if (code)
 		return code;
-	policies_read(&policies);
-	if (as_json) {
-		json_open(NULL, '{');
-		json_string("version", VERSION);
-	}
+	policies = policies_read();
 	show_switches(switches);
-	if (as_json)
-		json_open("policies", '[');
-	for_each_policy(policy, &policies)
+	for_each_policy(policy, policies)
 		show_policy(switches, policy);
-	if (as_json) {
-		json_close(']');
-		json_close('}');
-	}
-	policies_free(&policies);
+	if (as_json)
+		json("] }");
 	return EXIT_OK;
 }
 
 static const struct flag flags[] = {
-	{ "json", NULL, "print JSON", &as_json },
-	{ NULL },
+	{ "json", "", "print JSON", &as_json },
+	{ "" },
 };
 
 const struct command why_command = {

@@ -17,6 +17,11 @@ const char *const key_names[NR_KEYS] = {
 	[KEY_MAX_FREQ] = "max_freq",
 };
 
+const unsigned int tunable_defaults[NR_TUNABLES] = {
+	[KEY_UP_THRESHOLD] = 80,
+	[KEY_RESYNC_INTERVAL_MS] = 1000,
+};
+
 /* The module's own ranges, known here so that an error can name its line. */
 static const struct range {
 	unsigned int least, most;
@@ -61,25 +66,25 @@ void config_put(struct config *config, const struct setting *setting)
 	*slot = *setting;
 }
 
-/* A flag speaks for every policy, so it beats the file's policyN. lines too. */
-void config_override(struct config *config, const struct config *flags)
+/* What is for every policy replaces what was for single ones too. */
+void config_replace(struct config *config, const struct setting *setting)
 {
 	size_t kept = 0;
 
 	for (size_t i = 0; i < config->count; i++)
-		if (!find(flags, config->settings[i].key, ALL_POLICIES))
+		if (config->settings[i].key != setting->key || setting->policy != ALL_POLICIES)
 			config->settings[kept++] = config->settings[i];
 	config->count = kept;
-	for (size_t i = 0; i < flags->count; i++)
-		config_put(config, &flags->settings[i]);
-	if (find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
-		config->skips = flags->skips;
+	config_put(config, setting);
 }
 
-void config_free(struct config *config)
+/* A flag speaks for every policy, so it beats the file's policyN. lines too. */
+void config_override(struct config *config, const struct config *flags)
 {
-	free(config->settings);
-	memset(config, 0, sizeof(*config));
+	for (size_t i = 0; i < flags->count; i++)
+		config_replace(config, &flags->settings[i]);
+	if (find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
+		config->skips = flags->skips;
 }
 
 bool config_parse_switch(const char *text, unsigned int *value, char **why)
@@ -102,26 +107,26 @@ static bool parse_ranged(const char *text, const struct range *range, unsigned i
 	return false;
 }
 
-int config_set(struct config *config, struct setting setting, const char *value)
+int config_set(struct config *config, struct setting *setting, const char *value)
 {
-	__freed char *why = NULL;
+	char *why = NULL;
 	bool good;
 
-	if (setting.key == KEY_SKIP_FREQS)
+	if (setting->key == KEY_SKIP_FREQS)
 		good = freqs_parse(value, &config->skips, &why);
-	else if (setting.key >= NR_TUNABLES)
-		good = freq_parse(value, &setting.value, &why);
-	else if (ranges[setting.key].unit)
-		good = parse_ranged(value, &ranges[setting.key], &setting.value, &why);
+	else if (setting->key >= NR_TUNABLES)
+		good = freq_parse(value, &setting->value, &why);
+	else if (ranges[setting->key].unit)
+		good = parse_ranged(value, &ranges[setting->key], &setting->value, &why);
 	else
-		good = config_parse_switch(value, &setting.value, &why);
+		good = config_parse_switch(value, &setting->value, &why);
 
 	if (good)
-		config_put(config, &setting);
-	else if (setting.at.line)
-		fail_at(setting.at, "%s: %s", key_names[setting.key], why);
+		config_put(config, setting);
+	else if (setting->at.line)
+		fail_at(setting->at, "%s: %s", key_names[setting->key], why);
 	else
-		fail_at(setting.at, "%s", why);
+		fail_at(setting->at, "%s", why);
 	return good ? EXIT_OK : EXIT_INPUT;
 }
 
@@ -239,7 +244,7 @@ static int parse_line(struct config *config, char *text, struct origin at)
 		return EXIT_OK;
 
 	config_warn_replaced(config, &setting, line.name);
-	return config_set(config, setting, line.value);
+	return config_set(config, &setting, line.value);
 }
 
 /* @name must last as long as @config. */
@@ -250,7 +255,6 @@ int config_parse(struct config *config, const char *name, const char *text)
 
 	while (errors < MAX_ERRORS && lines_next(&lines))
 		errors += parse_line(config, lines.clean, lines.at) != EXIT_OK;
-	free(lines.clean);
 	return errors ? EXIT_INPUT : EXIT_OK;
 }
 

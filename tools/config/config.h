@@ -25,6 +25,8 @@ enum key {
 };
 
 extern const char *const key_names[NR_KEYS];
+/* The module's. That of skip_freqs is the board's list. */
+extern const unsigned int tunable_defaults[NR_TUNABLES];
 
 struct setting {
 	enum key key;
@@ -50,8 +52,8 @@ struct config_line {
 const struct setting *config_find(const struct config *config, enum key key, int policy);
 const struct setting *config_limit(const struct config *config, enum key key, int policy);
 void config_put(struct config *config, const struct setting *setting);
+void config_replace(struct config *config, const struct setting *setting);
 void config_override(struct config *config, const struct config *flags);
-void config_free(struct config *config);
 
 void config_warn_replaced(const struct config *config, const struct setting *setting,
 			  const char *name);
@@ -62,7 +64,7 @@ const char *config_split(char *text, struct config_line *line);
 bool config_lookup(const char *name, struct setting *setting);
 
 /* These report their errors, and return an exit code. */
-int config_set(struct config *config, struct setting setting, const char *value);
+int config_set(struct config *config, struct setting *setting, const char *value);
 int config_parse(struct config *config, const char *name, const char *text);
 int config_check(const struct config *config);
 

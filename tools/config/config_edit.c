@@ -35,13 +35,13 @@ static void replace_value(FILE *out, const struct lines *lines, const struct con
 	fwrite(raw + end, 1, lines->raw_len - end, out);
 }
 
-/* @text must have passed config_parse(). The result is to be freed. */
+/* @text must have passed config_parse().  */
 char *config_edit(const char *text, const struct config *flags)
 {
 	struct lines lines = { .next = text };
 	bool written[NR_KEYS] = { false };
-	char ending[3] = "\n", *edited;
-	FILE *out = xmemstream(&edited);
+	char ending[3] = "\n";
+	FILE *out = text_open();
 
 	if (!*text)
 		fprintf(out, "# Settings for the soekris governor; see soekrisctl(8).\n");
@@ -78,6 +78,5 @@ char *config_edit(const char *text, const struct config *flags)
 		add_value(out, flags, &flags->settings[i]);
 		fprintf(out, "%s", ending);
 	}
-	fclose(out);
-	return edited;
+	return text_close(out);
 }

@@ -2,7 +2,6 @@
 /* What another tool's file certainly sets, as settings of ours. */
 
 #include <ctype.h>
-#include <unistd.h>
 
 #include "config/import.h"
 #include "system/script.h"
@@ -10,7 +9,6 @@
 
 #define MAX_NOTES_SIZE 8192
 #define MAX_RANGES 20
-#define TRY_RUNNING "with no file, 'soekrisctl import' reads the setup that is running"
 
 enum meaning {
 	FLOOR = LIMIT_MIN,
@@ -57,7 +55,7 @@ static const char *const doubts[] = {
 };
 
 struct import {
-	struct script script;
+	struct script *script;
 	struct config *config;
 	struct origin at;
 	struct setting fixed; /* cpupower's FREQ, which overrides the limits */
@@ -66,17 +64,12 @@ struct import {
 	bool understood, unsure, off;
 };
 
-static __printf(2, 3) void note_once(struct import *import, const char *format, ...)
+static void note_once(struct import *import, const char *text)
 {
-	__freed char *text = NULL, *entry = NULL;
-	va_list args;
+	const char *entry = xasprintf("<%u %s>", import->at.line, text);
 
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
-	entry = xasprintf("<%u %s>", import->at.line, text);
 	if (strlen(import->notes) > MAX_NOTES_SIZE) {
-		import->script.unread[import->at.line] = true;
+		import->script->unread[import->at.line] = true;
 	} else if (!strstr(import->notes, entry)) {
 		append(&import->notes, "%s", entry);
 		note_at(import->at, "%s", text);
@@ -88,8 +81,8 @@ static void leave_behind(struct import *import, const char *name, const char *va
 {
 	bool shown = *value && !strpbrk(value, SHELL_UNKNOWN "\n ");
 
-	note_once(import, "left behind: %.40s%s%.30s (%s)", name, shown ? "=" : "",
-		  shown ? value : "", why);
+	note_once(import, xasprintf("left behind: %.40s%s%.30s (%s)", name, shown ? "=" : "",
+				    shown ? value : "", why));
 }
 
 /* Sets @policy if the name has a number. Returns NR_MEANINGS for one that is not known. */
@@ -123,7 +116,7 @@ static enum meaning meaning_of(const char *name, int *policy)
 static bool parse(struct import *import, struct setting *setting, const char *name,
 		  const char *value)
 {
-	__freed char *why = NULL;
+	char *why = NULL;
 
 	if (setting->key >= NR_TUNABLES)
 		freq_parse(value, &setting->value, &why);
@@ -139,14 +132,12 @@ static bool parse(struct import *import, struct setting *setting, const char *na
 /* The policy that a CPU has on this machine, or else the one with its number. */
 static int policy_of_cpu(struct import *import, int cpu)
 {
-	char path[PATH_SIZE], link[PATH_SIZE] = "";
-	int policy = cpu;
+	const char *link = read_link(xasprintf(CPU_DIR "/cpu%d/cpufreq", cpu));
+	int policy = *link ? atoi(link + strcspn(link, DIGITS)) : cpu;
 
-	snprintf(path, sizeof(path), CPU_DIR "/cpu%d/cpufreq", cpu);
-	if (readlink(path, link, sizeof(link) - 1) > 0)
-		policy = atoi(link + strcspn(link, DIGITS));
 	if (policy != cpu)
-		note_once(import, "on this machine CPU %d belongs to policy%d", cpu, policy);
+		note_once(import,
+			  xasprintf("on this machine CPU %d belongs to policy%d", cpu, policy));
 	return policy;
 }
 
@@ -184,10 +175,9 @@ static void import_write(struct import *import, const struct write *write)
 
 	earlier = config_find(import->config, setting.key, setting.policy);
 	if (earlier && earlier->value != setting.value)
-		note_once(import, "%s replaces the value on line %u", write->file,
-			  earlier->at.line);
-	/* A later write to every policy replaces those to single ones. */
-	config_override(import->config, &(struct config){ &setting, 1 });
+		note_once(import, xasprintf("%s replaces the value on line %u", write->file,
+					    earlier->at.line));
+	config_replace(import->config, &setting);
 }
 
 static void import_variable(struct import *import, const struct variable *variable,
@@ -238,7 +228,7 @@ static bool is_about_cpufreq(const struct script *script, const char *text)
 /* In any file: the kernel's own names, and cpufrequtils' with a CPU's clock. */
 static bool is_cpufreqs_own(const struct variable *variable)
 {
-	__freed char *why = NULL;
+	char *why = NULL;
 	unsigned int khz;
 
 	return starts_with(variable->name, "scaling_") ||
@@ -249,7 +239,7 @@ static bool is_cpufreqs_own(const struct variable *variable)
 /* A script that sets things itself has its variables for its own use. */
 static void import_variables(struct import *import, const char *text)
 {
-	struct script *script = &import->script;
+	struct script *script = import->script;
 	bool acts = script->writes.count || memchr(script->unread, true, script->lines + 1);
 	bool about = is_about_cpufreq(script, text);
 
@@ -274,9 +264,9 @@ static void import_variables(struct import *import, const char *text)
 /* By number only: such lines are none of our business, and may hold a password. */
 static bool list_unread_lines(struct import *import)
 {
-	const bool *unread = import->script.unread;
-	unsigned int end = import->script.lines, ranges = 0;
-	__freed char *list = NULL;
+	const bool *unread = import->script->unread;
+	unsigned int end = import->script->lines, ranges = 0;
+	char *list = NULL;
 
 	for (unsigned int line = 1, last; line <= end && ranges <= MAX_RANGES; line = last + 1) {
 		for (last = line; unread[line] && last < end && unread[last + 1]; last++)
@@ -301,7 +291,10 @@ static bool list_unread_lines(struct import *import)
 /* Whose file it is, if that is a tool whose settings depend on more than the file. */
 static const char *other_tool(const struct script *script)
 {
-	static const char *const tools[][2] = {
+	static const struct {
+		char prefix[14];
+		const char *name;
+	} tools[] = {
 		{ "CPU_SCALING_", "TLP" },
 		{ "CONFIG_CPU_", "DietPi" },
 		{ "CPU_DEFAULT_", "raspi-config" },
@@ -311,14 +304,14 @@ static const char *other_tool(const struct script *script)
 
 	for (size_t i = 0; i < script->shell.count; i++)
 		for (size_t j = 0; j < ARRAY_SIZE(tools); j++)
-			if (starts_with(script->shell.variables[i].name, tools[j][0]))
-				return tools[j][1];
+			if (starts_with(script->shell.variables[i].name, tools[j].prefix))
+				return tools[j].name;
 	return script->writes.count ? "udev or tmpfiles" : NULL;
 }
 
 void import_settle(struct config *config)
 {
-	struct config settled = { .skips = config->skips };
+	struct config *settled = NEW(struct config);
 
 	for (size_t i = 0; i < config->count; i++) {
 		struct setting setting = config->settings[i];
@@ -328,7 +321,7 @@ void import_settle(struct config *config)
 		if (setting.key >= NR_TUNABLES) {
 			/* No limit needs saying only as an exception. */
 			if (setting.value || (all && all->value))
-				config_put(&settled, &setting);
+				config_put(settled, &setting);
 			continue;
 		}
 		for (size_t j = 0; j < config->count; j++)
@@ -336,13 +329,13 @@ void import_settle(struct config *config)
 				  config->settings[j].value == setting.value;
 		setting.policy = ALL_POLICIES;
 		if (agreed)
-			config_put(&settled, &setting);
+			config_put(settled, &setting);
 		else if (setting.value)
 			note_at(setting.at, "left behind: %s (%s)", key_names[setting.key],
 				"the policies differ, and soekris has one value for all");
 	}
-	config_free(config);
-	*config = settled;
+	config->settings = settled->settings;
+	config->count = settled->count;
 }
 
 static void fix_the_clock(struct config *config, struct setting fixed)
@@ -351,26 +344,29 @@ static void fix_the_clock(struct config *config, struct setting fixed)
 		MHZ(fixed.value), "remove them to let soekris move the clock");
 	fixed.policy = ALL_POLICIES;
 	for (fixed.key = KEY_MIN_FREQ; fixed.key <= KEY_MAX_FREQ; fixed.key++)
-		config_override(config, &(struct config){ &fixed, 1 });
+		config_replace(config, &fixed);
 }
 
 static int conclude(struct import *import)
 {
-	const char *tool = other_tool(&import->script);
+	const char *try_running =
+		"with no file, 'soekrisctl import' reads the setup that is running";
+	const char *tool = other_tool(import->script);
 	bool unread = list_unread_lines(import);
 	struct origin file = { import->at.name };
 
-	if (import->script.writes.too_many || import->script.shell.count == SHELL_VARIABLES)
-		return fail_at(file, "it sets too much to follow; " TRY_RUNNING);
+	if (import->script->writes.too_many || import->script->shell.count == SHELL_VARIABLES)
+		return fail_at(file, "it sets too much to follow; %s", try_running);
 	if (import->errors)
 		return EXIT_INPUT;
 	if (!import->understood && tool)
 		return fail_at(file, "this is for %s, and import cannot tell what comes of it; %s",
-			       tool, TRY_RUNNING);
+			       tool, try_running);
 	if (!import->understood && unread)
-		return fail_at(file, "import cannot tell what this does to cpufreq; " TRY_RUNNING);
+		return fail_at(file, "import cannot tell what this does to cpufreq; %s",
+			       try_running);
 	if (import->unsure || unread)
-		note_at(file, "this may not be all; " TRY_RUNNING);
+		note_at(file, "this may not be all; %s", try_running);
 	if (import->fixed.value)
 		fix_the_clock(import->config, import->fixed);
 	import_settle(import->config);
@@ -382,16 +378,14 @@ int import_text(struct config *config, bool *off, const char *name, const char *
 	struct import import = { .config = config, .at.name = name, .notes = xstrdup("") };
 	int code;
 
-	script_read(&import.script, text);
-	for (size_t i = 0; i < import.script.writes.count; i++) {
-		import.at.line = import.script.writes.all[i].line;
-		import.script.unread[import.at.line] = false;
-		import_write(&import, &import.script.writes.all[i]);
+	import.script = script_read(text);
+	for (size_t i = 0; i < import.script->writes.count; i++) {
+		import.at.line = import.script->writes.all[i].line;
+		import.script->unread[import.at.line] = false;
+		import_write(&import, &import.script->writes.all[i]);
 	}
 	import_variables(&import, text);
 	code = conclude(&import);
 	*off = import.off;
-	script_free(&import.script);
-	free(import.notes);
 	return code;
 }

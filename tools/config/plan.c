@@ -6,19 +6,16 @@
 #include "system/module.h"
 #include "util/file.h"
 
-int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved)
+struct plan *plan_load(const char *path, const struct config *flags, bool saved)
 {
-	*plan = (struct plan){ .path = path ?: config_default_path() };
+	struct plan *plan = NEW(struct plan);
+
+	plan->path = path ?: config_default_path();
 	if (config_load(&plan->config, plan->path, !path || saved))
-		return EXIT_INPUT;
+		return NULL;
 	if (flags)
 		config_override(&plan->config, flags);
-	return config_check(&plan->config);
-}
-
-void plan_free(struct plan *plan)
-{
-	config_free(&plan->config);
+	return config_check(&plan->config) ? NULL : plan;
 }
 
 /* The request to write, if the configuration has one. */
@@ -38,12 +35,10 @@ bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy)
 {
 	unsigned int limits[NR_LIMITS] = { 0, NO_LIMIT_KHZ };
-	struct freqs usable;
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		plan_limit(plan, policy, limit, &limits[limit]);
-	policy_usable(policy, limits, &plan->skips, &usable);
-	return usable.count;
+	return policy_usable(policy, limits, plan->skips)->count;
 }
 
 /*
@@ -52,21 +47,18 @@ bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *polic
  */
 static bool is_default(const struct plan *plan, const struct policies *policies)
 {
-	struct freqs boards;
-
-	board_skips(plan->board, policies, &boards);
-	return freqs_equal(&plan->skips, &boards) ||
-	       (plan->board && !plan->skips.count && !module_knows_board(plan->board->name));
+	return freqs_equal(plan->skips, board_skips(plan->board, policies)) ||
+	       (plan->board && !plan->skips->count && !module_knows_board(plan->board->name));
 }
 
 /* The owner's limits beat the board's list. */
 static void use_board(struct plan *plan, const struct policies *policies)
 {
-	board_skips(plan->board, policies, &plan->skips);
+	plan->skips = board_skips(plan->board, policies);
 	for_each_policy(policy, policies)
 		if (!plan_leaves_a_frequency(plan, policy))
-			plan->skips.count = 0;
-	plan->skips_are_the_boards = plan->skips.count;
+			plan->skips->count = 0;
+	plan->skips_are_the_boards = plan->skips->count;
 }
 
 /* The configuration's list; or else one that the owner gave the module; or else the board's. */
@@ -74,20 +66,19 @@ void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state)
 {
 	const struct change *ours = journal_find(state, OWNER_TUNABLES, key_names[KEY_SKIP_FREQS]);
-	struct freqs modules = { 0 };
-	char now[ATTR_SIZE];
+	const char *now = tunable_read(key_names[KEY_SKIP_FREQS]);
+	struct freqs *modules = freqs_from_sysfs(ours && !strcmp(now, ours->after) ? ours->before :
+										     now);
 
-	tunable_read(key_names[KEY_SKIP_FREQS], now, sizeof(now));
-	freqs_from_sysfs(&modules, ours && !strcmp(now, ours->after) ? ours->before : now);
 	plan->board = board_find();
 	plan->skips = modules;
 	if (config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES)) {
-		plan->skips = plan->config.skips;
+		plan->skips = &plan->config.skips;
 		return;
 	}
 	if (is_default(plan, policies))
 		use_board(plan, policies);
-	plan->skips_are_the_modules = freqs_equal(&plan->skips, &modules);
+	plan->skips_are_the_modules = freqs_equal(plan->skips, modules);
 }
 
 /* What "doctor" and "compare" keep away from: what is skipped now, or would be. */
@@ -96,12 +87,12 @@ void plan_trial_skips(struct plan *plan, const struct policies *policies)
 	bool configured = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
 
 	plan->board = board_find();
-	module_skips(&plan->skips);
-	if (!policies_run(policies, GOVERNOR) && is_default(plan, policies)) {
-		plan->skips.count = 0;
+	plan->skips = module_skips();
+	if (!policies_run_soekris(policies) && is_default(plan, policies)) {
+		plan->skips->count = 0;
 		if (!configured)
 			use_board(plan, policies);
 	}
 	if (configured)
-		freqs_merge(&plan->skips, &plan->config.skips);
+		freqs_merge(plan->skips, &plan->config.skips);
 }

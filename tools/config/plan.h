@@ -9,18 +9,18 @@
 /* The configuration, the flags and the board table, held against this machine. */
 struct plan {
 	const char *path;
-	struct config config;
-	struct freqs skips;
+	struct freqs *skips;
 	const struct soekris_board *board; /* NULL if it is not a known one */
 	bool skips_are_the_boards;
 	bool skips_are_the_modules; /* it has them without "enable" */
+	struct config config;
 };
 
 /*
- * This reports its errors, and returns an exit code. A @path of NULL is the default file,
+ * This reports its errors, and then returns NULL. A @path of NULL is the default file,
  * which may be missing; so may one that is to be @saved. @flags may be NULL.
  */
-int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved);
+struct plan *plan_load(const char *path, const struct config *flags, bool saved);
 
 void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state);
@@ -28,6 +28,5 @@ void plan_trial_skips(struct plan *plan, const struct policies *policies);
 bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
 		unsigned int *khz);
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy);
-void plan_free(struct plan *plan);
 
 #endif

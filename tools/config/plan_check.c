@@ -9,27 +9,27 @@
 static void warn_of_idle_skips(const struct plan *plan, const struct policies *policies)
 {
 	const struct setting *setting = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
-	struct freqs matched = { 0 }, offered = { 0 }, skipped;
+	struct freqs *matched = freqs_new(), *offered = freqs_new();
 
 	if (!setting)
 		return;
 	for_each_policy(policy, policies) {
-		policy_skipped(policy, &plan->skips, &skipped);
-		freqs_merge(&matched, &skipped);
-		freqs_merge(&offered, &policy->table);
+		freqs_merge(matched, policy_skipped(policy, plan->skips));
+		freqs_merge(offered, policy->table);
 	}
-	for (unsigned int i = 0; i < plan->skips.count; i++)
-		if (!freqs_has(&matched, plan->skips.khz[i]))
+	for (unsigned int i = 0; i < plan->skips->count; i++)
+		if (!freqs_has(matched, plan->skips->khz[i]))
 			warn_at(setting->at, "%s MHz matches no frequency, so it skips nothing%s%s",
-				MHZ(plan->skips.khz[i]), offered.count ? "; this machine has " : "",
-				offered.count ? MHZ_LIST(&offered) : "");
+				MHZ(plan->skips->khz[i]),
+				offered->count ? "; this machine has " : "",
+				offered->count ? MHZ_LIST(offered) : "");
 }
 
 static bool out_of_reach(const struct setting *setting, const struct policy *policy)
 {
 	if (setting->key == KEY_MIN_FREQ)
 		return setting->value > policy->highest &&
-		       setting->value > freqs_top(&policy->table);
+		       setting->value > freqs_top(policy->table);
 	return setting->value && setting->value < policy->lowest;
 }
 
@@ -57,7 +57,7 @@ static int check_limit(const struct plan *plan, const struct setting *setting,
 	if (!missed)
 		return EXIT_OK;
 
-	return tell(suits_one ? EXIT_OK : EXIT_INPUT, setting->at, suits_one,
+	return tell(suits_one ? WARNING : EXIT_INPUT, setting->at,
 		    "%s (%s MHz) is %s policy%d's %s frequency, %s MHz%s", key_names[setting->key],
 		    MHZ(setting->value), floor ? "above" : "below", missed->id,
 		    floor ? "highest" : "lowest", MHZ(floor ? missed->highest : missed->lowest),
@@ -72,8 +72,8 @@ static int nothing_left(const struct plan *plan, const struct policy *policy)
 
 	return fail_at(skip ? skip->at : (struct origin){ "the module's skip_freqs" },
 		       "skipping %s leaves policy%d no frequency%s; it has %s",
-		       MHZ_LIST(&plan->skips), policy->id,
-		       limited ? " within min_freq and max_freq" : "", MHZ_LIST(&policy->table));
+		       MHZ_LIST(plan->skips), policy->id,
+		       limited ? " within min_freq and max_freq" : "", MHZ_LIST(policy->table));
 }
 
 /* The entry just outside the limit, if that is near it, and nearer than the one inside; or 0. */
@@ -82,7 +82,7 @@ static unsigned int just_missed(const struct policy *policy, enum limit limit, u
 	int inside = policy_resolve(policy, limit, khz) - khz;
 	int outside = policy_resolve(policy, !limit, khz) - khz;
 
-	if (abs(outside) >= abs(inside) || abs(outside) > (int)khz / 100 * NEAR_PERCENT)
+	if (abs(outside) >= abs(inside) || abs(outside) > (int)(khz / 100 * NEAR_PERCENT))
 		return 0;
 	return khz + outside;
 }
@@ -90,7 +90,7 @@ static unsigned int just_missed(const struct policy *policy, enum limit limit, u
 static void warn_of_near_misses(const struct plan *plan, const struct policies *policies,
 				enum limit limit)
 {
-	struct freqs told = { 0 }, usable;
+	struct freqs *told = freqs_new(), *usable;
 
 	for_each_policy(policy, policies) {
 		const struct setting *setting = config_limit(&plan->config, KEY_MIN_FREQ + limit,
@@ -99,16 +99,16 @@ static void warn_of_near_misses(const struct plan *plan, const struct policies *
 		unsigned int missed = setting ? just_missed(policy, limit, setting->value) : 0;
 
 		/* Policies with the same table need one warning. */
-		if (!missed || freqs_has(&plan->skips, missed) || freqs_has(&told, missed))
+		if (!missed || freqs_has(plan->skips, missed) || freqs_has(told, missed))
 			continue;
-		freqs_add(&told, missed);
+		freqs_add(told, missed);
 		limits[limit] = setting->value;
-		policy_usable(policy, limits, &plan->skips, &usable);
+		usable = policy_usable(policy, limits, plan->skips);
 		warn_at(setting->at,
 			"%s MHz just misses %s MHz, so policy%d %s at %s MHz; did you mean %sMHz?",
 			MHZ(setting->value), MHZ(missed), policy->id,
 			limit == LIMIT_MIN ? "starts" : "stops",
-			MHZ(limit == LIMIT_MIN ? usable.khz[0] : freqs_top(&usable)), MHZ(missed));
+			MHZ(limit == LIMIT_MIN ? usable->khz[0] : freqs_top(usable)), MHZ(missed));
 	}
 }
 
@@ -129,16 +129,16 @@ int plan_check(const struct plan *plan, const struct policies *policies)
 
 void plan_warn_of_unskipped(const struct plan *plan, const struct policies *policies)
 {
-	struct freqs bad, usable, back = { 0 };
+	struct freqs *bad = board_skips(plan->board, policies), *back = freqs_new();
 
-	board_skips(plan->board, policies, &bad);
 	for_each_policy(policy, policies) {
-		policy_usable(policy, policy->limit, &plan->skips, &usable);
-		for (unsigned int i = 0; i < usable.count; i++)
-			if (freqs_has(&bad, usable.khz[i]))
-				freqs_add(&back, usable.khz[i]);
+		struct freqs *usable = policy_usable(policy, policy->limit, plan->skips);
+
+		for (unsigned int i = 0; i < usable->count; i++)
+			if (freqs_has(bad, usable->khz[i]))
+				freqs_add(back, usable->khz[i]);
 	}
-	if (back.count)
+	if (back->count)
 		warn_user("your settings replace this board's skips, and bring back %s: %s; see %s",
-			  MHZ_LIST(&back), plan->board->reason, plan->board->source);
+			  MHZ_LIST(back), plan->board->reason, plan->board->source);
 }

@@ -10,26 +10,20 @@
 #include "txn/journal.h"
 #include "util/file.h"
 
-/* The module's, where they are not 0. */
-static const unsigned int defaults[NR_TUNABLES] = {
-	[KEY_UP_THRESHOLD] = 80,
-	[KEY_RESYNC_INTERVAL_MS] = 1000,
-};
-
 /* The owner's limit, or 0. The kernel shows only the tightest of everybody's requests. */
 static unsigned int owners_limit(const struct policy *policy, enum limit limit)
 {
-	unsigned int khz = policy_resolve(policy, limit, policy->limit[limit]);
+	unsigned int khz = policy_shown(policy, limit);
 
 	if (khz == (limit == LIMIT_MIN ? policy->lowest : policy->highest))
 		return 0;
 	/* A driver that does not list its boost entries has them in the table even while off. */
-	if (limit == LIMIT_MAX && khz == read_number(POLICY_DIR "/cpuinfo_max_freq", policy->id))
+	if (limit == LIMIT_MAX && khz == policy_number(policy, "cpuinfo_max_freq"))
 		return 0;
 	if (!thermal_hides_limit(policy) || policy->limit[limit] < policy->limit[LIMIT_MAX])
 		return khz;
-	note_at(NOWHERE, "left behind: policy%d's %s=%u (%s)", policy->id, limit_files[limit], khz,
-		"a thermal or firmware cap hides yours; import again once it is lifted");
+	note_user("left behind: policy%d's %s=%u (%s)", policy->id, limit_files[limit], khz,
+		  "a thermal or firmware cap hides yours; import again once it is lifted");
 	return 0;
 }
 
@@ -49,43 +43,36 @@ static void import_limit(struct config *config, const struct policies *policies,
 	}
 	setting.policy = ALL_POLICIES;
 	if (same)
-		config_override(config, &(struct config){ &setting, 1 });
+		config_replace(config, &setting);
 }
 
 /* All of soekris's own carry over, and of another governor's those that mean the same. */
 static void import_tunables(struct config *config, const struct policy *policy, bool speak)
 {
-	__freed char *left = NULL;
-	bool ours = !strcmp(policy->governor, GOVERNOR);
-	glob_t found;
+	char *left = NULL;
+	bool ours = policy_runs_soekris(policy);
 
-	policy_find_settings(policy, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *name = file_name(found.gl_pathv[i]);
-		long long value = read_number("%s", found.gl_pathv[i]);
+	for (char **path = policy_find_settings(policy); *path; path++) {
+		const char *name = file_name(*path);
+		double value = read_number("%s", *path);
 		struct setting setting;
 
 		if (value < 0)
 			continue;
 		if (!ours && !has_word("io_is_busy ignore_nice_load", name))
-			append(&left, " %s=%lld", name, value);
+			append(&left, " %s=%.0f", name, value);
 		else if (config_lookup(name, &setting) && setting.key != KEY_SKIP_FREQS)
 			config_put(config, &(struct setting){ setting.key, policy->id, value });
 	}
-	globfree(&found);
 	if (speak && !ours)
-		note_at(NOWHERE, "left behind: %s%s%s (soekris takes its place)", policy->governor,
-			left ? ", with" : "", left ?: "");
+		note_user("left behind: %s%s%s (soekris takes its place)", policy->governor,
+			  left ? ", with" : "", left ?: "");
 }
 
 static void import_skips(struct config *config, const struct policies *policies)
 {
-	struct freqs boards;
-
-	module_skips(&config->skips);
-	board_skips(board_find(), policies, &boards);
-	if (config->skips.count != boards.count ||
-	    memcmp(config->skips.khz, boards.khz, boards.count * sizeof(*boards.khz)))
+	config->skips = *module_skips();
+	if (!freqs_equal(&config->skips, board_skips(board_find(), policies)))
 		config_put(config, &(struct setting){ KEY_SKIP_FREQS, ALL_POLICIES });
 }
 
@@ -97,7 +84,7 @@ static void drop_defaults(struct config *config)
 		const struct setting *setting = &config->settings[i];
 
 		if (setting->key == KEY_SKIP_FREQS || setting->key >= NR_TUNABLES ||
-		    setting->value != defaults[setting->key])
+		    setting->value != tunable_defaults[setting->key])
 			config->settings[kept++] = *setting;
 	}
 	config->count = kept;
@@ -105,31 +92,27 @@ static void drop_defaults(struct config *config)
 
 int import_running(struct config *config)
 {
-	struct journal unfinished = { 0 };
-	struct policies policies;
+	struct policies *policies;
 	int code;
 
-	policies_read(&policies);
-	journal_load(&unfinished, JOURNAL_UNDO);
-	code = require_cpufreq(&policies);
-	if (!code && unfinished.first)
+	policies = policies_read();
+	code = require_cpufreq(policies);
+	if (!code && journal_read(JOURNAL_UNDO)->first)
 		code = fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
 			    "let it finish, or run 'soekrisctl doctor' to put things back");
 	if (!code) {
-		import_limit(config, &policies, LIMIT_MIN);
-		import_limit(config, &policies, LIMIT_MAX);
-		for_each_policy(policy, &policies)
+		import_limit(config, policies, LIMIT_MIN);
+		import_limit(config, policies, LIMIT_MAX);
+		for_each_policy(policy, policies)
 			import_tunables(config, policy,
-					policy == policies.all ||
+					policy == policies->all ||
 						strcmp(policy->governor, policy[-1].governor));
-		if (policies_run(&policies, GOVERNOR))
-			import_skips(config, &policies);
-		if (policies.offline)
+		if (policies_run_soekris(policies))
+			import_skips(config, policies);
+		if (policies->offline)
 			warn_user("a policy whose CPUs are all offline does not show its limits");
 		import_settle(config);
 		drop_defaults(config);
 	}
-	journal_free(&unfinished);
-	policies_free(&policies);
 	return code;
 }

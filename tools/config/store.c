@@ -2,7 +2,6 @@
 /* Which file has the settings, in which format, and saving to it. */
 
 #include <errno.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "config/store.h"
@@ -28,11 +27,10 @@ const char *config_default_path(void)
 /* By whatever name. */
 static bool is_the_services(const char *path)
 {
-	struct stat one, other;
+	const struct stat *one = file_status(path), *other = file_status(UCI_PATH);
 
 	return !strcmp(path, UCI_PATH) ||
-	       (!stat(path, &one) && !stat(UCI_PATH, &other) && one.st_dev == other.st_dev &&
-		one.st_ino == other.st_ino);
+	       (one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino);
 }
 
 static bool is_uci(const char *path, const char *text)
@@ -46,45 +44,34 @@ static bool has_setting(const struct config *config, const struct config *from,
 	const struct setting *found = config_find(config, setting->key, setting->policy);
 
 	return found && found->value == setting->value &&
-	       (setting->key != KEY_SKIP_FREQS ||
-		(config->skips.count == from->skips.count &&
-		 !memcmp(config->skips.khz, from->skips.khz, from->skips.count * sizeof(int))));
+	       (setting->key != KEY_SKIP_FREQS || freqs_equal(&config->skips, &from->skips));
 }
 
 /* The file stays as it is: which of two values is meant, only its owner knows. */
 static void mention_unread_file(const struct config *config)
 {
-	__freed char *commands = NULL;
-	__freed char *text = NULL;
-	struct config unread = { 0 }, missing = { 0 };
-	struct lines lines = { 0 };
+	struct config *unread = NEW(struct config);
+	size_t missing = 0;
 
 	warn_user("on OpenWrt " UCI_PATH " counts, and " CONFIG_PATH " does not");
-	if (!text_load(CONFIG_PATH, true, &text))
-		config_parse(&unread, CONFIG_PATH, text);
-	missing.skips = unread.skips;
-	for (size_t i = 0; i < unread.count; i++)
-		if (!has_setting(config, &unread, &unread.settings[i]))
-			config_put(&missing, &unread.settings[i]);
-
-	if (missing.count) {
-		note_at(NOWHERE, "to carry its settings over, run:");
-		commands = uci_commands(&missing);
-		for (lines.next = commands; lines_next(&lines);)
-			fprintf(stderr, "    %s\n", lines.clean);
+	config_parse(unread, CONFIG_PATH, text_load(CONFIG_PATH, true) ?: "");
+	for (size_t i = 0; i < unread->count; i++)
+		if (!has_setting(config, unread, &unread->settings[i]))
+			unread->settings[missing++] = unread->settings[i];
+	unread->count = missing;
+	if (missing) {
+		note_user("to carry its settings over, run:");
+		uci_print_commands(unread, "    ");
 	}
-	note_at(NOWHERE, "removing " CONFIG_PATH " ends this warning");
-	config_free(&unread);
-	config_free(&missing);
+	note_user("removing " CONFIG_PATH " ends this warning");
 }
 
 /* @path must last as long as @config. */
 int config_load(struct config *config, const char *path, bool may_be_missing)
 {
-	__freed char *text = NULL;
+	char *text = text_load(path, may_be_missing);
 
-	if (text_load(path, may_be_missing, &text) ||
-	    (is_uci(path, text) ? uci_parse : config_parse)(config, path, text))
+	if (!text || (is_uci(path, text) ? uci_parse : config_parse)(config, path, text))
 		return EXIT_INPUT;
 	if (is_openwrt() && is_the_services(path) && exists(CONFIG_PATH))
 		mention_unread_file(config);
@@ -102,18 +89,17 @@ static void start_at_boot(void)
 /* Reads the file again, as another run may have saved while this one waited for its turn. */
 int config_save(const char *path, const struct config *flags)
 {
-	__freed char *edited = NULL;
-	__freed char *text = NULL;
+	char *text = text_load(path, true), *edited;
 	int err;
 
-	if (text_load(path, true, &text))
+	if (!text)
 		return EXIT_INPUT;
 	edited = is_uci(path, text) ? uci_edit(path, text, flags) : config_edit(text, flags);
 	if (!edited)
 		return EXIT_INPUT;
 	err = strcmp(edited, text) ? replace_file(path, edited) : 0;
 	if (err)
-		return fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err));
+		return cannot_write(path, -err);
 
 	if (is_the_services(path))
 		start_at_boot();

@@ -60,16 +60,16 @@ static int find_policy(const struct uci_statement *section, int *policy)
 }
 
 static int set_skips(struct parser *parser, const struct uci_statement *option,
-		     struct setting setting, const char *value)
+		     struct setting *setting, const char *value)
 {
 	struct config *config = parser->config;
-	struct freqs earlier = config->skips;
+	__freed struct freqs *earlier = freqs_copy(&config->skips);
 	bool adds = option->kind == UCI_LIST &&
 		    same_section(parser->skips_section, parser->section);
 	int code;
 
 	if (!adds)
-		config_warn_replaced(config, &setting, option->name);
+		config_warn_replaced(config, setting, option->name);
 	code = config_set(config, setting, value);
 	parser->skips_none &= adds;
 	parser->skips_none |= *value && !config->skips.count && !code;
@@ -77,7 +77,7 @@ static int set_skips(struct parser *parser, const struct uci_statement *option,
 	if (code || !adds)
 		return code;
 
-	freqs_merge(&config->skips, &earlier);
+	freqs_merge(&config->skips, earlier);
 	if (parser->skips_none && config->skips.count)
 		return fail_at(option->at, "skip_freqs: 'none' cannot be one of several values");
 	if (config->skips.count > MAX_SKIPS)
@@ -112,7 +112,7 @@ static int set_option(struct parser *parser, const struct uci_statement *option,
 	/* To UCI, an empty option is one that is not there. */
 	if (!is_switch && setting.key == KEY_SKIP_FREQS) {
 		if (*value || option->kind == UCI_LIST)
-			return set_skips(parser, option, setting, value);
+			return set_skips(parser, option, &setting, value);
 		warn_at(option->at, "an empty skip_freqs sets nothing; 'none' skips nothing");
 	}
 	if (!*value)
@@ -122,7 +122,7 @@ static int set_option(struct parser *parser, const struct uci_statement *option,
 	if (option->kind == UCI_LIST && config_find(parser->config, setting.key, setting.policy))
 		return fail_at(option->at, "%s takes one value, not a list", option->name);
 	config_warn_replaced(parser->config, &setting, option->name);
-	return config_set(parser->config, setting, value);
+	return config_set(parser->config, &setting, value);
 }
 
 static int parse_statement(struct parser *parser, const struct uci_statement *statement)
@@ -159,6 +159,5 @@ int uci_parse(struct config *config, const char *name, const char *text)
 	for (const struct uci_statement *next = file.all; next != file.end; next++)
 		if (errors < MAX_ERRORS)
 			errors += parse_statement(&parser, next) != EXIT_OK;
-	uci_free(&file);
 	return errors ? EXIT_INPUT : EXIT_OK;
 }

@@ -11,8 +11,8 @@
 /* Reports its errors, and returns an exit code. @name must last as long as @config. */
 int uci_parse(struct config *config, const char *name, const char *text);
 
-/* uci_edit.c. The results are to be freed. */
+/* uci_edit.c */
 char *uci_edit(const char *name, const char *text, const struct config *flags);
-char *uci_commands(const struct config *config);
+void uci_print_commands(const struct config *config, const char *indent);
 
 #endif

@@ -12,7 +12,7 @@ struct editor {
 	const char *ending;
 	/* What the file says already. "none" is a skip of 0. */
 	bool has_switch, has_key[NR_KEYS];
-	struct freqs has_skips;
+	struct freqs *has_skips;
 };
 
 static void add_value(FILE *out, enum key key, unsigned int value)
@@ -23,9 +23,12 @@ static void add_value(FILE *out, enum key key, unsigned int value)
 		fprintf(out, value ? "%sMHz" : "none", MHZ(value));
 }
 
-static struct freqs skip_entries(const struct config *config)
+static const struct freqs *skip_entries(const struct config *config)
 {
-	return config->skips.count ? config->skips : (struct freqs){ 1, { 0 } };
+	static struct freqs none;
+
+	none.count = 1;
+	return config->skips.count ? &config->skips : &none;
 }
 
 static void copy_up_to(struct editor *editor, const char *end)
@@ -84,14 +87,14 @@ static bool remove_line(struct editor *editor, const struct uci_statement *optio
 /* An entry that is still wanted stays, with its comment. */
 static bool keep_skip(struct editor *editor, const struct uci_statement *option)
 {
-	__freed char *why = NULL;
-	struct freqs wanted = skip_entries(editor->flags);
+	char *why = NULL;
 	unsigned int khz;
-	bool keep = freq_parse(option->value, &khz, &why) && freqs_has(&wanted, khz) &&
-		    (option->kind == UCI_LIST || !editor->has_skips.count);
+	bool keep = freq_parse(option->value, &khz, &why) &&
+		    freqs_has(skip_entries(editor->flags), khz) &&
+		    (option->kind == UCI_LIST || !editor->has_skips->count);
 
 	if (keep)
-		freqs_add(&editor->has_skips, khz);
+		freqs_add(editor->has_skips, khz);
 	return keep;
 }
 
@@ -129,7 +132,7 @@ static void add_line(struct editor *editor, const char *keyword, enum key key, u
 static void add_missing(struct editor *editor)
 {
 	const struct config *flags = editor->flags;
-	struct freqs skips = skip_entries(flags);
+	const struct freqs *skips = skip_entries(flags);
 
 	if (!editor->has_switch)
 		fprintf(editor->out, "%s\toption " UCI_SWITCH " '1'", editor->ending);
@@ -138,9 +141,9 @@ static void add_missing(struct editor *editor)
 
 		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
 			add_line(editor, "option", flag->key, flag->value);
-		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips.count; i++)
-			if (!freqs_has(&editor->has_skips, skips.khz[i]))
-				add_line(editor, "list", flag->key, skips.khz[i]);
+		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips->count; i++)
+			if (!freqs_has(editor->has_skips, skips->khz[i]))
+				add_line(editor, "list", flag->key, skips->khz[i]);
 	}
 }
 
@@ -194,46 +197,41 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 	const char *ending = text + strcspn(text, "\r\n");
 	struct editor editor = {
 		.flags = flags,
+		.has_skips = freqs_new(),
 		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
 		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
 	};
 	struct uci_file file;
-	char *edited = NULL;
 
-	if (!uci_split(&file, name, text)) {
-		editor.out = xmemstream(&edited);
-		edit_file(&editor, &file);
-		fclose(editor.out);
-	}
-	uci_free(&file);
-	return edited;
+	if (uci_split(&file, name, text))
+		return NULL;
+	editor.out = text_open();
+	edit_file(&editor, &file);
+	return text_close(editor.out);
 }
 
-/* Shell commands, one a line, that put these settings into /etc/config/soekris. */
-char *uci_commands(const struct config *config)
+/* To standard error: shell commands, one a line, that put these settings into the UCI file. */
+void uci_print_commands(const struct config *config, const char *indent)
 {
-	struct freqs skips = skip_entries(config);
-	char *commands;
-	FILE *out = xmemstream(&commands);
+	const struct freqs *skips = skip_entries(config);
+	FILE *out = stderr;
 
 	for (size_t i = 0; i < config->count; i++) {
 		const struct setting *setting = &config->settings[i];
-		int id = setting->policy;
+		const char *section = "@" UCI_SECTION "[-1]";
 
-		if (id != ALL_POLICIES)
-			fprintf(out, "uci set soekris.policy%d=policy\n", id);
-		fprintf(out, "uci set 'soekris.");
-		fprintf(out, id == ALL_POLICIES ? "@" UCI_SECTION "[-1]" : "policy%d", id);
-		fprintf(out, ".%s=", key_names[setting->key]);
+		if (setting->policy != ALL_POLICIES) {
+			section = xasprintf("policy%d", setting->policy);
+			fprintf(out, "%suci set soekris.%s=policy\n", indent, section);
+		}
+		fprintf(out, "%suci set 'soekris.%s.%s=", indent, section, key_names[setting->key]);
 		if (setting->key != KEY_SKIP_FREQS)
 			add_value(out, setting->key, setting->value);
-		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips.count; j++) {
+		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips->count; j++) {
 			fputs(j ? " " : "", out);
-			add_value(out, setting->key, skips.khz[j]);
+			add_value(out, setting->key, skips->khz[j]);
 		}
-		fprintf(out, "'\n");
+		fputs("'\n", out);
 	}
-	fprintf(out, "uci commit soekris\n");
-	fclose(out);
-	return commands;
+	fprintf(out, "%suci commit soekris\n", indent);
 }

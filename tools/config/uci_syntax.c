@@ -8,7 +8,7 @@
 #define BLANKS " \t\v\f"
 #define WORD_ENDS BLANKS "\r\n#;"
 
-static const char *const keywords[NR_UCI_KINDS] = { "package", "config", "option", "list" };
+static const char keywords[NR_UCI_KINDS][8] = { "package", "config", "option", "list" };
 
 struct reader {
 	const char *next;
@@ -129,7 +129,6 @@ static void report(const struct uci_statement *statement, const char *problem)
 	if (strlen(clean) != len)
 		problem = "uci does not read curly quotes or special spaces";
 	fail_at(statement->at, "%s", problem);
-	free(clean);
 }
 
 static struct reader start_reading(const char *name, const char *text)
@@ -144,8 +143,8 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 	size_t count = 0;
 	int errors = 0;
 
-	*file = (struct uci_file){ .words = xcalloc(strlen(text) + 1, 1) };
-	reader.words = file->words;
+	file->all = NULL;
+	reader.words = xcalloc(strlen(text) + 1, 1);
 	while (errors < MAX_ERRORS && find_statement(&reader)) {
 		struct uci_statement statement = { 0, reader.at, "", "", reader.next };
 		const char *problem = take_statement(&reader, &statement);
@@ -162,12 +161,6 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 	}
 	file->end = count ? file->all + count : NULL;
 	return errors ? EXIT_INPUT : EXIT_OK;
-}
-
-void uci_free(struct uci_file *file)
-{
-	free(file->words);
-	free(file->all);
 }
 
 /* No key of soekris.conf is a keyword, so the first word tells the two apart. */

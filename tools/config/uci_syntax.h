@@ -23,12 +23,10 @@ struct uci_statement {
 
 struct uci_file {
 	struct uci_statement *all, *end;
-	char *words;
 };
 
-/* Reports its errors, and returns an exit code. @name and @text must outlast @file. */
+/* Reports its errors, and returns an exit code. */
 int uci_split(struct uci_file *file, const char *name, const char *text);
-void uci_free(struct uci_file *file);
 
 bool uci_recognise(const char *text);
 

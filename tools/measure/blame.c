@@ -102,7 +102,10 @@ struct blame blame_find(const struct switches *switches, int policy, unsigned in
 
 static const char *reason(const struct clock_switch *entry)
 {
-	static const char *const words[][2] = {
+	static const struct {
+		char cause[9];
+		const char *reason;
+	} words[] = {
 		{ "softirq", "work in softirq" },
 		{ "io", "waiting for I/O" },
 		{ "start", "the load that soekris found when it started" },
@@ -111,8 +114,8 @@ static const char *reason(const struct clock_switch *entry)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (!strcmp(entry->cause, words[i][0]))
-			return words[i][1];
+		if (!strcmp(entry->cause, words[i].cause))
+			return words[i].reason;
 	return *entry->task ? entry->task : entry->cause;
 }
 

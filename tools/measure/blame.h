@@ -16,7 +16,6 @@ struct blame {
 struct blame blame_find(const struct switches *switches, int policy, unsigned int top_khz,
 			unsigned int clock_khz);
 
-/* The result is to be freed. */
 char *blame_describe(const struct blame *blame);
 
 #endif

@@ -16,10 +16,8 @@ struct samples {
 };
 
 static void sample(struct samples *samples, const struct policy *policy, const struct meter *meter,
-		   int64_t ns)
+		   double seconds)
 {
-	double seconds = (double)ns / NSEC_PER_SEC;
-
 	samples->seconds += seconds;
 	if (samples->clock)
 		samples->khz_seconds += policy_clock(policy) * seconds;
@@ -32,20 +30,11 @@ static void sample(struct samples *samples, const struct policy *policy, const s
 }
 
 /* From 3/4 to 5/4 of the period, so that bursts do not keep step with a governor's timer. */
-static int64_t gap_ns(const struct load *load, unsigned int burst)
+static double gap(const struct load *load, unsigned int burst)
 {
-	unsigned int permille = 750 + (burst * 309 + 250) % 500;
+	double turns = 0.5 + 0.618 * burst;
 
-	return (int64_t)load->period_ms * permille * 1000;
-}
-
-static double mean_khz(const struct policy *policy, const struct residency *before)
-{
-	struct residency after;
-
-	residency_read(&after, policy->id);
-	residency_subtract(&after, before);
-	return residency_mean_khz(&after);
+	return load->period_ms / 1e3 * (0.75 + (turns - (int)turns) / 2);
 }
 
 /* Returns false if interrupted. */
@@ -54,50 +43,50 @@ bool bursts_run(const struct load *load, const struct policy *policy, double top
 {
 	double steps = top_speed * load->work_ms / 1000, latency_ms[MAX_BURSTS];
 	struct samples samples = { .power = meter->kind == METER_POWER };
-	int64_t began, due, idle_since, busy = 0;
-	struct residency before;
+	double began, due, idle_since, busy = 0;
+	struct residency *before = residency_read(policy->id);
 
 	*outcome = (struct outcome){ .joules = -1 };
 	prctl(PR_SET_TIMERSLACK, 1UL);
-	samples.clock = !residency_read(&before, policy->id);
+	samples.clock = !before->freqs->count;
 	meter_start(meter);
-	began = now_ns();
+	began = time_now();
 	due = began;
 	idle_since = began;
 
 	for (unsigned int i = 0; i < load->bursts; i++) {
-		int64_t start, took;
+		double start, took;
 
 		/* A governor too slow to keep the timetable still gets a rest. */
-		due += gap_ns(load, i);
-		if (due < idle_since + gap_ns(load, i) / 4)
-			due = idle_since + gap_ns(load, i) / 4;
+		due += gap(load, i);
+		if (due < idle_since + gap(load, i) / 4)
+			due = idle_since + gap(load, i) / 4;
 		/* Halfway, as reading a sensor is itself load. */
 		if ((samples.clock || samples.power) && sleep_until((idle_since + due) / 2))
 			sample(&samples, policy, meter, due - idle_since);
 		if (!sleep_until(due))
 			return false;
 
-		start = now_ns();
+		start = time_now();
 		workload_run(steps);
-		idle_since = now_ns();
-		took = idle_since > start ? idle_since - start : 1;
+		idle_since = time_now();
+		took = idle_since > start ? idle_since - start : 1 / 1e9;
 		sample(&samples, policy, meter, idle_since - due);
 
 		busy += took;
-		latency_ms[i] = (double)(idle_since - due) / NSEC_PER_MSEC;
-		if (steps * NSEC_PER_SEC / took > outcome->best_speed)
-			outcome->best_speed = steps * NSEC_PER_SEC / took;
+		latency_ms[i] = (idle_since - due) * 1e3;
+		if (steps / took > outcome->best_speed)
+			outcome->best_speed = steps / took;
 	}
 
-	outcome->seconds = (double)(now_ns() - began) / NSEC_PER_SEC;
+	outcome->seconds = time_now() - began;
 	if (meter->kind == METER_COUNTER)
 		outcome->joules = meter_joules(meter);
 	else if (samples.power && samples.joules > 0)
 		outcome->joules = samples.joules;
 	outcome->mean_khz = samples.clock ? samples.khz_seconds / samples.seconds :
-					    mean_khz(policy, &before);
-	outcome->speed = steps * load->bursts * NSEC_PER_SEC / busy;
+					    residency_mean_since(before, policy->id);
+	outcome->speed = steps * load->bursts / busy;
 	outcome->median_ms = percentile(latency_ms, load->bursts, 0.5);
 	outcome->worst_ms = percentile(latency_ms, load->bursts, 1);
 	return true;

@@ -9,17 +9,16 @@
 static void name_rivals(const struct contest *contest, const char *damage, bool ours)
 {
 	const char *file = contest->khz ? limit_files[contest->limit] : GOVERNOR_FILE;
-	struct rivals rivals;
+	const struct rival *rival = rivals_find(contest, damage);
 
-	rivals_find_in(&rivals, contest, damage);
-	if (damage && !rivals.count) {
+	if (damage && !rival) {
 		finding("%s No known service did it.", damage);
 		cure("If it was you, %s. If not, find the writer with %s %s %s, and enable again.",
 		     contest->khz ? "make the two agree with 'soekrisctl enable'" :
 				    "run 'soekrisctl disable'",
 		     "'grep -rs", file, "/etc /usr/local'");
 	}
-	for (const struct rival *rival = rivals.all; rival != rivals.all + rivals.count; rival++) {
+	for (; rival; rival = rival->next) {
 		if (damage) {
 			finding("%s %s %s.", damage,
 				rival->sure ? "The likely cause is" : "One suspect is",
@@ -35,14 +34,13 @@ static void name_rivals(const struct contest *contest, const char *damage, bool 
 			     rival->name, rival->cure);
 		}
 	}
-	rivals_free(&rivals);
 }
 
 /* Looks for a governor that is not the one that was given, during the test or before. */
 static void check_governor(const struct exam *exams, const struct policies *policies,
 			   const struct journal *state)
 {
-	__freed char *damage = NULL;
+	char *damage = NULL;
 
 	for (const struct exam *exam = exams; exam < exams + policies->count && !damage; exam++) {
 		bool enabled = journal_find(state, exam->policy.id, GOVERNOR_FILE);
@@ -53,7 +51,7 @@ static void check_governor(const struct exam *exams, const struct policies *poli
 			       "Governor overwritten: policy%d was given %s, and now runs %s.",
 			       exam->policy.id, given, exam->live->governor);
 	}
-	name_rivals(&(struct contest){ NULL }, damage, policies_run(policies, GOVERNOR));
+	name_rivals(&for_the_governor, damage, policies_run_soekris(policies));
 }
 
 /* What "enable" asked for; or else the configuration, if soekris runs; or else 0. */
@@ -65,7 +63,7 @@ static unsigned int configured_limit(const struct policy *policy, enum limit lim
 
 	if (enabled)
 		parse_uint(enabled->after, &khz);
-	else if (!strcmp(policy->governor, GOVERNOR))
+	else if (policy_runs_soekris(policy))
 		plan_limit(plan, policy, limit, &khz);
 	return khz;
 }
@@ -74,7 +72,7 @@ static unsigned int configured_limit(const struct policy *policy, enum limit lim
 static bool is_overwritten(const struct exam *exam, enum limit limit, unsigned int khz)
 {
 	const struct policy *policy = &exam->policy;
-	unsigned int shown = policy_resolve(policy, limit, policy->limit[limit]);
+	unsigned int shown = policy_shown(policy, limit);
 	bool pressed = limit == LIMIT_MIN ? policy->limit[LIMIT_MIN] == policy->limit[LIMIT_MAX] :
 					    exam->capped || thermal_hides_limit(policy);
 
@@ -85,8 +83,8 @@ static bool is_overwritten(const struct exam *exam, enum limit limit, unsigned i
 static void check_limit(const struct exam *exams, const struct policies *policies, enum limit limit,
 			const struct plan *plan, const struct journal *state)
 {
-	__freed unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
-	__freed char *damage = NULL;
+	unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
+	char *damage = NULL;
 	bool configured = false;
 
 	for (size_t i = 0; i < policies->count; i++) {

@@ -13,25 +13,22 @@
 
 static void check_driver(const struct policy *policy)
 {
-	__freed char *text = NULL;
-
 	if (policy_takes_governors(policy))
 		return;
-	text = advise_passive_mode(policy);
 	finding(ACTIVE_MODE ".", policy->driver);
-	cure("To use soekris, %s.", text);
+	cure("To use soekris, %s.", advise_passive_mode(policy));
 }
 
 /* Policies share their governor's settings, so these checks return whether that is enough said. */
 static bool check_period(const struct policy *policy, const char *path)
 {
-	long long us = policy_period_us(policy);
+	double us = policy_period_us(policy);
 
 	if (us <= SLOW_PERIOD_US)
 		return false;
 	finding("Slow sampling: %s looks at policy%d only every %g ms, so %s.", policy->governor,
 		policy->id, us / 1000.0, "short bursts are over before the clock rises");
-	if (strcmp(policy->governor, GOVERNOR))
+	if (!policy_runs_soekris(policy))
 		cure("Run 'soekrisctl enable', or lower %s's %s to 10000.", policy->governor,
 		     strcmp(policy->governor, "schedutil") ? "sampling_rate" : "rate_limit_us");
 	else
@@ -41,7 +38,7 @@ static bool check_period(const struct policy *policy, const char *path)
 
 static bool check_hold(const struct policy *policy, const char *path)
 {
-	long long periods = read_number(CPUFREQ_DIR "/%s/sampling_down_factor", policy->governor);
+	double periods = read_number(CPUFREQ_DIR "/%s/sampling_down_factor", policy->governor);
 	double seconds;
 
 	if (periods < 0)
@@ -50,58 +47,57 @@ static bool check_hold(const struct policy *policy, const char *path)
 	seconds = periods / 1e6 * policy_period_us(policy);
 	if (seconds <= LONG_HOLD_S)
 		return false;
-	finding("Long hold: at sampling_down_factor=%lld, %s keeps policy%d up for %.0f s %s.",
+	finding("Long hold: at sampling_down_factor=%.0f, %s keeps policy%d up for %.0f s %s.",
 		periods, policy->governor, policy->id, seconds,
 		"after each burst, so the clock hardly ever falls");
-	if (strcmp(policy->governor, GOVERNOR))
-		cure("Run 'soekrisctl enable', or lower that.");
+	if (!policy_runs_soekris(policy))
+		print_cure("Run 'soekrisctl enable', or lower that.");
 	else
 		cure("Set sampling_down_factor to 0 in %s, and run 'soekrisctl enable'.", path);
 	return true;
 }
 
 /* The frequencies at which the policy's governor may run it. */
-static void find_reachable(const struct exam *exam, struct freqs *reachable)
+static struct freqs *find_reachable(const struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
-	struct freqs skips = { 0 };
+	struct freqs *none = freqs_new(), *reachable;
 
-	if (!strcmp(policy->governor, GOVERNOR))
-		module_skips(&skips);
-	policy_usable(policy, policy->limit, &skips, reachable);
+	if (has_word("performance powersave userspace", policy->governor)) {
+		reachable = freqs_new();
+		freqs_add(reachable, exam->found.khz);
+		return reachable;
+	}
+	reachable = policy_usable(policy, policy->limit,
+				  policy_runs_soekris(policy) ? module_skips() : none);
 	/* Limits win over skips. */
-	skips.count = 0;
-	if (!reachable->count)
-		policy_usable(policy, policy->limit, &skips, reachable);
-	if (has_word("performance powersave userspace", policy->governor))
-		*reachable = (struct freqs){ 1, { exam->found.khz } };
+	return reachable->count ? reachable : policy_usable(policy, policy->limit, none);
 }
 
 static void check_board(const struct exam *exams, const struct policies *policies, const char *path)
 {
 	const struct soekris_board *board = board_find();
-	struct freqs bad, reachable, reached = { 0 }, skipped;
+	struct freqs *bad = board_skips(board, policies), *reached = freqs_new();
 	const struct policy *policy = NULL;
 
-	board_skips(board, policies, &bad);
 	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
-		find_reachable(exam, &reachable);
-		for (unsigned int i = 0; i < bad.count; i++) {
-			if (!freqs_has(&reachable, bad.khz[i]))
+		const struct freqs *reachable = find_reachable(exam);
+
+		for (unsigned int i = 0; i < bad->count; i++) {
+			if (!freqs_has(reachable, bad->khz[i]))
 				continue;
-			freqs_add(&reached, bad.khz[i]);
+			freqs_add(reached, bad->khz[i]);
 			policy = policy ?: &exam->policy;
 		}
 	}
 	if (!policy)
 		return;
 	finding("Bad frequency: %s can run policy%d at %s, which %s should skip, as %s. See %s.",
-		policy->governor, policy->id, MHZ_LIST(&reached), board->name, board->reason,
+		policy->governor, policy->id, MHZ_LIST(reached), board->name, board->reason,
 		board->source);
-	module_skips(&skipped);
-	if (strcmp(policy->governor, GOVERNOR))
-		cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
-	else if (freqs_has(&skipped, reached.khz[0]))
+	if (!policy_runs_soekris(policy))
+		print_cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
+	else if (freqs_has(module_skips(), reached->khz[0]))
 		cure("The limits leave nothing else, and win over skips: raise the upper one.");
 	else
 		cure("Your skip_freqs replaces the board's list. Add that to it in %s, %s.", path,
@@ -111,7 +107,7 @@ static void check_board(const struct exam *exams, const struct policies *policie
 static void note_restraints(const struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
-	unsigned int max = policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]);
+	unsigned int max = policy_shown(policy, LIMIT_MAX);
 
 	if (!policy_takes_governors(policy))
 		return;

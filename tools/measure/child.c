@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The owner's command: started without a shell, and never left running. */
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -11,33 +11,26 @@
 #include "measure/child.h"
 #include "util/output.h"
 #include "util/signals.h"
+#include "util/spawn.h"
 
 /* How soon a signal is noticed, and how long the command then has to tidy up. */
-#define POLL_NS (250 * NSEC_PER_MSEC)
+#define POLL_SECONDS 0.25
 #define GRACE_MS 500
 
 /* It gets a session of its own, so that all that it starts can be ended with it. */
 int child_start(struct child *child, bool quiet)
 {
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	sigset_t none;
-	int err;
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+	pid_t pid = null < 0 ? -errno :
+			       spawn(*child->argv, child->argv, null, STDIN_FILENO,
+				     quiet ? STDERR_FILENO : STDOUT_FILENO, true);
 
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSID);
-	posix_spawn_file_actions_init(&actions);
-	for (int fd = STDIN_FILENO; fd <= (quiet ? STDERR_FILENO : STDOUT_FILENO); fd++)
-		posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-	err = posix_spawnp(&child->pid, *child->argv, &actions, &attributes, child->argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	if (!err)
+	close(null);
+	if (pid > 0) {
+		child->pid = pid;
 		return EXIT_OK;
-	child->pid = 0;
-	return fail(EXIT_INPUT, "cannot run '%.60s': %s%s", *child->argv, strerror(err),
+	}
+	return fail(EXIT_INPUT, "cannot run '%.60s': %s%s", *child->argv, strerror(-pid),
 		    strchr(*child->argv, ' ') ? "; for a shell's line, use: -- sh -c 'LINE'" : "");
 }
 
@@ -52,16 +45,12 @@ static void stop(struct child *child)
 }
 
 /* Returns when it ends, at the deadline, or sooner. */
-int child_wait(struct child *child, int64_t deadline_ns)
+int child_wait(struct child *child, double deadline)
 {
-	int64_t left = deadline_ns - now_ns();
-	struct timespec timeout = { .tv_nsec = left < 0 ? 0 : left < POLL_NS ? left : POLL_NS };
-	sigset_t ended;
+	double left = deadline - time_now();
 	int status;
 
-	sigemptyset(&ended);
-	sigaddset(&ended, SIGCHLD);
-	sigtimedwait(&ended, NULL, &timeout);
+	wait_for_child(left < POLL_SECONDS ? left : POLL_SECONDS);
 	if (interrupted()) {
 		stop(child);
 		return EXIT_FAILED;

@@ -14,6 +14,6 @@ struct child {
 
 /* These report their errors, and return an exit code. child_wait() fails if interrupted. */
 int child_start(struct child *child, bool quiet);
-int child_wait(struct child *child, int64_t deadline_ns);
+int child_wait(struct child *child, double deadline);
 
 #endif

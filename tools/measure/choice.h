@@ -6,11 +6,11 @@
 
 struct choice {
 	const char *winner; /* soekris, performance, old, trade-off or no difference */
-	char *sentence; /* to be freed */
+	char *sentence;
 };
 
 /* @old may be NULL. */
-struct choice choice_make(const struct tally *soekris, const struct tally *performance,
-			  const struct tally *old);
+struct choice *choice_make(const struct tally *soekris, const struct tally *performance,
+			   const struct tally *old);
 
 #endif

@@ -7,6 +7,7 @@
 #include "measure/workload.h"
 #include "util/json.h"
 #include "util/signals.h"
+#include "util/unknown.h"
 
 #define NR_LOADS 2
 #define SETTLE_MS 300
@@ -17,8 +18,8 @@ static const struct load loads[NR_LOADS] = {
 };
 
 /* In the order of the report. */
-static const char *const usual[] = { "performance", GOVERNOR,	    "ondemand",
-				     "schedutil",   "conservative", "powersave" };
+static const char usual[][13] = { "performance", GOVERNOR,	 "ondemand",
+				  "schedutil",	 "conservative", "powersave" };
 
 struct subject {
 	const struct policy *policy;
@@ -29,8 +30,8 @@ struct subject {
 
 static int enter_governors(struct trial *trial)
 {
-	const struct policy *first = trial->policies.all;
-	char text[ATTR_SIZE], *rest = text, *name;
+	const struct policy *first = trial->policies->all;
+	char *rest, *name;
 	struct setup *setup;
 
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++) {
@@ -39,14 +40,14 @@ static int enter_governors(struct trial *trial)
 		if (policy_offers(first, usual[i]) || !strcmp(usual[i], GOVERNOR))
 			trial_enter(trial, usual[i]);
 	}
-	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_governors", first->id);
+	rest = policy_read(first, "scaling_available_governors");
 	while ((name = strsep(&rest, " "))) {
 		setup = trial_enter(trial, name);
 		if (setup && !strcmp(name, "userspace"))
 			append(&setup->left_out, "it makes no choice of its own");
 	}
 	for (setup = trial->setups; setup < trial->setups + trial->nr_setups; setup++)
-		for (size_t i = 0; i < trial->policies.count && trial->old_known; i++)
+		for (size_t i = 0; i < trial->policies->count && trial->old_known; i++)
 			setup->old |= !strcmp(setup->name, trial->stances[i].old_governor);
 	return EXIT_OK;
 }
@@ -90,7 +91,7 @@ static int take_turn(struct comparison *comparison, struct trial *trial, size_t 
 		progress("Governor %zu of %zu: %s, policy%d, %u ms bursts", turn + 1,
 			 trial->nr_setups, setup->name, subject->policy->id, load->work_ms);
 		workload_move_to(subject->policy);
-		if (!sleep_until(now_ns() + SETTLE_MS * NSEC_PER_MSEC) ||
+		if (!sleep_for(SETTLE_MS / 1e3) ||
 		    !bursts_run(load, subject->policy, subject->top_speed, &trial->meter,
 				&subject->outcomes[turn][i % NR_LOADS]))
 			return EXIT_FAILED;
@@ -102,8 +103,8 @@ int comparison_run(struct comparison *comparison, struct trial *trial, struct pl
 {
 	int code = enter_governors(trial) ?: trial_prepare(trial, plan);
 
-	comparison->subjects = xcalloc(trial->policies.count, sizeof(struct subject));
-	for_each_policy(policy, &trial->policies)
+	comparison->subjects = xcalloc(trial->policies->count, sizeof(struct subject));
+	for_each_policy(policy, trial->policies)
 		code = code ?: add_subject(comparison, trial, policy);
 	if (!code && !comparison->nr_subjects)
 		return fail(EXIT_FAILED, "this process may not run on any CPU that has a policy");
@@ -170,34 +171,25 @@ void comparison_print(const struct comparison *comparison, const struct trial *t
 static void json_result(const struct subject *subject, const char *governor,
 			const struct load *load, const struct outcome *outcome)
 {
-	json_open(NULL, '{');
-	json_string("governor", governor);
-	json_number("policy", subject->policy->id, 0);
-	json_number("burst_ms", load->work_ms, 0);
-	json_number("period_ms", load->period_ms, 0);
-	json_number("bursts", load->bursts, 0);
-	json_number("speed_percent", speed_percent(subject, outcome), 1);
-	json_number("latency_ms", outcome->median_ms, 3);
-	json_number("worst_latency_ms", outcome->worst_ms, 3);
-	json_optional("mean_clock_khz", outcome->mean_khz > 0, outcome->mean_khz, 0);
-	json_optional("energy_j", outcome->joules >= 0, outcome->joules, 4);
-	json_number("seconds", outcome->seconds, 3);
-	json_close('}');
+	json("{ governor=%s policy=%d burst_ms=%u period_ms=%u bursts=%u speed_percent=%.1f",
+	     governor, subject->policy->id, load->work_ms, load->period_ms, load->bursts,
+	     speed_percent(subject, outcome));
+	json("latency_ms=%.3f worst_latency_ms=%.3f mean_clock_khz=%.0f", outcome->median_ms,
+	     outcome->worst_ms, outcome->mean_khz ?: UNKNOWN);
+	json("energy_j=%.4f? seconds=%.3f }", outcome->joules, outcome->seconds);
 }
 
 void comparison_print_json(const struct comparison *comparison, const struct trial *trial)
 {
 	const struct subject *subject = comparison->subjects;
 
-	json_open(NULL, '{');
 	trial_print_json(trial);
-	json_open("results", '[');
+	json("results=[");
 	for (; subject < comparison->subjects + comparison->nr_subjects; subject++)
 		for (size_t load = 0; load < NR_LOADS; load++)
 			for (size_t i = 0; i < trial->nr_setups; i++)
 				if (!trial->setups[i].left_out)
 					json_result(subject, trial->setups[i].name, &loads[load],
 						    &subject->outcomes[i][load]);
-	json_close(']');
-	json_close('}');
+	json("] }");
 }

@@ -4,7 +4,7 @@
 
 #include "measure/trial.h"
 
-/* One policy of each kind is timed. The caller frees @subjects. */
+/* One policy of each kind is timed.  */
 struct comparison {
 	struct subject *subjects;
 	size_t nr_subjects;

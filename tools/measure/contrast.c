@@ -50,9 +50,8 @@ double percentile(double *values, size_t count, double share)
 
 double tally_percentile(const struct tally *tally, enum figure figure, double share)
 {
-	double values[MAX_ROUNDS];
+	__freed double *values = xmemdup(tally->slices[figure], sizeof(*tally->slices));
 
-	memcpy(values, tally->slices[figure], sizeof(values));
 	return percentile(values, tally->count, share);
 }
 
@@ -101,13 +100,12 @@ int contrast(const struct tally *a, const struct tally *b, enum figure figure)
 	return exceeds(a, b, figure) - exceeds(b, a, figure);
 }
 
-struct number_text figure_format(enum figure figure, double value)
+const char *figure_format(enum figure figure, double value)
 {
 	const struct figure_kind *kind = &figure_kinds[figure];
-	struct number_text out = { "unknown" };
 
-	if (is_known(value))
-		snprintf(out.text, sizeof(out.text), "%.*f%s", kind->decimals,
-			 figure == CLOCK_KHZ ? value / 1000 : value, kind->unit);
-	return out;
+	if (!is_known(value))
+		return "unknown";
+	return xasprintf("%.*f%s", kind->decimals, figure == CLOCK_KHZ ? value / 1000 : value,
+			 kind->unit);
 }

@@ -25,8 +25,8 @@ enum figure {
 };
 
 struct figure_kind {
-	const char *key, *label, *unit;
-	int decimals;
+	char key[16], label[16], unit[5];
+	unsigned char decimals;
 	double least_gap; /* that an owner could care about */
 };
 
@@ -34,9 +34,9 @@ extern const struct figure_kind figure_kinds[NR_FIGURES];
 
 /* One setup's figures, in each of its slices and over all of them. */
 struct tally {
-	double slices[NR_FIGURES][MAX_ROUNDS];
 	size_t count;
 	double whole[NR_FIGURES];
+	double slices[NR_FIGURES][MAX_ROUNDS];
 };
 
 /* These pass over what is UNKNOWN, and the first sorts @values. @share is from 0 to 1. */
@@ -45,6 +45,6 @@ double tally_percentile(const struct tally *tally, enum figure figure, double sh
 double tally_spread(const struct tally *tally, enum figure figure);
 
 int contrast(const struct tally *a, const struct tally *b, enum figure figure);
-struct number_text figure_format(enum figure figure, double value);
+const char *figure_format(enum figure figure, double value);
 
 #endif

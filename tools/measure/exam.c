@@ -16,36 +16,36 @@
 
 /* When a timing began, on two clocks. */
 struct start {
-	int64_t ns, interrupt_ns;
+	double time, interrupt_time;
 };
 
 static struct start start_timing(void)
 {
-	return (struct start){ now_ns(), workload_interrupt_ns() };
+	return (struct start){ time_now(), workload_interrupt_time() };
 }
 
 /* The kernel counts in ticks, so one tick proves nothing. */
 static bool disturbed_since(struct start start)
 {
-	int64_t lost = workload_interrupt_ns() - start.interrupt_ns;
+	double lost = workload_interrupt_time() - start.interrupt_time;
 
-	return lost > 10 * NSEC_PER_MSEC && lost > (now_ns() - start.ns) / 16;
+	return lost > 0.015 && lost > (time_now() - start.time) / 16;
 }
 
 /* On x86 scaling_cur_freq is itself a measurement, but "performance" claims the top. */
 static unsigned int claimed_clock(const struct policy *policy)
 {
 	if (!strcmp(policy->governor, "performance"))
-		return policy_resolve(policy, LIMIT_MAX, policy->limit[LIMIT_MAX]);
+		return policy_shown(policy, LIMIT_MAX);
 	return policy_clock(policy);
 }
 
 /* While the load is on, since heat and a sagging supply pass with it. */
 static void read_sensors(struct exam *exam)
 {
-	struct temperature now = thermal_temperature(&exam->policy);
+	const struct temperature *now = thermal_temperature(&exam->policy);
 
-	if (!exam->hottest.known || now.celsius > exam->hottest.celsius)
+	if (!is_known(exam->hottest->celsius) || now->celsius > exam->hottest->celsius)
 		exam->hottest = now;
 	exam->alarms |= thermal_firmware_alarm();
 }
@@ -72,16 +72,16 @@ static void time_as_found(struct exam *exam)
 /* With a cap in force the owner's own limit is hidden, and writing over it would lose it. */
 static bool can_sweep(const struct exam *exam)
 {
-	return exam->reachable && exam->usable.count > 1 && policy_takes_governors(&exam->policy) &&
-	       !thermal_hides_limit(&exam->policy);
+	return exam->reachable && exam->usable->count > 1 &&
+	       policy_takes_governors(&exam->policy) && !thermal_hides_limit(&exam->policy);
 }
 
 static void ask_driver(struct exam *exam)
 {
-	long long khz = read_number(POLICY_DIR "/cpuinfo_cur_freq", exam->policy.id);
+	double khz = policy_number(&exam->policy, "cpuinfo_cur_freq");
 
 	/* A governor that moves the clock may have done so since. */
-	if (khz > 0 && (exam->usable.count == 1 || !strcmp(exam->policy.governor, "performance")))
+	if (khz > 0 && (exam->usable->count == 1 || !strcmp(exam->policy.governor, "performance")))
 		exam->driver_khz = khz;
 }
 
@@ -91,14 +91,14 @@ static void ask_driver(struct exam *exam)
  */
 static int start_sweep(struct exam *exam, const struct freqs *skips)
 {
-	const struct freqs *usable = &exam->usable;
+	const struct freqs *usable = exam->usable;
 	struct policy *policy = exam->live;
 	int code;
 
 	exam->sweep = xcalloc(usable->count, sizeof(*exam->sweep));
 	code = txn_remember_max(policy, skips, &exam->capped);
 	/* Without a table, turbo that is switched off looks like a cap. */
-	exam->capped &= policy->table.count || !policy->boost_off;
+	exam->capped &= policy->table->count || !policy->boost_off;
 	/* A kernel that believes it is at the first step already would not program it. */
 	if (!code)
 		code = txn_limit(policy, LIMIT_MAX,
@@ -108,8 +108,8 @@ static int start_sweep(struct exam *exam, const struct freqs *skips)
 
 static bool is_boost(const struct policy *policy, unsigned int khz)
 {
-	if (policy->table.count)
-		return freqs_has(&policy->boost, khz);
+	if (policy->table->count)
+		return freqs_has(policy->boost, khz);
 	/* Without a table, turbo is somewhere in the upper half of the range. */
 	return policy->boost_on && khz > policy->lowest / 2 + policy->highest / 2;
 }
@@ -151,14 +151,14 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 	for (unsigned int step = 0; step < steps; step++) {
 		progress("Timing each frequency: %u of %u", step + 1, steps);
 		for (struct exam *exam = exams; exam < exams + count; exam++)
-			if (exam->sweep && step < exam->usable.count &&
-			    txn_limit(exam->live, LIMIT_MAX, exam->usable.khz[step]))
+			if (exam->sweep && step < exam->usable->count &&
+			    txn_limit(exam->live, LIMIT_MAX, exam->usable->khz[step]))
 				return EXIT_FAILED;
 		for (struct exam *exam = exams; exam < exams + count; exam++) {
 			if (interrupted())
 				return EXIT_FAILED;
-			if (exam->sweep && step < exam->usable.count)
-				time_step(exam, exam->usable.khz[step]);
+			if (exam->sweep && step < exam->usable->count)
+				time_step(exam, exam->usable->khz[step]);
 		}
 	}
 	return EXIT_OK;
@@ -166,6 +166,7 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 
 int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips)
 {
+	static const struct temperature no_sensor = { UNKNOWN };
 	struct exam *exam, *end = exams + policies->count;
 	unsigned int steps = 0;
 	int code;
@@ -174,7 +175,8 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 		exam->live = &policies->all[exam - exams];
 		exam->policy = *exam->live;
 		progress("Timing policy%d as it is", exam->policy.id);
-		policy_usable(&exam->policy, exam->policy.limit, skips, &exam->usable);
+		exam->usable = policy_usable(&exam->policy, exam->policy.limit, skips);
+		exam->hottest = &no_sensor;
 		exam->throttle_events = thermal_throttle_events(&exam->policy);
 		exam->reachable = workload_move_to(&exam->policy);
 		if (exam->reachable)
@@ -189,19 +191,15 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 			continue;
 		if (start_sweep(exam, skips))
 			return EXIT_FAILED;
-		if (exam->usable.count > steps)
-			steps = exam->usable.count;
+		if (exam->usable->count > steps)
+			steps = exam->usable->count;
 	}
 	code = sweep(exams, policies->count, steps);
-	for (exam = exams; exam < end; exam++)
+	for (exam = exams; exam < end; exam++) {
 		exam->throttle_events = thermal_throttle_events(&exam->policy) -
 					exam->throttle_events;
+		if (exam->count >= 2 && !exam->disturbed)
+			exam->verdict = verdict_of(&exam->found, exam->sweep, exam->count);
+	}
 	return code;
-}
-
-struct verdict exam_verdict(const struct exam *exam)
-{
-	if (exam->count < 2 || exam->disturbed)
-		return (struct verdict){ false };
-	return verdict_of(&exam->found, exam->sweep, exam->count);
 }

@@ -12,21 +12,19 @@ struct exam {
 	bool reachable; /* this process may run on it */
 	struct reading found;
 	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
-	struct freqs usable;
+	struct freqs *usable;
 	struct reading *sweep;
 	size_t count;
 	bool capped; /* by somebody other than the owner */
 	unsigned int lowered_to; /* a cap that came during the sweep */
 	bool disturbed; /* by so many interrupts that slow timings prove nothing */
-	struct temperature hottest;
+	const struct temperature *hottest;
 	unsigned int alarms; /* each firmware_alarm that was seen */
-	long long throttle_events;
+	double throttle_events;
+	struct verdict verdict; /* all zeroes if the timings prove nothing */
 };
 
 /* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
 int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips);
-
-/* All zeroes if the timings prove nothing. */
-struct verdict exam_verdict(const struct exam *exam);
 
 #endif

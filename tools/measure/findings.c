@@ -6,41 +6,24 @@
 
 static unsigned int findings;
 
-static __printf(3, 0) void say(enum colour ink, const char *label, const char *format, va_list args)
+void print_finding(const char *text)
 {
-	__freed char *text = xvasprintf(format, args);
-
-	print_paragraph(ink, label, "%s", text);
-}
-
-void finding(const char *format, ...)
-{
-	va_list args;
-
 	findings++;
-	print_line("%s", "");
-	va_start(args, format);
-	say(RED, "Finding:", format, args);
-	va_end(args);
+	progress_clear();
+	putchar('\n');
+	print_paragraph(RED, "Finding:", text);
 }
 
-void cure(const char *format, ...)
+void print_cure(const char *text)
 {
-	va_list args;
-
-	va_start(args, format);
-	say(BOLD, "To do:", format, args);
-	va_end(args);
+	print_paragraph(BOLD, "To do:", text);
 }
 
-void note(const char *format, ...)
+void print_note(const char *text)
 {
-	va_list args;
-
-	print_line("%s", "");
-	va_start(args, format);
-	say(YELLOW, "Note:", format, args);
-	va_end(args);
+	progress_clear();
+	putchar('\n');
+	print_paragraph(YELLOW, "Note:", text);
 }
 
 unsigned int findings_so_far(void)

@@ -5,9 +5,13 @@
 #include "util/util.h"
 
 /* Each finding is followed by its cure. A note is worth knowing, but not a fault. */
-__printf(1, 2) void finding(const char *format, ...);
-__printf(1, 2) void cure(const char *format, ...);
-__printf(1, 2) void note(const char *format, ...);
+#define finding(...) print_finding(xasprintf(__VA_ARGS__))
+#define cure(...) print_cure(xasprintf(__VA_ARGS__))
+#define note(...) print_note(xasprintf(__VA_ARGS__))
+
+void print_finding(const char *text);
+void print_cure(const char *text);
+void print_note(const char *text);
 
 unsigned int findings_so_far(void);
 

@@ -16,37 +16,35 @@ static double count_switches(const struct policies *policies)
 
 void gauges_start(struct gauges *gauges, struct trial *trial)
 {
-	const struct policies *policies = &trial->policies;
+	const struct policies *policies = trial->policies;
 
 	*gauges = (struct gauges){
 		.trial = trial,
-		.residencies = xcalloc(policies->count, sizeof(struct residency)),
+		.residencies = xcalloc(policies->count, sizeof(*gauges->residencies)),
 		.drops = if_known(network_drops()),
 		.sample_power = trial->meter.kind == METER_POWER,
 	};
 	meter_start(&trial->meter);
-	for (size_t i = 0; i < policies->count; i++)
-		gauges->sample_clock |= !residency_read(&gauges->residencies[i],
-							policies->all[i].id);
+	for (size_t i = 0; i < policies->count; i++) {
+		gauges->residencies[i] = residency_read(policies->all[i].id);
+		gauges->sample_clock |= !gauges->residencies[i]->freqs->count;
+	}
 	gauges->switches = count_switches(policies);
-	gauges->began_ns = now_ns();
+	gauges->began = time_now();
 }
 
 /* Over all CPUs: at this moment if there are no statistics, or else since the start. */
 static double mean_khz(const struct gauges *gauges)
 {
-	const struct policies *policies = &gauges->trial->policies;
-	struct residency time;
+	const struct policies *policies = gauges->trial->policies;
 	double sum = 0, cpus = 0, khz;
 
 	for_each_policy(policy, policies) {
-		if (gauges->sample_clock) {
+		if (gauges->sample_clock)
 			khz = policy_clock(policy);
-		} else {
-			residency_read(&time, policy->id);
-			residency_subtract(&time, &gauges->residencies[policy - policies->all]);
-			khz = residency_mean_khz(&time);
-		}
+		else
+			khz = residency_mean_since(gauges->residencies[policy - policies->all],
+						   policy->id);
 		sum += policy->nr_cpus * (khz > 0 ? khz : UNKNOWN);
 		cpus += policy->nr_cpus;
 	}
@@ -66,9 +64,9 @@ void gauges_sample(struct gauges *gauges)
 void gauges_stop(struct gauges *gauges, double *figures)
 {
 	const struct trial *trial = gauges->trial;
-	double seconds = (double)(now_ns() - gauges->began_ns) / NSEC_PER_SEC;
+	double seconds = time_now() - gauges->began;
 
-	figures[SWITCHES_PER_S] = if_known(count_switches(&trial->policies) - gauges->switches) /
+	figures[SWITCHES_PER_S] = if_known(count_switches(trial->policies) - gauges->switches) /
 				  seconds;
 	figures[CLOCK_KHZ] = gauges->sample_clock ? gauges->khz / gauges->samples :
 						    mean_khz(gauges);
@@ -76,11 +74,10 @@ void gauges_stop(struct gauges *gauges, double *figures)
 						if_known(meter_joules(&trial->meter)) / seconds;
 	figures[DROPPED] = if_known(network_drops() - gauges->drops);
 	figures[CELSIUS] = UNKNOWN;
-	for_each_policy(policy, &trial->policies) {
-		struct temperature temperature = thermal_temperature(policy);
+	for_each_policy(policy, trial->policies) {
+		double celsius = thermal_temperature(policy)->celsius;
 
-		if (temperature.known && !(temperature.celsius < figures[CELSIUS]))
-			figures[CELSIUS] = temperature.celsius;
+		if (is_known(celsius) && !(celsius < figures[CELSIUS]))
+			figures[CELSIUS] = celsius;
 	}
-	free(gauges->residencies);
 }

@@ -9,8 +9,8 @@
 /* The machine's counters at the start of a slice, and readings of what has no counter. */
 struct gauges {
 	struct trial *trial;
-	struct residency *residencies; /* one for each policy */
-	int64_t began_ns;
+	struct residency **residencies; /* one for each policy */
+	double began;
 	double drops, switches;
 	bool sample_clock, sample_power;
 	double khz, watts;

@@ -14,53 +14,57 @@
 #define LEAST_ROUNDS 8
 
 /* A command starts from rest. A short one gets more rounds, while they take little time. */
-#define REST_NS NSEC_PER_SEC
+#define REST_SECONDS 1
 #define COMMAND_LEAST_ROUNDS 6
 #define COMMAND_SECONDS 30
 
 #define PINGS_PER_SLICE 40
 #define MOST_PINGS 60000
-#define LAST_ANSWER_NS NSEC_PER_SEC
+#define LAST_ANSWER_SECONDS 1
 #define UNCOUNTED (-1)
+#define FOREVER __builtin_inf()
+/* More than there are setups. */
+#define TAGS_PER_ROUND 4
 
 struct session {
 	struct live *live;
 	struct trial *trial;
 	size_t rounds; /* for a command, the most */
-	int64_t began_ns, slice_ns;
-	int64_t ping_ns, next_ping;
-	int64_t sample_ns, next_sample;
+	double began, slice_s;
+	double ping_s, next_ping;
+	double sample_s, next_sample;
 	struct gauges *gauges; /* NULL while nothing is counted */
-	int slice; /* its round times LIVE_SETUPS, plus its setup */
+	int slice; /* its round times TAGS_PER_ROUND, plus its setup */
 };
 
-static int64_t clamp(int64_t value, int64_t least, int64_t most)
+static double clamp(double value, double least, double most)
 {
 	return value < least ? least : value > most ? most : value;
 }
 
 /* Until @end, or until the command has ended if it runs. */
-static int pass_time(struct session *session, int64_t end)
+static int pass_time(struct session *session, double end)
 {
 	struct gauges *gauges = session->gauges;
 	bool sampled = gauges && (gauges->sample_clock || gauges->sample_power);
 	struct pinger *pinger = &session->live->pinger;
 	struct child *child = &session->live->child;
 	bool running = child->pid;
-	int64_t now;
+	double now;
 
-	while ((now = now_ns()) < end && running == !!child->pid) {
-		int64_t wake = end;
+	while ((now = time_now()) < end && running == !!child->pid) {
+		double wake = end;
 
 		if (sampled && now >= session->next_sample) {
 			gauges_sample(gauges);
-			session->next_sample = now + session->sample_ns;
+			session->next_sample = now + session->sample_s;
 		}
 		if (pinger->probes && now >= session->next_ping) {
 			ping_collect(pinger);
 			ping_send(pinger, gauges ? session->slice : UNCOUNTED);
 			/* Unevenly, or the pings would keep step with a governor's timer. */
-			session->next_ping = now + session->ping_ns / 100 * (75 + rand() % 51);
+			session->next_ping = now +
+					     session->ping_s * (0.75 + 0.5 * rand() / RAND_MAX);
 		}
 		if (sampled && session->next_sample < wake)
 			wake = session->next_sample;
@@ -74,10 +78,10 @@ static int pass_time(struct session *session, int64_t end)
 
 static int run_command(struct session *session, bool quiet, double *seconds)
 {
-	int64_t start = now_ns();
-	int code = child_start(&session->live->child, quiet) ?: pass_time(session, INT64_MAX);
+	double start = time_now();
+	int code = child_start(&session->live->child, quiet) ?: pass_time(session, FOREVER);
 
-	*seconds = (double)(now_ns() - start) / NSEC_PER_SEC;
+	*seconds = time_now() - start;
 	return code;
 }
 
@@ -87,10 +91,11 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	struct live *live = session->live;
 	struct setup *setup = &session->trial->setups[which];
 	struct tally *tally = &live->tallies[which];
-	int64_t end = session->began_ns + (turn + 1) * session->slice_ns;
-	double gone = (double)turn * session->slice_ns / NSEC_PER_SEC;
+	double end = session->began + (turn + 1) * session->slice_s;
+	double gone = turn * session->slice_s;
 	double figures[NR_FIGURES] = { [COMMAND_S] = UNKNOWN };
 	struct gauges gauges;
+	void *mark;
 	int code;
 
 	if (live->child.argv)
@@ -101,21 +106,23 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	code = trial_select(session->trial, setup);
 	/* The change of setup is load itself, and is left out. */
 	if (!code)
-		code = pass_time(session, now_ns() + clamp(session->slice_ns / 5, 0, NSEC_PER_SEC));
+		code = pass_time(session, time_now() + clamp(session->slice_s / 5, 0, 1));
 	if (code)
 		return code;
 
+	mark = pool_mark();
 	gauges_start(&gauges, session->trial);
 	session->gauges = &gauges;
-	session->slice = tally->count * LIVE_SETUPS + which;
-	session->next_sample = now_ns() + session->sample_ns / 2;
+	session->slice = tally->count * TAGS_PER_ROUND + which;
+	session->next_sample = time_now() + session->sample_s / 2;
 	if (live->child.argv)
-		code = pass_time(session, now_ns() + REST_NS) ?:
+		code = pass_time(session, time_now() + REST_SECONDS) ?:
 			       run_command(session, true, &figures[COMMAND_S]);
 	else
-		code = pass_time(session, clamp(end, now_ns() + session->slice_ns / 2, INT64_MAX));
+		code = pass_time(session, clamp(end, time_now() + session->slice_s / 2, FOREVER));
 	session->gauges = NULL;
 	gauges_stop(&gauges, figures);
+	pool_release(mark);
 
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
 		tally->slices[figure][tally->count] = figures[figure];
@@ -125,12 +132,14 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 
 static int run_round(struct session *session, size_t round)
 {
-	size_t count = session->live->nr_setups, first = rand() % count;
+	size_t count = session->live->nr_setups, which = rand() / (RAND_MAX + 1.0) * count;
 	size_t step = rand() % 2 ? 1 : count - 1;
 	int code = EXIT_OK;
 
-	for (size_t i = 0; i < count && !code; i++)
-		code = run_slice(session, round * count + i, (first + i * step) % count);
+	for (size_t i = 0; i < count && !code; i++) {
+		code = run_slice(session, round * count + i, which);
+		which += which + step < count ? step : step - count;
+	}
 	return code;
 }
 
@@ -146,8 +155,8 @@ static void count_pings(struct live *live, size_t which, size_t round)
 	for (size_t i = 0; i < pinger->count; i++) {
 		size_t slice = pinger->probes[i].tag;
 
-		if (pinger->probes[i].tag == UNCOUNTED || slice % LIVE_SETUPS != which ||
-		    (round < tally->count && slice / LIVE_SETUPS != round))
+		if (pinger->probes[i].tag == UNCOUNTED || slice % TAGS_PER_ROUND != which ||
+		    (round < tally->count && slice / TAGS_PER_ROUND != round))
 			continue;
 		ms[count] = pinger->probes[i].ms;
 		lost += !is_known(ms[count++]);
@@ -203,20 +212,19 @@ static int enter_setups(struct live *live, struct trial *trial, struct plan *pla
 static void set_pace(struct session *session)
 {
 	const struct live *live = session->live;
-	int64_t total_ns = live->seconds * NSEC_PER_SEC;
-	int64_t pace_ns = 4 * REST_NS;
+	double total = live->seconds;
+	double pace = 4 * REST_SECONDS;
 
 	session->rounds = MAX_ROUNDS;
 	if (!live->child.argv) {
 		session->rounds = clamp(live->seconds / live->nr_setups / SLICE_SECONDS,
 					LEAST_ROUNDS, MAX_ROUNDS);
-		session->slice_ns = total_ns / (session->rounds * live->nr_setups);
-		pace_ns = session->slice_ns;
+		session->slice_s = total / (session->rounds * live->nr_setups);
+		pace = session->slice_s;
 	}
-	session->sample_ns = clamp(pace_ns / 16, 0, NSEC_PER_SEC);
-	session->ping_ns = clamp(pace_ns / PINGS_PER_SLICE, 20 * NSEC_PER_MSEC,
-				 100 * NSEC_PER_MSEC);
-	session->ping_ns = clamp(session->ping_ns, total_ns / MOST_PINGS, INT64_MAX);
+	session->sample_s = clamp(pace / 16, 0, 1);
+	session->ping_s = clamp(pace / PINGS_PER_SLICE, 0.02, 0.1);
+	session->ping_s = clamp(session->ping_s, total / MOST_PINGS, FOREVER);
 }
 
 int live_run(struct live *live, struct trial *trial, struct plan *plan)
@@ -229,21 +237,21 @@ int live_run(struct live *live, struct trial *trial, struct plan *plan)
 		return code;
 	set_pace(&session);
 	if (live->child.argv) {
-		note_at(NOWHERE, "running '%.60s' once untimed, and then %d times or more",
-			*live->child.argv, COMMAND_LEAST_ROUNDS * (int)live->nr_setups);
+		note_user("running '%.60s' once untimed, and then %d times or more",
+			  *live->child.argv, COMMAND_LEAST_ROUNDS * (int)live->nr_setups);
 		code = trial_select(trial, trial->setups) ?: run_command(&session, false, &unused);
 	}
-	session.began_ns = now_ns();
+	session.began = time_now();
 	for (size_t round = 0; round < session.rounds && !code; round++) {
 		if (live->child.argv && round >= COMMAND_LEAST_ROUNDS &&
-		    now_ns() - session.began_ns > COMMAND_SECONDS * NSEC_PER_SEC)
+		    time_now() - session.began > COMMAND_SECONDS)
 			break;
 		code = run_round(&session, round);
 	}
-	live->seconds = (double)(now_ns() - session.began_ns) / NSEC_PER_SEC;
+	live->seconds = time_now() - session.began;
 
 	if (!code && live->pinger.probes) {
-		code = sleep_until(now_ns() + LAST_ANSWER_NS) ? EXIT_OK : EXIT_FAILED;
+		code = sleep_for(LAST_ANSWER_SECONDS) ? EXIT_OK : EXIT_FAILED;
 		ping_collect(&live->pinger);
 	}
 	for (size_t i = 0; i < live->nr_setups && !code; i++)

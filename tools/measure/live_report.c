@@ -7,12 +7,12 @@
 #include "util/duration.h"
 #include "util/json.h"
 
-static const enum figure rows[NR_FIGURES] = {
+static const unsigned char rows[NR_FIGURES] = {
 	COMMAND_S, PING_P50_MS,	   PING_P99_MS, PINGS_LOST, DROPPED,
 	CLOCK_KHZ, SWITCHES_PER_S, CELSIUS,	WATTS,
 };
 
-static const size_t pairs[][2] = {
+static const unsigned char pairs[][2] = {
 	{ LIVE_SOEKRIS, LIVE_PERFORMANCE },
 	{ LIVE_SOEKRIS, LIVE_OLD },
 	{ LIVE_PERFORMANCE, LIVE_OLD },
@@ -28,7 +28,7 @@ static int contrast_pair(const struct live *live, size_t pair, enum figure figur
 	return contrast(&live->tallies[pairs[pair][0]], &live->tallies[pairs[pair][1]], figure);
 }
 
-static struct choice judge(const struct live *live)
+static struct choice *judge(const struct live *live)
 {
 	return choice_make(&live->tallies[LIVE_SOEKRIS], &live->tallies[LIVE_PERFORMANCE],
 			   live->nr_setups == LIVE_SETUPS ? &live->tallies[LIVE_OLD] : NULL);
@@ -45,14 +45,13 @@ static void print_row(const struct live *live, enum figure figure)
 		return;
 	print_part(PLAIN, "  %-16s", figure_kinds[figure].label);
 	for (size_t i = 0; i < live->nr_setups; i++)
-		print_part(PLAIN, " %13s",
-			   figure_format(figure, live->tallies[i].whole[figure]).text);
-	print_line(" %13s", figure_format(figure, spread).text);
+		print_part(PLAIN, " %13s", figure_format(figure, live->tallies[i].whole[figure]));
+	print_line(" %13s", figure_format(figure, spread));
 }
 
 static void print_pair(const struct live *live, const struct trial *trial, size_t pair)
 {
-	__freed char *text = NULL;
+	char *text = NULL;
 
 	for (size_t i = 0; i < NR_FIGURES; i++) {
 		int sign = contrast_pair(live, pair, rows[i]);
@@ -67,8 +66,6 @@ static void print_pair(const struct live *live, const struct trial *trial, size_
 
 void live_print(const struct live *live, const struct trial *trial)
 {
-	struct choice choice = judge(live);
-
 	print_line("%zu rounds in %s", live->tallies->count, DURATION(live->seconds));
 	print_part(PLAIN, "  %-16s", "");
 	for (size_t i = 0; i < live->nr_setups; i++)
@@ -84,70 +81,58 @@ void live_print(const struct live *live, const struct trial *trial)
 	if (!live->child.argv && !live->pinger.probes)
 		print_line("Delay was not measured: --ping HOST does that.");
 	putchar('\n');
-	print_paragraph(BOLD, "Verdict:", "%s.", choice.sentence);
-	free(choice.sentence);
+	print_paragraph(BOLD, "Verdict:", appended(judge(live)->sentence, "."));
 }
 
 static void json_result(const char *name, const struct tally *tally)
 {
-	json_open(NULL, '{');
-	json_string("setup", name);
+	json("{ setup=%s", name);
 	for (size_t i = 0; i < NR_FIGURES; i++) {
 		const struct figure_kind *kind = &figure_kinds[rows[i]];
 
-		json_number(kind->key, tally->whole[rows[i]], kind->decimals + !!kind->decimals);
+		json("%s=%.*f", kind->key, kind->decimals + !!kind->decimals,
+		     tally->whole[rows[i]]);
 	}
-	json_open("slices", '{');
+	json("slices={");
 	for (size_t i = 0; i < NR_FIGURES; i++) {
 		const struct figure_kind *kind = &figure_kinds[rows[i]];
 
 		if (!is_known(tally->whole[rows[i]]))
 			continue;
-		json_open(kind->key, '[');
+		json("%s=[", kind->key);
 		for (size_t round = 0; round < tally->count; round++)
-			json_number(NULL, tally->slices[rows[i]][round],
-				    kind->decimals + !!kind->decimals);
-		json_close(']');
+			json("%.*f", kind->decimals + !!kind->decimals,
+			     tally->slices[rows[i]][round]);
+		json("]");
 	}
-	json_close('}');
-	json_close('}');
+	json("} }");
 }
 
 static void json_pair(const struct live *live, const struct trial *trial, size_t pair)
 {
-	json_open(NULL, '{');
-	json_string("setup", trial->setups[pairs[pair][0]].name);
-	json_string("against", trial->setups[pairs[pair][1]].name);
+	json("{ setup=%s against=%s lower=[", trial->setups[pairs[pair][0]].name,
+	     trial->setups[pairs[pair][1]].name);
 	for (int sign = -1; sign <= 1; sign += 2) {
-		json_open(sign < 0 ? "lower" : "higher", '[');
 		for (size_t i = 0; i < NR_FIGURES; i++)
 			if (contrast_pair(live, pair, rows[i]) == sign)
-				json_string(NULL, figure_kinds[rows[i]].key);
-		json_close(']');
+				json("%s", figure_kinds[rows[i]].key);
+		json(sign < 0 ? "] higher=[" : "] }");
 	}
-	json_close('}');
 }
 
 /* Neither the host that was pinged nor the command's arguments, which may be private. */
 void live_print_json(const struct live *live, const struct trial *trial)
 {
-	struct choice choice = judge(live);
+	const struct choice *choice = judge(live);
 
-	json_open(NULL, '{');
 	trial_print_json(trial);
-	json_string("command", live->child.argv ? file_name(*live->child.argv) : NULL);
-	json_number("seconds", live->seconds, 1);
-	json_number("rounds", live->tallies->count, 0);
-	json_open("setups", '[');
+	json("command=%s seconds=%.1f rounds=%d setups=[",
+	     live->child.argv ? file_name(*live->child.argv) : NULL, live->seconds,
+	     (int)live->tallies->count);
 	for (size_t i = 0; i < live->nr_setups; i++)
 		json_result(trial->setups[i].name, &live->tallies[i]);
-	json_close(']');
-	json_open("differences", '[');
+	json("] differences=[");
 	for (size_t i = 0; i < count_pairs(live); i++)
 		json_pair(live, trial, i);
-	json_close(']');
-	json_string("choice", choice.winner);
-	json_string("verdict", choice.sentence);
-	json_close('}');
-	free(choice.sentence);
+	json("] choice=%s verdict=%s }", choice->winner, choice->sentence);
 }

@@ -16,7 +16,7 @@
 #include "util/output.h"
 
 #define GREETINGS 3
-#define GREETING_MS 1000
+#define GREETING_SECONDS 1
 #define GROWTH 1024
 
 /* The same in both protocols, and as long as ping(8)'s. */
@@ -26,9 +26,9 @@ struct echo {
 	uint8_t padding[56];
 };
 
-static int64_t microseconds(const struct timeval *time)
+static double seconds(const struct timeval *time)
 {
-	return time->tv_sec * 1000000LL + time->tv_usec;
+	return time->tv_sec + time->tv_usec / 1e6;
 }
 
 /* @tag is the caller's. A request that cannot be sent is lost like any other. */
@@ -40,13 +40,14 @@ void ping_send(struct pinger *pinger, int tag)
 	struct timeval now;
 
 	/* For IPv6 the kernel replaces it. */
-	echo.checksum = htons(~(sum % 0xffff));
+	sum = (sum & 0xffff) + (sum >> 16);
+	echo.checksum = htons(~(sum + (sum >> 16)));
 	if (!(pinger->count % GROWTH))
 		pinger->probes = xrealloc(pinger->probes, pinger->count + GROWTH,
 					  sizeof(*pinger->probes));
 	gettimeofday(&now, NULL);
 	send(pinger->fd, &echo, sizeof(echo), 0);
-	pinger->probes[pinger->count++] = (struct probe){ microseconds(&now), UNKNOWN, tag };
+	pinger->probes[pinger->count++] = (struct probe){ seconds(&now), UNKNOWN, tag };
 }
 
 static void note_answer(struct pinger *pinger, const struct echo *echo, struct msghdr *message)
@@ -62,8 +63,8 @@ static void note_answer(struct pinger *pinger, const struct echo *echo, struct m
 		return;
 	probe = &pinger->probes[pinger->count - 1 - age];
 	memcpy(&came, CMSG_DATA(stamp), sizeof(came));
-	if (!is_known(probe->ms) && microseconds(&came) >= probe->sent_us)
-		probe->ms = (microseconds(&came) - probe->sent_us) / 1000.0;
+	if (!is_known(probe->ms) && seconds(&came) >= probe->sent)
+		probe->ms = (seconds(&came) - probe->sent) * 1e3;
 }
 
 void ping_collect(struct pinger *pinger)
@@ -93,11 +94,11 @@ static bool answers(struct pinger *pinger)
 	struct pollfd readable = { pinger->fd, POLLIN };
 
 	for (int i = 0; i < GREETINGS; i++) {
-		int64_t left, deadline = now_ns() + GREETING_MS * NSEC_PER_MSEC;
+		double left, deadline = time_now() + GREETING_SECONDS;
 
 		ping_send(pinger, -1);
-		while ((left = deadline - now_ns()) > 0) {
-			poll(&readable, 1, left / NSEC_PER_MSEC + 1);
+		while ((left = deadline - time_now()) > 0) {
+			poll(&readable, 1, left * 1e3 + 1);
 			ping_collect(pinger);
 			if (is_known(pinger->probes[pinger->count - 1].ms))
 				return true;
@@ -140,14 +141,5 @@ int ping_open(struct pinger *pinger, const char *host)
 	}
 	if (!problem)
 		return EXIT_OK;
-	free(pinger->probes);
-	*pinger = (struct pinger){ 0 };
 	return fail(EXIT_INPUT, "--ping: cannot ping '%.60s': %s", host, problem);
-}
-
-void ping_close(struct pinger *pinger)
-{
-	if (pinger->probes)
-		close(pinger->fd);
-	free(pinger->probes);
 }

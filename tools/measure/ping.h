@@ -6,7 +6,7 @@
 #include "util/util.h"
 
 struct probe {
-	int64_t sent_us;
+	double sent;
 	float ms; /* UNKNOWN until it is answered */
 	int tag;
 };
@@ -23,6 +23,5 @@ struct pinger {
 int ping_open(struct pinger *pinger, const char *host);
 void ping_send(struct pinger *pinger, int tag);
 void ping_collect(struct pinger *pinger);
-void ping_close(struct pinger *pinger);
 
 #endif

@@ -11,7 +11,8 @@
 
 /* A file of policyN/soekris/. It counts, unless it has a @unit. */
 struct counter {
-	const char *file, *label, *unit, *meaning;
+	char file[18], label[15], unit[4];
+	const char *meaning;
 };
 
 extern const struct counter counters[NR_COUNTERS];
@@ -27,31 +28,31 @@ struct status {
 	const struct policy *policy;
 	bool soekris;
 	unsigned int clock_khz;
-	long long period_us;
-	struct freqs usable, skipped;
+	double period_us;
+	struct freqs *usable, *skipped;
 	bool continuous; /* @usable is only the two ends of a range */
-	long long counters[NR_COUNTERS];
-	struct temperature temperature;
-	struct cap cap;
-	struct residency since_boot, counted;
+	const struct temperature *temperature;
+	const struct cap *cap;
+	const struct residency *since_boot, *counted;
 	enum since since; /* when @counted begins */
+	double counters[NR_COUNTERS];
 };
 
 struct look {
-	struct policies policies;
+	struct policies *policies;
 	struct status *statuses; /* one for each of them */
 	const struct soekris_board *board;
-	struct freqs board_skips;
+	struct freqs *board_skips;
+	char *counts; /* as text: for each policy "<N>", and its time at each frequency */
 	/* The module's. */
 	bool loaded;
-	char version[NAME_SIZE];
-	struct freqs skips;
+	const char *version;
+	struct freqs *skips;
 	unsigned int tunables[NR_TUNABLES];
 	bool changed[NR_TUNABLES];
 };
 
-/* Time is counted from @last, unless that is all zeroes. */
-void look_take(struct look *look, const struct look *last);
-void look_free(struct look *look);
+/* Time is counted from the @last look's @counts, unless that is empty. */
+struct look *look_take(const char *last);
 
 #endif

@@ -45,10 +45,10 @@ static void print_info(const struct look *look)
 	puts("} 1");
 
 	declare("policy_info", "Each policy's driver and governor.");
-	for (size_t i = 0; i < look->policies.count; i++) {
+	for (size_t i = 0; i < look->policies->count; i++) {
 		begin_sample("policy_info", &look->statuses[i]);
-		print_label("driver", look->policies.all[i].driver);
-		print_label("governor", look->policies.all[i].governor);
+		print_label("driver", look->policies->all[i].driver);
+		print_label("governor", look->policies->all[i].governor);
 		puts("} 1");
 	}
 }
@@ -56,12 +56,12 @@ static void print_info(const struct look *look)
 static void print_time(const struct look *look)
 {
 	declare("frequency_seconds_total", "Time at each frequency since boot.");
-	for (size_t i = 0; i < look->policies.count; i++) {
-		const struct residency *time = &look->statuses[i].since_boot;
+	for (size_t i = 0; i < look->policies->count; i++) {
+		const struct residency *time = look->statuses[i].since_boot;
 
-		for (unsigned int j = 0; j < time->freqs.count; j++) {
+		for (unsigned int j = 0; j < time->freqs->count; j++) {
 			begin_sample("frequency_seconds_total", &look->statuses[i]);
-			printf(",khz=\"%u\"} %.2f\n", time->freqs.khz[j], time->seconds[j]);
+			printf(",khz=\"%u\"} %.2f\n", time->freqs->khz[j], time->seconds[j]);
 		}
 	}
 }
@@ -90,25 +90,25 @@ static const char *const metrics[FIRST_COUNTER][2] = {
 
 static double value_of(const struct status *status, enum metric metric)
 {
-	const struct residency *time = &status->since_boot;
+	const struct residency *time = status->since_boot;
 	double cycles = 0;
 
 	switch (metric) {
 	case ENABLED:
 		return status->soekris;
 	case CYCLES:
-		for (unsigned int i = 0; i < time->freqs.count; i++)
-			cycles += time->freqs.khz[i] * HZ_PER_KHZ * time->seconds[i];
-		return time->freqs.count ? cycles : UNKNOWN;
+		for (unsigned int i = 0; i < time->freqs->count; i++)
+			cycles += time->freqs->khz[i] * HZ_PER_KHZ * time->seconds[i];
+		return time->freqs->count ? cycles : UNKNOWN;
 	case SWITCHES:
 		return if_known(residency_switches(status->policy->id));
 	case MIN_LIMIT:
 	case MAX_LIMIT:
 		return status->policy->limit[metric - MIN_LIMIT] * HZ_PER_KHZ;
 	case THERMAL_CAP:
-		return status->cap.kind == CAP_THERMAL ? status->cap.khz * HZ_PER_KHZ : UNKNOWN;
+		return status->cap->kind == CAP_THERMAL ? status->cap->khz * HZ_PER_KHZ : UNKNOWN;
 	case TEMPERATURE:
-		return status->temperature.known ? status->temperature.celsius : UNKNOWN;
+		return status->temperature->celsius;
 	default:
 		return if_known(status->counters[metric - FIRST_COUNTER]);
 	}
@@ -119,7 +119,7 @@ static void print_metric(const struct look *look, enum metric metric, const char
 {
 	bool declared = false;
 
-	for (size_t i = 0; i < look->policies.count; i++) {
+	for (size_t i = 0; i < look->policies->count; i++) {
 		double value = value_of(&look->statuses[i], metric) / divisor;
 
 		if (!is_known(value))
@@ -141,10 +141,9 @@ void look_print_metrics(const struct look *look)
 	for (size_t i = 0; i < NR_COUNTERS; i++) {
 		const char *file = counters[i].file;
 		bool in_us = *counters[i].unit;
-		char name[NAME_SIZE];
+		char *name = xasprintf("%.*s_%s", (int)(strlen(file) - in_us * strlen("_us")), file,
+				       in_us ? "seconds" : "total");
 
-		snprintf(name, sizeof(name), "%.*s_%s", (int)(strlen(file) - in_us * strlen("_us")),
-			 file, in_us ? "seconds" : "total");
 		print_metric(look, FIRST_COUNTER + i, name, counters[i].meaning, in_us ? 1e6 : 1);
 	}
 }

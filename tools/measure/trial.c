@@ -13,7 +13,7 @@
 
 struct stance *stance_of(const struct trial *trial, const struct policy *policy)
 {
-	return &trial->stances[policy - trial->policies.all];
+	return &trial->stances[policy - trial->policies->all];
 }
 
 static const char *governor_of(const struct setup *setup, const struct stance *stance)
@@ -37,10 +37,9 @@ static bool avoids_inner_skips(const char *governor)
 /* A governor that is not loaded is not listed. The caller looks whether it is now. */
 int trial_load(const struct trial *trial, const char *governor)
 {
-	__freed char *module = xasprintf("cpufreq_%s", governor);
-	__freed char *said = NULL;
-
-	return policy_offers(trial->policies.all, governor) ? EXIT_OK : txn_load(module, &said);
+	if (policy_offers(trial->policies->all, governor))
+		return EXIT_OK;
+	return txn_load(xasprintf("cpufreq_%s", governor)) ? EXIT_OK : EXIT_FAILED;
 }
 
 /* The old setup is the one that runs, or else the one that "disable" would go back to. */
@@ -48,9 +47,8 @@ static void find_old(const struct policy *policy, struct stance *stance)
 {
 	const struct change *change = journal_find(txn_state(), policy->id, GOVERNOR_FILE);
 
-	stance->journalled = change && !strcmp(policy->governor, GOVERNOR);
-	copy_string(stance->old_governor, NAME_SIZE,
-		    stance->journalled ? change->before : policy->governor);
+	stance->journalled = change && policy_runs_soekris(policy);
+	stance->old_governor = stance->journalled ? change->before : policy->governor;
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		change = journal_find(txn_state(), policy->id, limit_files[limit]);
 		stance->old[limit] = policy->limit[limit];
@@ -63,15 +61,15 @@ int trial_begin(struct trial *trial)
 {
 	int code;
 
-	policies_read(&trial->policies);
-	code = require_governors(&trial->policies);
+	trial->policies = policies_read();
+	code = require_governors(trial->policies);
 	if (code)
 		return code;
 	progress("Preparing");
 	meter_find(&trial->meter);
-	trial->stances = xcalloc(trial->policies.count, sizeof(*trial->stances));
+	trial->stances = xcalloc(trial->policies->count, sizeof(*trial->stances));
 	trial->old_known = true;
-	for_each_policy(policy, &trial->policies) {
+	for_each_policy(policy, trial->policies) {
 		struct stance *stance = stance_of(trial, policy);
 
 		find_old(policy, stance);
@@ -93,22 +91,22 @@ struct setup *trial_enter(struct trial *trial, const char *name)
 	if (!*name || trial->nr_setups == MAX_SETUPS)
 		return NULL;
 	trial->nr_setups++;
-	copy_string(setup->name, sizeof(setup->name), name);
+	setup->name = name;
 	return setup;
 }
 
 /* A running soekris is compared as it is; otherwise as "enable" would set it up. */
 static int tune_soekris(const struct trial *trial, const struct config *config)
 {
-	int code = txn_skips(&trial->skips);
+	int code = txn_skips(trial->skips);
 
-	if (policies_run(&trial->policies, GOVERNOR))
+	if (policies_run_soekris(trial->policies))
 		return code;
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
 		const struct setting *setting = config_find(config, key, ALL_POLICIES);
 
 		if (setting)
-			code = txn_tunable(key_names[key], uint_format(setting->value).text);
+			code = txn_tunable(key_names[key], uint_format(setting->value));
 	}
 	return code;
 }
@@ -141,24 +139,23 @@ static void add_between(struct freqs *usable, const unsigned int *limits, const 
 static int choose_limits(struct trial *trial, const struct plan *plan, const struct policy *policy)
 {
 	struct stance *stance = stance_of(trial, policy);
-	struct freqs usable;
+	struct freqs *usable = policy_usable(policy, policy->limit, trial->skips);
 
-	policy_usable(policy, policy->limit, &trial->skips, &usable);
-	if (!usable.count)
+	if (!usable->count)
 		return fail(EXIT_INPUT, "every frequency within policy%d's limits is skipped",
 			    policy->id);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		stance->now[limit] = policy_resolve(policy, limit, policy->limit[limit]);
-		if (!strcmp(policy->governor, GOVERNOR) ||
+		stance->now[limit] = policy_shown(policy, limit);
+		if (policy_runs_soekris(policy) ||
 		    !plan_limit(plan, policy, limit, &stance->usual[limit]))
 			stance->usual[limit] = policy->limit[limit];
 	}
-	if (!policy->table.count) {
-		add_between(&usable, stance->usual, &trial->skips);
-		add_between(&usable, stance->old, &trial->skips);
+	if (!policy->table->count) {
+		add_between(usable, stance->usual, trial->skips);
+		add_between(usable, stance->old, trial->skips);
 	}
-	snap(policy, &usable, stance->usual);
-	trial->old_narrowed |= snap(policy, &usable, stance->old);
+	snap(policy, usable, stance->usual);
+	trial->old_narrowed |= snap(policy, usable, stance->old);
 	return EXIT_OK;
 }
 
@@ -169,18 +166,17 @@ static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
 	const struct stance *stance = stance_of(trial, policy);
 	const unsigned int *limits = runs_old(trial, setup, stance) ? stance->old : stance->usual;
 	const char *governor = governor_of(setup, stance);
-	struct freqs skipped;
+	const struct freqs *skipped = policy_skipped(policy, trial->skips);
 
 	if (!setup->left_out && !policy_offers(policy, governor))
 		append(&setup->left_out, "the module of %s cannot be loaded", governor);
 	if (avoids_inner_skips(governor))
 		return;
-	policy_skipped(policy, &trial->skips, &skipped);
-	for (unsigned int i = 0; i < skipped.count && !setup->left_out; i++)
-		if (skipped.khz[i] > limits[LIMIT_MIN] && skipped.khz[i] < limits[LIMIT_MAX])
+	for (unsigned int i = 0; i < skipped->count && !setup->left_out; i++)
+		if (skipped->khz[i] > limits[LIMIT_MIN] && skipped->khz[i] < limits[LIMIT_MAX])
 			append(&setup->left_out,
 			       "limits cannot fence off %s MHz, which is skipped mid-range",
-			       MHZ(skipped.khz[i]));
+			       MHZ(skipped->khz[i]));
 }
 
 /* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
@@ -205,7 +201,7 @@ static int fence(struct trial *trial, struct policy *policy)
 
 	if (!code && (stance->usual[LIMIT_MAX] < stance->now[LIMIT_MAX] ||
 		      stance->old[LIMIT_MAX] < stance->now[LIMIT_MAX]))
-		code = txn_remember_max(policy, &trial->skips, &capped);
+		code = txn_remember_max(policy, trial->skips, &capped);
 	return code ?: trial_limit(trial, policy, stance->usual);
 }
 
@@ -214,35 +210,33 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 {
 	int code;
 
-	plan_trial_skips(plan, &trial->policies);
+	plan_trial_skips(plan, trial->policies);
 	trial->skips = plan->skips;
-	for_each_policy(policy, &trial->policies) {
+	for_each_policy(policy, trial->policies) {
 		if (choose_limits(trial, plan, policy))
 			return EXIT_INPUT;
 		for (size_t i = 0; i < trial->nr_setups; i++)
 			leave_out_if_unfit(trial, policy, &trial->setups[i]);
 	}
 	code = module_loaded() ? tune_soekris(trial, &plan->config) : EXIT_OK;
-	for_each_policy(policy, &trial->policies)
+	for_each_policy(policy, trial->policies)
 		code = code ?: fence(trial, policy);
 	return code;
 }
 
 static void read_settings(struct setup *setup, const struct policy *policy)
 {
-	char value[ATTR_SIZE];
-	glob_t found;
+	for (char **path = policy_find_settings(policy); *path; path++) {
+		const char *value = try_attr(*path);
 
-	policy_find_settings(policy, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		if (read_attr(value, sizeof(value), "%s", found.gl_pathv[i]))
-			append(&setup->settings, "%s=%s\n", file_name(found.gl_pathv[i]), value);
-	globfree(&found);
+		if (value)
+			append(&setup->settings, "%s=%s\n", file_name(*path), value);
+	}
 }
 
 int trial_select(struct trial *trial, struct setup *setup)
 {
-	for_each_policy(policy, &trial->policies) {
+	for_each_policy(policy, trial->policies) {
 		const struct stance *stance = stance_of(trial, policy);
 		const char *governor = governor_of(setup, stance);
 		bool old = runs_old(trial, setup, stance);
@@ -257,34 +251,23 @@ int trial_select(struct trial *trial, struct setup *setup)
 			restore_governor_settings(txn_state(), policy->id);
 	}
 	if (!setup->settings)
-		read_settings(setup, trial->policies.all);
+		read_settings(setup, trial->policies->all);
 	return EXIT_OK;
 }
 
 /* After a turn: was it really @setup's? */
 int trial_check(struct trial *trial, const struct setup *setup)
 {
-	for_each_policy(policy, &trial->policies) {
+	for_each_policy(policy, trial->policies) {
 		const char *governor = governor_of(setup, stance_of(trial, policy));
 
 		if (txn_refresh(policy))
 			return EXIT_FAILED;
-		trial->throttled |= thermal_cap(policy).kind == CAP_THERMAL;
+		trial->throttled |= thermal_cap(policy)->kind == CAP_THERMAL;
 		if (strcmp(policy->governor, governor))
 			return fail(EXIT_FAILED, "something switched policy%d from %s to %s; %s",
 				    policy->id, governor, policy->governor,
 				    "'soekrisctl doctor' may know what");
 	}
 	return EXIT_OK;
-}
-
-void trial_free(struct trial *trial)
-{
-	for (size_t i = 0; i < trial->nr_setups; i++) {
-		free(trial->setups[i].left_out);
-		free(trial->setups[i].settings);
-	}
-	free(trial->stances);
-	free(trial->meter.source);
-	policies_free(&trial->policies);
 }

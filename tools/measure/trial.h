@@ -12,7 +12,7 @@
 
 /* A governor with its settings and limits. */
 struct setup {
-	char name[NAME_SIZE];
+	const char *name;
 	bool old; /* a policy whose old governor it is gets the old settings and limits too */
 	char *left_out; /* why, if it was */
 	char *settings; /* name=value, separated by newlines */
@@ -20,7 +20,7 @@ struct setup {
 
 /* What is to be tried on one policy. Each limit is a usable frequency. */
 struct stance {
-	char old_governor[NAME_SIZE];
+	const char *old_governor;
 	unsigned int old[NR_LIMITS], usual[NR_LIMITS];
 	unsigned int now[NR_LIMITS];
 	bool journalled; /* the old settings are those that "enable" replaced */
@@ -28,15 +28,15 @@ struct stance {
 
 /* Setups that take turns, inside a transaction. */
 struct trial {
-	struct policies policies;
+	struct policies *policies;
 	struct stance *stances; /* one for each of them */
-	struct freqs skips;
-	struct meter meter;
+	const struct freqs *skips;
 	bool old_known;
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
-	struct setup setups[MAX_SETUPS];
 	size_t nr_setups;
+	struct setup setups[MAX_SETUPS];
+	struct meter meter;
 };
 
 /* Those that return int report their errors, and return an exit code. */
@@ -48,7 +48,6 @@ int trial_prepare(struct trial *trial, struct plan *plan);
 int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits);
 int trial_select(struct trial *trial, struct setup *setup);
 int trial_check(struct trial *trial, const struct setup *setup);
-void trial_free(struct trial *trial);
 
 struct stance *stance_of(const struct trial *trial, const struct policy *policy);
 

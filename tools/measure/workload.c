@@ -5,32 +5,34 @@
 #include <unistd.h>
 
 #include "measure/workload.h"
+#include "util/file.h"
 
 #define STEPS_PER_ROUND 32
 /* Chunks grow, so that reading the time costs little at a fast clock, and a slow one stops soon. */
 #define FIRST_CHUNK_STEPS (8 * 1024)
 #define LAST_CHUNK_STEPS (256 * 1024)
 /* Short enough to fit between other tasks' turns. */
-#define SLICE_NS NSEC_PER_MSEC
+#define SLICE_SECONDS 0.001
 #define SLICES 30
+
+#define STAT_LIMIT (1024 * 1024)
 
 /* Fails if this process may use none of the policy's CPUs. */
 bool workload_move_to(const struct policy *policy)
 {
 	/* The last CPU is the least likely to be serving interrupts. */
 	for (unsigned int i = policy->nr_cpus; i--;) {
-		cpu_set_t set;
+		cpu_set_t *set = NEW(cpu_set_t);
 
-		CPU_ZERO(&set);
-		CPU_SET(policy->cpus[i], &set);
-		if (!sched_setaffinity(0, sizeof(set), &set))
+		CPU_SET(policy->cpus[i], set);
+		if (!sched_setaffinity(0, sizeof(*set), set))
 			return true;
 	}
 	return false;
 }
 
 /* Each step needs the result of the last, and the compiler may neither merge nor drop them. */
-void workload_run(uint64_t steps)
+void workload_run(double steps)
 {
 	unsigned int a = 1, b = 2;
 
@@ -45,9 +47,9 @@ void workload_run(uint64_t steps)
 	}
 }
 
-static double run_for(int64_t ns)
+static double run_for(double seconds)
 {
-	int64_t start = now_ns(), elapsed;
+	double start = time_now(), elapsed;
 	unsigned int chunk = FIRST_CHUNK_STEPS;
 	double steps = 0;
 
@@ -56,19 +58,19 @@ static double run_for(int64_t ns)
 		steps += chunk;
 		if (chunk < LAST_CHUNK_STEPS)
 			chunk *= 2;
-		elapsed = now_ns() - start;
-	} while (elapsed < ns);
-	return steps * NSEC_PER_SEC / elapsed;
+		elapsed = time_now() - start;
+	} while (elapsed < seconds);
+	return steps / elapsed;
 }
 
 void workload_spin(unsigned int ms)
 {
-	run_for(ms * NSEC_PER_MSEC);
+	run_for(ms / 1e3);
 }
 
 double workload_slice(void)
 {
-	return run_for(SLICE_NS);
+	return run_for(SLICE_SECONDS);
 }
 
 /* Other work can only make a slice slower, so the fastest one is the CPU's own speed. */
@@ -86,24 +88,12 @@ double workload_speed(void)
 }
 
 /* How long the CPU that this runs on has spent in interrupts, which slow every slice. */
-int64_t workload_interrupt_ns(void)
+double workload_interrupt_time(void)
 {
-	FILE *file = fopen("/proc/stat", "re");
-	unsigned long long ticks = 0;
-	char line[256], name[16];
-	int len = snprintf(name, sizeof(name), "cpu%d ", sched_getcpu());
+	__freed char *text = read_file("/proc/stat", STAT_LIMIT, NULL);
+	char *name = xasprintf("\ncpu%d ", sched_getcpu()), *field = strstr(text, name);
 
-	if (!file)
-		return 0;
-	while (fgets(line, sizeof(line), file) && starts_with(line, "cpu")) {
-		char *field = line + len;
-
-		if (!starts_with(line, name))
-			continue;
-		/* user, nice, system, idle and iowait come before irq and softirq. */
-		for (int i = 0; i < 7; i++)
-			ticks += strtoull(field, &field, 10) * (i >= 5);
-	}
-	fclose(file);
-	return ticks * (NSEC_PER_SEC / sysconf(_SC_CLK_TCK));
+	/* user, nice, system, idle and iowait come before irq and softirq. */
+	return field ? sum_columns(field + strlen(name), 1 << 5 | 1 << 6) / sysconf(_SC_CLK_TCK) :
+		       0;
 }

@@ -6,10 +6,10 @@
 
 /* Speeds are in steps a second. On most CPUs a step takes one cycle. */
 bool workload_move_to(const struct policy *policy);
-void workload_run(uint64_t steps);
+void workload_run(double steps);
 void workload_spin(unsigned int ms);
 double workload_slice(void);
 double workload_speed(void);
-int64_t workload_interrupt_ns(void);
+double workload_interrupt_time(void);
 
 #endif

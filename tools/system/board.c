@@ -7,22 +7,21 @@
 #define DEVICE_TREE "/sys/firmware/devicetree/base"
 
 /* The property is a list of strings, each ended by a NUL. */
-static void read_compatible(const char *path, char *text, size_t size)
+static char *read_compatible(const char *path)
 {
-	__freed char *property = NULL;
-	int len = read_file(path, &property, ATTR_SIZE);
+	int len;
+	char *property = read_file(path, ATTR_SIZE, &len);
 
 	for (int i = 0; i + 1 < len; i++)
 		if (!property[i])
 			property[i] = ' ';
-	copy_string(text, size, property);
+	return property;
 }
 
 static const struct soekris_board *match(const char *path)
 {
-	char text[ATTR_SIZE];
+	const char *text = read_compatible(path);
 
-	read_compatible(path, text, sizeof(text));
 	for (const struct soekris_board *board = soekris_boards; board->name; board++)
 		for (const char *const *name = board->compatible; *name; name++)
 			if (has_word(text, *name))
@@ -32,39 +31,36 @@ static const struct soekris_board *match(const char *path)
 
 const struct soekris_board *board_find(void)
 {
-	static const char *const nodes[] = { "", "soc/*/", "*/" };
+	static const char nodes[][7] = { "", "soc/*/", "*/" };
 	const struct soekris_board *board = NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(nodes) && !board; i++) {
-		glob_t found;
-
-		find_paths(&found, DEVICE_TREE "/%scompatible", nodes[i]);
-		for (size_t j = 0; j < found.gl_pathc && !board; j++)
-			board = match(found.gl_pathv[j]);
-		globfree(&found);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(nodes) && !board; i++)
+		for (char **path = find_paths(DEVICE_TREE "/%scompatible", nodes[i]);
+		     *path && !board; path++)
+			board = match(*path);
 	return board;
 }
 
 /* Those of the board's skips that this kernel's tables have. @board may be NULL. */
-void board_skips(const struct soekris_board *board, const struct policies *policies,
-		 struct freqs *skips)
+struct freqs *board_skips(const struct soekris_board *board, const struct policies *policies)
 {
-	skips->count = 0;
+	struct freqs *skips = freqs_new();
+
 	for_each_policy(policy, policies)
-		for (unsigned int i = 0; board && i < policy->table.count; i++)
-			if (soekris_board_skips(board, policy->table.khz[i], i))
-				freqs_add(skips, policy->table.khz[i]);
+		for (unsigned int i = 0; board && i < policy->table->count; i++)
+			if (soekris_board_skips(board, policy->table->khz[i], i))
+				freqs_add(skips, policy->table->khz[i]);
+	return skips;
 }
 
 /* Separated by spaces; empty without a device tree. */
-void board_compatible(char *text, size_t size)
+char *board_compatible(void)
 {
-	read_compatible(DEVICE_TREE "/compatible", text, size);
+	return read_compatible(DEVICE_TREE "/compatible");
 }
 
-void board_model(char *text, size_t size)
+/* NULL if it is not known. */
+char *board_model(void)
 {
-	if (!read_attr(text, size, DEVICE_TREE "/model"))
-		read_attr(text, size, "/sys/class/dmi/id/product_name");
+	return try_attr(DEVICE_TREE "/model") ?: try_attr("/sys/class/dmi/id/product_name");
 }

@@ -6,9 +6,8 @@
 #include "system/policy.h"
 
 const struct soekris_board *board_find(void);
-void board_skips(const struct soekris_board *board, const struct policies *policies,
-		 struct freqs *skips);
-void board_compatible(char *text, size_t size);
-void board_model(char *text, size_t size);
+struct freqs *board_skips(const struct soekris_board *board, const struct policies *policies);
+char *board_compatible(void);
+char *board_model(void);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "system/contest.h"
 
+const struct contest for_the_governor;
+
 bool contest_differs(const struct contest *contest, int id, const char *value)
 {
 	__freed char *why = NULL;

@@ -4,7 +4,7 @@
 
 #include "system/script.h"
 
-/* A setting of ours that others may overwrite. All zeroes is the governor. */
+/* A setting of ours that others may overwrite.  */
 struct contest {
 	const struct policies *policies;
 	enum limit limit;
@@ -13,10 +13,13 @@ struct contest {
 
 /* Something else that writes it. */
 struct rival {
-	char *name;
+	const char *name;
 	char *cure; /* an instruction, without its full stop */
 	bool sure; /* it is set up to; or else it is only a suspect */
+	struct rival *next;
 };
+
+extern const struct contest for_the_governor;
 
 /* Whether @value, written for policy or CPU @id or for ALL_POLICIES, may be another than ours. */
 bool contest_differs(const struct contest *contest, int id, const char *value);

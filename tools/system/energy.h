@@ -18,11 +18,12 @@ struct meter {
 	char *source; /* their names, for the report */
 	size_t count;
 	struct sensor {
-		char path[PATH_SIZE];
-		long long wrap, start; /* in microjoules */
+		const char *path;
+		double wrap, start; /* in microjoules */
 	} sensors[MAX_SENSORS];
 };
 
+/* @meter starts as all zeroes. */
 void meter_find(struct meter *meter);
 void meter_start(struct meter *meter);
 

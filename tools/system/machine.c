@@ -8,11 +8,11 @@
 #include "util/file.h"
 #include "util/output.h"
 
+#define CPUINFO_LIMIT (16 * 1024 * 1024)
+
 /* The first match wins. A family of 0 is any. */
 static const struct {
-	const char *vendor;
-	int family;
-	const char *driver;
+	char vendor[13], family, driver[13];
 } x86_drivers[] = {
 	{ "AuthenticAMD", 5, "powernow-k6" },
 	{ "AuthenticAMD", 6, "powernow-k7" },
@@ -21,72 +21,61 @@ static const struct {
 };
 
 /* The first CPU's value; empty if there is none. */
-void cpuinfo_field(const char *name, char *text, size_t size)
+const char *cpuinfo_field(const char *name)
 {
-	FILE *file = fopen("/proc/cpuinfo", "re");
-	char *line = NULL;
-	size_t room = 0;
+	__freed char *text = read_file("/proc/cpuinfo", CPUINFO_LIMIT, NULL);
+	char *rest = text, *value;
 
-	*text = '\0';
-	if (!file)
-		return;
-	while (!*text && getline(&line, &room, file) > 0) {
-		char *value = line, *key = strsep(&value, ":");
+	while ((value = strsep(&rest, "\n"))) {
+		char *key = strsep(&value, ":");
 
-		if (value && !strcmp(trim(key), name))
-			copy_string(text, size, trim(value));
+		if (value && !strcmp(trim(key), name) && *trim(value))
+			return xstrdup(trim(value));
 	}
-	free(line);
-	fclose(file);
+	return "";
 }
 
 bool is_virtual_machine(void)
 {
-	char flags[ATTR_SIZE];
-
-	cpuinfo_field("flags", flags, sizeof(flags));
-	return has_word(flags, "hypervisor");
+	return has_word(cpuinfo_field("flags"), "hypervisor");
 }
 
 static const char *x86_driver(const char *vendor)
 {
-	char family[16];
+	int family = atoi(cpuinfo_field("cpu family"));
 	size_t i = 0;
 
-	cpuinfo_field("cpu family", family, sizeof(family));
 	while (x86_drivers[i].family &&
-	       (x86_drivers[i].family != atoi(family) || strcmp(x86_drivers[i].vendor, vendor)))
+	       (x86_drivers[i].family != family || strcmp(x86_drivers[i].vendor, vendor)))
 		i++;
 	return x86_drivers[i].driver;
 }
 
 char *advise_driver(void)
 {
-	char cmdline[ATTR_SIZE], vendor[NAME_SIZE], compatible[NAME_SIZE], *text = NULL;
+	const char *vendor = cpuinfo_field("vendor_id");
+	char *text = NULL;
 
-	read_attr(cmdline, sizeof(cmdline), "/proc/cmdline");
-	cpuinfo_field("vendor_id", vendor, sizeof(vendor));
-	board_compatible(compatible, sizeof(compatible));
-
-	if (has_word(cmdline, "cpufreq.off=1"))
+	if (has_word(read_attr("/proc/cmdline"), "cpufreq.off=1"))
 		append(&text, "remove cpufreq.off=1 from the kernel's command line");
 	else if (*vendor)
 		append(&text, "try 'modprobe %s', with %s on in the BIOS", x86_driver(vendor),
 		       strstr(vendor, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
 	else
-		append(&text, "try 'modprobe %s'", *compatible ? "cpufreq-dt" : "cppc_cpufreq");
+		append(&text, "try 'modprobe %s'",
+		       *board_compatible() ? "cpufreq-dt" : "cppc_cpufreq");
 	if (is_virtual_machine())
 		append(&text,
 		       " (this is a virtual machine, whose host may keep the clock to itself)");
 	return text;
 }
 
-char *advise_passive_mode(const struct policy *policy)
+const char *advise_passive_mode(const struct policy *policy)
 {
 	const char *family = starts_with(policy->driver, "amd") ? "amd_pstate" : "intel_pstate";
 
 	if (!strstr(policy->driver, "pstate"))
-		return xstrdup("load another cpufreq driver");
+		return "load another cpufreq driver";
 	return xasprintf("switch it to passive mode with 'echo passive >" CPU_DIR
 			 "/%s/status', or boot with %s=passive",
 			 family, family);
@@ -102,21 +91,16 @@ int require_root(const char *command)
 
 int require_cpufreq(const struct policies *policies)
 {
-	__freed char *advice = NULL;
-
 	if (policies->count)
 		return EXIT_OK;
-	advice = advise_driver();
-	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advice);
+	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver());
 }
 
 int require_governors(const struct policies *policies)
 {
-	__freed char *advice = NULL;
-
 	/* All policies have the same driver. */
 	if (!policies->count || policy_takes_governors(policies->all))
 		return require_cpufreq(policies);
-	advice = advise_passive_mode(policies->all);
-	return fail(EXIT_NO_GOVERNORS, ACTIVE_MODE ": %s", policies->all->driver, advice);
+	return fail(EXIT_NO_GOVERNORS, ACTIVE_MODE ": %s", policies->all->driver,
+		    advise_passive_mode(policies->all));
 }

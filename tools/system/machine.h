@@ -4,15 +4,15 @@
 
 #include "system/policy.h"
 
-void cpuinfo_field(const char *name, char *text, size_t size);
+const char *cpuinfo_field(const char *name);
 bool is_virtual_machine(void);
 
 #define NO_CPUFREQ "no cpufreq driver is loaded, so nothing controls the clock"
 #define ACTIVE_MODE "%s is in active mode, where it chooses the clock itself and takes no governor"
 
-/* Each returns an instruction, without its full stop, to be freed. */
+/* Each returns an instruction, without its full stop. */
 char *advise_driver(void);
-char *advise_passive_mode(const struct policy *policy);
+const char *advise_passive_mode(const struct policy *policy);
 
 /* Each says what is missing, and returns the exit code. */
 int require_root(const char *command);

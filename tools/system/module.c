@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Loading governors, and soekris's tunables. */
 
+#include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
@@ -12,6 +11,7 @@
 #include "system/module.h"
 #include "system/policy.h"
 #include "util/file.h"
+#include "util/spawn.h"
 
 #define MODPROBE_OUTPUT_LIMIT (1024 * 1024)
 
@@ -30,82 +30,52 @@ bool module_loaded(void)
 /* Such a module starts with the board's skips. An older one starts with none. */
 bool module_knows_board(const char *name)
 {
-	char known[NAME_SIZE];
-
-	return read_attr(known, sizeof(known), MODULE_DIR "/parameters/board") &&
-	       !strcmp(known, name);
+	return !strcmp(read_attr(MODULE_DIR "/parameters/board"), name);
 }
 
 /* For the running kernel, wherever OpenWrt, "make install", DKMS or the kernel's tree puts it. */
 bool module_installed(void)
 {
 	static const char *const places[] = { ".", "*", "updates/dkms", "kernel/drivers/cpufreq" };
-	bool installed = module_loaded();
-	struct utsname system;
-	glob_t found;
+	struct utsname *system = NEW(struct utsname);
 
-	uname(&system);
-	for (size_t i = 0; i < ARRAY_SIZE(places) && !installed; i++) {
-		find_paths(&found, "/lib/modules/%s/%s/" MODULE ".ko*", system.release, places[i]);
-		installed = found.gl_pathc;
-		globfree(&found);
-	}
-	return installed;
+	uname(system);
+	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
+		if (*find_paths("/lib/modules/%s/%s/" MODULE ".ko*", system->release, places[i]))
+			return true;
+	return module_loaded();
 }
 
 /* Empty if it is not loaded, or if the kernel strips versions. */
-void module_version(char *text, size_t size)
+char *module_version(void)
 {
-	read_attr(text, size, MODULE_DIR "/version");
-}
-
-/* Returns its process, or 0. */
-static pid_t spawn_modprobe(const char *name, int output)
-{
-	/* cron and su leave sbin out of PATH. */
-	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
-	char *const args[] = { (char *)*paths, (char *)name, NULL };
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	pid_t child = 0;
-	sigset_t none;
-
-	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-	for (size_t i = 0; i < ARRAY_SIZE(paths) && !child; i++)
-		if (posix_spawnp(&child, paths[i], &actions, &attributes, args, environ))
-			child = 0;
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
-	return child;
+	return read_attr(MODULE_DIR "/version");
 }
 
 /*
- * Returns the first line of what modprobe said, to be freed. The caller looks
+ * Returns the first line of what modprobe said. The caller looks
  * whether the governor has appeared: modprobe may have been told to do nothing.
  */
 char *module_load(const char *name)
 {
+	/* cron and su leave sbin out of PATH. */
+	static const char paths[][19] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
+	char *const args[] = { (char *)*paths, (char *)name, NULL };
+	pid_t child = -1;
 	int ends[2];
-	pid_t child;
 	char *said;
 
 	if (pipe2(ends, O_CLOEXEC))
-		return xasprintf("%m");
-	child = spawn_modprobe(name, ends[1]);
+		return strerror(errno);
+	for (size_t i = 0; i < ARRAY_SIZE(paths) && child < 0; i++)
+		child = spawn(paths[i], args, ends[1], STDOUT_FILENO, STDERR_FILENO, false);
 	close(ends[1]);
-	read_stream(ends[0], &said, MODPROBE_OUTPUT_LIMIT);
+	said = read_stream(ends[0], MODPROBE_OUTPUT_LIMIT, NULL);
 	close(ends[0]);
+	if (child < 0)
+		return "there is no modprobe";
+	waitpid(child, NULL, 0);
 	*strchrnul(said, '\n') = '\0';
-	if (child)
-		waitpid(child, NULL, 0);
-	else
-		append(&said, "there is no modprobe");
 	return said;
 }
 
@@ -115,28 +85,32 @@ void module_unload(const char *name)
 	syscall(SYS_delete_module, name, O_NONBLOCK);
 }
 
-bool tunable_read(const char *name, char *text, size_t size)
+static char *tunable_path(const char *name)
 {
-	return read_attr(text, size, "%s/%s", tunables_dir(), name);
+	return xasprintf("%s/%s", tunables_dir(), name);
+}
+
+char *tunable_try(const char *name)
+{
+	return try_attr(tunable_path(name));
+}
+
+const char *tunable_read(const char *name)
+{
+	return tunable_try(name) ?: "";
 }
 
 int tunable_write(const char *name, const char *text)
 {
-	return write_attr(text, "%s/%s", tunables_dir(), name);
+	return write_attr(text, tunable_path(name));
 }
 
-void module_skips(struct freqs *skips)
+struct freqs *module_skips(void)
 {
-	char text[ATTR_SIZE];
-
-	tunable_read("skip_freqs", text, sizeof(text));
-	skips->count = 0;
-	freqs_from_sysfs(skips, text);
+	return freqs_from_sysfs(tunable_read("skip_freqs"));
 }
 
 int module_write_skips(const struct freqs *skips)
 {
-	__freed char *text = freqs_to_sysfs(skips);
-
-	return tunable_write("skip_freqs", text);
+	return tunable_write("skip_freqs", freqs_to_sysfs(skips));
 }

@@ -10,14 +10,15 @@
 bool module_loaded(void);
 bool module_knows_board(const char *name);
 bool module_installed(void);
-void module_version(char *text, size_t size);
+char *module_version(void);
 char *module_load(const char *name);
 void module_unload(const char *name);
 
-/* An unloaded module's tunables read as empty. */
-bool tunable_read(const char *name, char *text, size_t size);
+/* An unloaded module's tunables read as empty, or for tunable_try() as NULL. */
+char *tunable_try(const char *name);
+const char *tunable_read(const char *name);
 int tunable_write(const char *name, const char *text);
-void module_skips(struct freqs *skips);
+struct freqs *module_skips(void);
 int module_write_skips(const struct freqs *skips);
 
 #endif

@@ -3,6 +3,6 @@
 #define SOEKRISCTL_NETWORK_H
 
 /* By every interface since it appeared, or -1. */
-long long network_drops(void);
+double network_drops(void);
 
 #endif

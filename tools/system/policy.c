@@ -13,65 +13,69 @@
 
 const char *const limit_files[NR_LIMITS] = { "scaling_min_freq", "scaling_max_freq" };
 
+char *policy_read(const struct policy *policy, const char *file)
+{
+	return read_attr(POLICY_DIR "/%s", policy->id, file);
+}
+
+double policy_number(const struct policy *policy, const char *file)
+{
+	return read_number(POLICY_DIR "/%s", policy->id, file);
+}
+
 static unsigned int read_khz(const struct policy *policy, const char *file)
 {
-	long long khz = read_number(POLICY_DIR "/%s", policy->id, file);
+	double khz = policy_number(policy, file);
 
 	return khz < 0 || khz > NO_LIMIT_KHZ ? 0 : khz;
 }
 
 static void read_cpus(struct policy *policy)
 {
-	char text[ATTR_SIZE], *rest = text, *word;
-	unsigned int cpu;
+	const char *text = policy_read(policy, "affected_cpus");
 
-	read_attr(text, sizeof(text), POLICY_DIR "/affected_cpus", policy->id);
 	policy->cpus = xcalloc(strlen(text) + 1, sizeof(*policy->cpus));
-	while ((word = strsep(&rest, " ")))
-		if (parse_uint(word, &cpu))
-			policy->cpus[policy->nr_cpus++] = cpu;
+	for (; *(text += strcspn(text, DIGITS)); text += strspn(text, DIGITS))
+		policy->cpus[policy->nr_cpus++] = atoi(text);
 	if (!policy->nr_cpus)
 		policy->cpus[policy->nr_cpus++] = policy->id;
 }
 
 static void read_frequencies(struct policy *policy)
 {
-	long long no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
-	long long boost = read_number(POLICY_DIR "/boost", policy->id);
-	struct residency residency;
+	double no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
+	double boost = policy_number(policy, "boost");
 	unsigned int ceiling;
-	char text[ATTR_SIZE];
 
 	if (boost < 0)
 		boost = read_number(CPUFREQ_DIR "/boost");
 	policy->boost_on = boost == 1 || no_turbo == 0;
 	policy->boost_off = boost == 0 || no_turbo == 1;
 
-	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_frequencies", policy->id);
-	freqs_from_sysfs(&policy->table, text);
+	policy->table = freqs_from_sysfs(policy_read(policy, "scaling_available_frequencies"));
 	/* Some drivers have a table and do not list it. */
-	if (!policy->table.count && residency_read(&residency, policy->id))
-		policy->table = residency.freqs;
+	if (!policy->table->count)
+		policy->table = residency_read(policy->id)->freqs;
+	policy->boost = freqs_new();
 	policy->lowest = read_khz(policy, "cpuinfo_min_freq");
 	policy->highest = read_khz(policy, "cpuinfo_max_freq");
-	if (!policy->table.count)
+	if (!policy->table->count)
 		return;
 
-	read_attr(text, sizeof(text), POLICY_DIR "/scaling_boost_frequencies", policy->id);
-	freqs_from_sysfs(&policy->boost, text);
+	policy->boost = freqs_from_sysfs(policy_read(policy, "scaling_boost_frequencies"));
 	ceiling = policy->highest;
 	if (policy->boost_off || !ceiling)
-		ceiling = freqs_top(&policy->table);
-	freqs_merge(&policy->table, &policy->boost);
-	policy->lowest = policy->table.khz[0];
+		ceiling = freqs_top(policy->table);
+	freqs_merge(policy->table, policy->boost);
+	policy->lowest = policy->table->khz[0];
 	policy->highest = policy->lowest;
-	for (unsigned int i = 0; i < policy->table.count && policy->table.khz[i] <= ceiling; i++)
-		policy->highest = policy->table.khz[i];
+	for (unsigned int i = 0; i < policy->table->count && policy->table->khz[i] <= ceiling; i++)
+		policy->highest = policy->table->khz[i];
 }
 
 void policy_refresh(struct policy *policy)
 {
-	read_attr(policy->governor, NAME_SIZE, POLICY_DIR "/scaling_governor", policy->id);
+	policy->governor = policy_read(policy, GOVERNOR_FILE);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		policy->limit[limit] = read_khz(policy, limit_files[limit]);
 }
@@ -81,38 +85,31 @@ static int by_id(const void *a, const void *b)
 	return ((const struct policy *)a)->id - ((const struct policy *)b)->id;
 }
 
-void policies_read(struct policies *policies)
+struct policies *policies_read(void)
 {
-	glob_t found;
+	struct policies *policies = NEW(struct policies);
 
-	find_paths(&found, CPUFREQ_DIR "/policy[0-9]*/scaling_governor");
-	*policies = (struct policies){ .all = xcalloc(found.gl_pathc, sizeof(struct policy)) };
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		struct policy *policy = &policies->all[policies->count];
+	policies->all = NEW(struct policy);
+	for (char **path = find_paths(CPUFREQ_DIR "/policy[0-9]*/" GOVERNOR_FILE); *path; path++) {
+		struct policy *policy;
 
-		policy->id = atoi(found.gl_pathv[i] + strlen(CPUFREQ_DIR "/policy"));
+		policies->all = xrealloc(policies->all, policies->count + 1, sizeof(*policy));
+		policy = &policies->all[policies->count];
+		*policy = (struct policy){ .id = atoi(*path + strlen(CPUFREQ_DIR "/policy")) };
 		policy_refresh(policy);
 		/* While all its CPUs are offline, a policy's files give EBUSY. */
 		if (!*policy->governor && !policy->limit[LIMIT_MAX]) {
 			policies->offline++;
 			continue;
 		}
-		read_attr(policy->driver, NAME_SIZE, POLICY_DIR "/scaling_driver", policy->id);
+		policy->driver = policy_read(policy, "scaling_driver");
 		read_cpus(policy);
 		read_frequencies(policy);
 		policies->count++;
 	}
-	globfree(&found);
 	policies->end = policies->all + policies->count;
 	qsort(policies->all, policies->count, sizeof(struct policy), by_id);
-}
-
-void policies_free(struct policies *policies)
-{
-	for_each_policy(policy, policies)
-		free(policy->cpus);
-	free(policies->all);
-	memset(policies, 0, sizeof(*policies));
+	return policies;
 }
 
 struct policy *policies_find(const struct policies *policies, int id)
@@ -123,11 +120,16 @@ struct policy *policies_find(const struct policies *policies, int id)
 	return NULL;
 }
 
+bool policy_runs_soekris(const struct policy *policy)
+{
+	return !strcmp(policy->governor, GOVERNOR);
+}
+
 /* Whether any of them does. */
-bool policies_run(const struct policies *policies, const char *governor)
+bool policies_run_soekris(const struct policies *policies)
 {
 	for_each_policy(policy, policies)
-		if (!strcmp(policy->governor, governor))
+		if (policy_runs_soekris(policy))
 			return true;
 	return false;
 }
@@ -142,11 +144,10 @@ unsigned int policy_clock(const struct policy *policy)
 }
 
 /* How often the governor decides, or -1. */
-long long policy_period_us(const struct policy *policy)
+double policy_period_us(const struct policy *policy)
 {
-	static const char *const files[] = { "sampling_period_us", "sampling_rate",
-					     "rate_limit_us" };
-	long long us = -1;
+	static const char files[][19] = { "sampling_period_us", "sampling_rate", "rate_limit_us" };
+	double us = -1;
 
 	for (size_t i = 0; i < ARRAY_SIZE(files) && us < 0; i++) {
 		us = read_number(POLICY_DIR "/%s/%s", policy->id, policy->governor, files[i]);
@@ -156,15 +157,14 @@ long long policy_period_us(const struct policy *policy)
 	return us;
 }
 
-/* The files that tune the present governor. The caller passes @found to globfree(). */
-void policy_find_settings(const struct policy *policy, glob_t *found)
+/* The files that tune the present governor. */
+char **policy_find_settings(const struct policy *policy)
 {
 	if (!strcmp(policy->governor, "userspace"))
-		find_paths(found, POLICY_DIR "/scaling_setspeed", policy->id);
-	else if (exists(CPUFREQ_DIR "/%s", policy->governor))
-		find_paths(found, CPUFREQ_DIR "/%s/*", policy->governor);
-	else
-		find_paths(found, POLICY_DIR "/%s/*", policy->id, policy->governor);
+		return find_paths(POLICY_DIR "/scaling_setspeed", policy->id);
+	if (exists(CPUFREQ_DIR "/%s", policy->governor))
+		return find_paths(CPUFREQ_DIR "/%s/*", policy->governor);
+	return find_paths(POLICY_DIR "/%s/*", policy->id, policy->governor);
 }
 
 bool policy_has_cpu(const struct policy *policy, unsigned int cpu)
@@ -177,10 +177,7 @@ bool policy_has_cpu(const struct policy *policy, unsigned int cpu)
 
 bool policy_offers(const struct policy *policy, const char *governor)
 {
-	char text[ATTR_SIZE];
-
-	read_attr(text, sizeof(text), POLICY_DIR "/scaling_available_governors", policy->id);
-	return has_word(text, governor);
+	return has_word(policy_read(policy, "scaling_available_governors"), governor);
 }
 
 /* These choose the clock themselves. The passive ones are intel_cpufreq and amd-pstate. */
@@ -192,7 +189,7 @@ bool policy_takes_governors(const struct policy *policy)
 /* The frequency at which a request for @khz takes hold. */
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz)
 {
-	const struct freqs *table = &policy->table;
+	const struct freqs *table = policy->table;
 	unsigned int i = 0;
 
 	if (khz <= policy->lowest)
@@ -206,47 +203,61 @@ unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsig
 	return table->khz[limit == LIMIT_MIN ? i : i - 1];
 }
 
-/* Empty if @skips covers everything inside @limits. */
-void policy_usable(const struct policy *policy, const unsigned int *limits,
-		   const struct freqs *skips, struct freqs *usable)
+/* Where the limit that is in effect takes hold. */
+unsigned int policy_shown(const struct policy *policy, enum limit limit)
 {
+	return policy_resolve(policy, limit, policy->limit[limit]);
+}
+
+/* Empty if @skips covers everything inside @limits. */
+struct freqs *policy_usable(const struct policy *policy, const unsigned int *limits,
+			    const struct freqs *skips)
+{
+	__freed struct freqs *all = freqs_copy(policy->table);
 	unsigned int max = policy_resolve(policy, LIMIT_MAX, limits[LIMIT_MAX]);
 	unsigned int min = policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]);
-	struct freqs all = policy->table;
+	struct freqs *usable = freqs_new();
 
 	if (min > max)
 		min = max;
-	if (!all.count) {
+	if (!all->count) {
 		/* Most of these drivers work in steps of 100 MHz. */
 		for (unsigned int i = 1; i < TABLELESS_STEPS - 1; i++)
-			freqs_add(&all, (min + (max - min) / (TABLELESS_STEPS - 1) * i) / 100000 *
-						100000);
-		freqs_add(&all, min);
-		freqs_add(&all, max);
+			freqs_add(all, (min + (max - min) / (TABLELESS_STEPS - 1) * i) / 100000 *
+					       100000);
+		freqs_add(all, min);
+		freqs_add(all, max);
 	}
-	usable->count = 0;
-	for (unsigned int i = 0; i < all.count; i++)
-		if (all.khz[i] && all.khz[i] >= min && all.khz[i] <= max &&
-		    !freqs_has(skips, all.khz[i]))
-			freqs_add(usable, all.khz[i]);
+	for (unsigned int i = 0; i < all->count; i++)
+		if (all->khz[i] && all->khz[i] >= min && all->khz[i] <= max &&
+		    !freqs_has(skips, all->khz[i]))
+			freqs_add(usable, all->khz[i]);
+	return usable;
 }
 
 /* The entries of @skips that this policy has. */
-void policy_skipped(const struct policy *policy, const struct freqs *skips, struct freqs *skipped)
+struct freqs *policy_skipped(const struct policy *policy, const struct freqs *skips)
 {
-	skipped->count = 0;
+	struct freqs *skipped = freqs_new();
+
 	for (unsigned int i = 0; i < skips->count; i++) {
 		unsigned int khz = skips->khz[i];
 
-		if (policy->table.count ? freqs_has(&policy->table, khz) :
-					  khz >= policy->lowest && khz <= policy->highest)
+		if (policy->table->count ? freqs_has(policy->table, khz) :
+					   khz >= policy->lowest && khz <= policy->highest)
 			freqs_add(skipped, khz);
 	}
+	return skipped;
+}
+
+static int write_file(const struct policy *policy, const char *file, const char *text)
+{
+	return write_attr(text, xasprintf(POLICY_DIR "/%s", policy->id, file));
 }
 
 int policy_write_governor(struct policy *policy, const char *governor)
 {
-	int err = write_attr(governor, POLICY_DIR "/scaling_governor", policy->id);
+	int err = write_file(policy, GOVERNOR_FILE, governor);
 
 	policy_refresh(policy);
 	return err;
@@ -258,9 +269,9 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	int err;
 
 	/* Some kernels turn boost off only by lowering this very request. */
-	if (policy->boost_off && policy->boost.count && khz > policy->highest)
+	if (policy->boost_off && policy->boost->count && khz > policy->highest)
 		khz = policy->highest;
-	err = write_attr(uint_format(khz).text, POLICY_DIR "/%s", policy->id, limit_files[limit]);
+	err = write_file(policy, limit_files[limit], uint_format(khz));
 	policy_refresh(policy);
 	if (err || policy->limit[limit] == expected)
 		return err;
@@ -279,15 +290,12 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	return 0;
 }
 
-/* The keys that describe a policy in every report. */
-void json_policy(const struct policy *policy)
+/* Opens an object, with the keys that describe a policy in every report. */
+void json_policy(const struct policy *policy, const unsigned int *limits)
 {
-	json_number("policy", policy->id, 0);
-	json_open("cpus", '[');
+	json("{ policy=%d cpus=[", policy->id);
 	for (unsigned int i = 0; i < policy->nr_cpus; i++)
-		json_number(NULL, policy->cpus[i], 0);
-	json_close(']');
-	json_string("driver", policy->driver);
-	json_number("min_khz", policy->limit[LIMIT_MIN], 0);
-	json_number("max_khz", policy->limit[LIMIT_MAX], 0);
+		json("%u", policy->cpus[i]);
+	json("] driver=%s min_khz=%u max_khz=%u", policy->driver, limits[LIMIT_MIN],
+	     limits[LIMIT_MAX]);
 }

@@ -2,14 +2,11 @@
 #ifndef SOEKRISCTL_POLICY_H
 #define SOEKRISCTL_POLICY_H
 
-#include <glob.h>
-
 #include "system/sysfs.h"
 #include "util/freq.h"
 
 #define GOVERNOR "soekris"
 #define GOVERNOR_FILE "scaling_governor"
-#define NAME_SIZE 64
 
 #define ALL_POLICIES (-1)
 #define POLICY_ID_LIMIT 8192
@@ -26,9 +23,9 @@ extern const char *const limit_files[NR_LIMITS];
 struct policy {
 	int id;
 	unsigned int *cpus, nr_cpus; /* those that are online */
-	char driver[NAME_SIZE], governor[NAME_SIZE];
-	struct freqs table; /* with the boost entries; empty if the driver has none */
-	struct freqs boost;
+	const char *driver, *governor;
+	struct freqs *table; /* with the boost entries; empty if the driver has none */
+	struct freqs *boost;
 	bool boost_on, boost_off; /* neither, if there is no such switch */
 	unsigned int lowest, highest; /* what the hardware offers now */
 	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
@@ -43,23 +40,26 @@ struct policies {
 #define for_each_policy(policy, policies) \
 	for (struct policy *policy = (policies)->all; policy < (policies)->end; policy++)
 
-void policies_read(struct policies *policies);
-void policies_free(struct policies *policies);
+struct policies *policies_read(void);
 struct policy *policies_find(const struct policies *policies, int id);
-bool policies_run(const struct policies *policies, const char *governor);
+bool policies_run_soekris(const struct policies *policies);
 
 void policy_refresh(struct policy *policy);
 unsigned int policy_clock(const struct policy *policy);
-long long policy_period_us(const struct policy *policy);
-void policy_find_settings(const struct policy *policy, glob_t *found);
+double policy_period_us(const struct policy *policy);
+char **policy_find_settings(const struct policy *policy);
+bool policy_runs_soekris(const struct policy *policy);
+char *policy_read(const struct policy *policy, const char *file);
+double policy_number(const struct policy *policy, const char *file);
 bool policy_has_cpu(const struct policy *policy, unsigned int cpu);
 bool policy_offers(const struct policy *policy, const char *governor);
 bool policy_takes_governors(const struct policy *policy);
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz);
-void policy_usable(const struct policy *policy, const unsigned int *limits,
-		   const struct freqs *skips, struct freqs *usable);
-void policy_skipped(const struct policy *policy, const struct freqs *skips, struct freqs *skipped);
-void json_policy(const struct policy *policy);
+unsigned int policy_shown(const struct policy *policy, enum limit limit);
+struct freqs *policy_usable(const struct policy *policy, const unsigned int *limits,
+			    const struct freqs *skips);
+struct freqs *policy_skipped(const struct policy *policy, const struct freqs *skips);
+void json_policy(const struct policy *policy, const unsigned int *limits);
 
 /* These return 0 or a negative errno, and refresh @policy. */
 int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz);

@@ -7,15 +7,16 @@
 #include "util/file.h"
 
 /* @text has pairs of kHz and ticks. */
-bool residency_parse(struct residency *residency, char *text)
+struct residency *residency_parse(char *text)
 {
-	struct freqs *freqs = &residency->freqs;
+	struct residency *residency = NEW(struct residency);
+	struct freqs *freqs = freqs_new();
 	double tick = 1.0 / sysconf(_SC_CLK_TCK);
-	unsigned long long khz;
+	unsigned long khz;
 
-	memset(residency, 0, sizeof(*residency));
-	while ((khz = strtoull(text, &text, 10))) {
-		double seconds = strtoull(text, &text, 10) * tick;
+	residency->freqs = freqs;
+	while ((khz = strtoul(text, &text, 10))) {
+		double seconds = strtod(text, &text) * tick;
 		unsigned int i = freqs->count;
 
 		if (khz <= NO_LIMIT_KHZ)
@@ -28,31 +29,30 @@ bool residency_parse(struct residency *residency, char *text)
 		residency->seconds[i] = seconds;
 		residency->total += seconds;
 	}
-	return freqs->count;
+	return residency;
 }
 
-bool residency_read(struct residency *residency, int policy)
+struct residency *residency_read(int policy)
 {
-	char text[ATTR_SIZE];
-
-	read_attr(text, sizeof(text), RESIDENCY_FILE, policy);
-	return residency_parse(residency, text);
+	return residency_parse(read_attr(RESIDENCY_FILE, policy));
 }
 
-/* Returns false, and leaves @later as it is, if the statistics were reset in between. */
-bool residency_subtract(struct residency *later, const struct residency *earlier)
+/* Returns @later itself if the statistics were reset in between. */
+const struct residency *residency_subtract(const struct residency *later,
+					   const struct residency *earlier)
 {
-	if (later->freqs.count != earlier->freqs.count)
-		return false;
-	for (unsigned int i = 0; i < later->freqs.count; i++)
-		if (later->seconds[i] < earlier->seconds[i])
-			return false;
-	later->total = 0;
-	for (unsigned int i = 0; i < later->freqs.count; i++) {
-		later->seconds[i] -= earlier->seconds[i];
-		later->total += later->seconds[i];
+	struct residency *between = NEW(struct residency);
+
+	if (later->freqs->count != earlier->freqs->count)
+		return later;
+	between->freqs = later->freqs;
+	for (unsigned int i = 0; i < later->freqs->count; i++) {
+		between->seconds[i] = later->seconds[i] - earlier->seconds[i];
+		between->total += between->seconds[i];
+		if (between->seconds[i] < 0)
+			return later;
 	}
-	return true;
+	return between;
 }
 
 /* From 0 to 1. */
@@ -66,13 +66,18 @@ double residency_mean_khz(const struct residency *residency)
 {
 	double khz = 0;
 
-	for (unsigned int i = 0; i < residency->freqs.count; i++)
-		khz += residency->freqs.khz[i] * residency_share(residency, i);
+	for (unsigned int i = 0; i < residency->freqs->count; i++)
+		khz += residency->freqs->khz[i] * residency_share(residency, i);
 	return khz;
 }
 
+double residency_mean_since(const struct residency *before, int policy)
+{
+	return residency_mean_khz(residency_subtract(residency_read(policy), before));
+}
+
 /* Since boot, under every governor; or -1. */
-long long residency_switches(int policy)
+double residency_switches(int policy)
 {
 	return read_number(POLICY_DIR "/stats/total_trans", policy);
 }

@@ -8,18 +8,20 @@
 #define RESIDENCY_FILE POLICY_DIR "/stats/time_in_state"
 
 struct residency {
-	struct freqs freqs;
-	double seconds[ARRAY_SIZE(((struct freqs *)0)->khz)];
+	struct freqs *freqs;
 	double total;
+	double seconds[ARRAY_SIZE(((struct freqs *)0)->khz)];
 };
 
-/* These return false if the kernel keeps no statistics. */
-bool residency_read(struct residency *residency, int policy);
-bool residency_parse(struct residency *residency, char *text);
+/* These have no frequencies if the kernel keeps no statistics. */
+struct residency *residency_read(int policy);
+struct residency *residency_parse(char *text);
 
-bool residency_subtract(struct residency *later, const struct residency *earlier);
+const struct residency *residency_subtract(const struct residency *later,
+					   const struct residency *earlier);
 double residency_share(const struct residency *residency, unsigned int entry);
 double residency_mean_khz(const struct residency *residency);
-long long residency_switches(int policy);
+double residency_mean_since(const struct residency *before, int policy);
+double residency_switches(int policy);
 
 #endif

@@ -4,14 +4,7 @@
 
 #include "system/contest.h"
 
-struct rivals {
-	struct rival *all;
-	size_t count;
-};
-
-/* Of the governor, or of any @contest. With @suspects, and nothing sure, what might be one. */
-void rivals_find(struct rivals *rivals, bool suspects);
-void rivals_find_in(struct rivals *rivals, const struct contest *contest, bool suspects);
-void rivals_free(struct rivals *rivals);
+/* The first of a list. With @suspects, and nothing sure, it has what might be one. */
+struct rival *rivals_find(const struct contest *contest, bool suspects);
 
 #endif

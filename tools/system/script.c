@@ -22,8 +22,6 @@ struct walk {
 	struct shell *shell;
 	unsigned int nesting, line; /* if it is nested, the line is that of the "sh -c" */
 	enum doubt rest; /* on all that is still to come */
-	struct shell_command command;
-	const char *blocks[MAX_DEPTH]; /* the words that will close them */
 	unsigned int depth;
 	bool chained, timed; /* after && or ||, and after a crontab's times */
 	bool jumps; /* the text has a break or a continue */
@@ -32,6 +30,8 @@ struct walk {
 	/* The loop that is followed item by item. It is not among the @blocks. */
 	struct shell_place body;
 	char *loop, *item, *items;
+	struct shell_command command;
+	const char *blocks[MAX_DEPTH]; /* the words that will close them */
 };
 
 static void walk_text(struct walk *walk);
@@ -43,10 +43,14 @@ static enum doubt doubt_now(const struct walk *walk)
 	return walk->command.unsure ? DOUBT_VALUE : CERTAIN;
 }
 
+static void leave_unread(struct walk *walk)
+{
+	walk->script->unread[walk->line] = true;
+}
+
 static void write_to(struct walk *walk, enum doubt doubt, const char *path, const char *value)
 {
-	if (!writes_add_path(&walk->script->writes, (struct write){ walk->line, doubt }, path,
-			     value ?: ""))
+	if (!writes_add_path(&walk->script->writes, walk->line, doubt, path, value ?: ""))
 		walk->script->unread[walk->line] |= !!strcmp(path, "/dev/null");
 }
 
@@ -69,7 +73,7 @@ static void walk_nested(struct walk *walk, enum doubt doubt, const char *program
 	if (walk->nesting < MAX_NESTING)
 		walk_text(&inner);
 	else
-		walk->script->unread[walk->line] = true;
+		leave_unread(walk);
 	shell_free(&shell);
 }
 
@@ -79,7 +83,7 @@ static void assign(struct walk *walk, const char *name, const char *value)
 	struct variable *variable = shell_assign(walk->shell, name, value);
 
 	if (!variable) {
-		walk->script->unread[walk->line] = true;
+		leave_unread(walk);
 		return;
 	}
 	variable->line = walk->line;
@@ -130,7 +134,7 @@ static void read_for(struct walk *walk, char **words)
 			assign(walk, words[1], items);
 		return;
 	}
-	free(walk->loop);
+	xfree(walk->loop);
 	walk->items = xasprintf("%s %s", words[1], items);
 	walk->loop = strsep(&walk->items, " ");
 	walk->body = walk->shell->next;
@@ -140,7 +144,9 @@ static void read_for(struct walk *walk, char **words)
 /* Passes over the words that only lead up to a command, and keeps track of blocks. */
 static char **skip_keywords(struct walk *walk, char **words)
 {
-	static const char *const blocks[][2] = {
+	static const struct {
+		char openers[19], closer[5];
+	} blocks[] = {
 		{ "if", "fi" }, { "case", "esac" }, { "while until select", "done" }, { "{", "}" }
 	};
 
@@ -153,8 +159,8 @@ static char **skip_keywords(struct walk *walk, char **words)
 		unsigned int depth = walk->depth;
 
 		for (size_t i = 0; i < ARRAY_SIZE(blocks); i++)
-			if (has_word(blocks[i][0], *words))
-				open_block(walk, blocks[i][1]);
+			if (has_word(blocks[i].openers, *words))
+				open_block(walk, blocks[i].closer);
 		if (!strcmp(*words, "done") && !depth)
 			next_item(walk);
 		else if (!strcmp(*words, "function") && words[1])
@@ -251,11 +257,10 @@ static void run_program(struct walk *walk, char **words)
 				write_to(walk, doubt, *words, walk->pipe);
 	} else if (shell && *words[1] == '-' && strchr(words[1], 'c') && words[2]) {
 		walk_nested(walk, doubt, "", words[2]);
-	} else if (!writes_add_program(&script->writes, (struct write){ walk->line, doubt },
-				       words) &&
+	} else if (!writes_add_program(&script->writes, walk->line, doubt, words) &&
 		   !has_word("[ [[ test true : sleep exit return", program) &&
 		   walk->command.end != '(') {
-		script->unread[walk->line] = true;
+		leave_unread(walk);
 		if (has_word(". source eval read unset let getopts typeset", program) ||
 		    strchr(program, '+'))
 			forget_variables(walk);
@@ -275,7 +280,7 @@ static void read_exec_start(struct walk *walk, char **words)
 	program += strspn(program, "=-+!");
 	memmove(*words, program, strlen(program) + 1);
 	walk->script->unread[walk->line] |= !!walk->command.target;
-	free(walk->command.target);
+	xfree(walk->command.target);
 	walk->command.target = NULL;
 	if (**words || *++words)
 		run_program(walk, words);
@@ -323,7 +328,7 @@ static void end_command(struct walk *walk)
 			 command->target, walk->output);
 	/* An operator at the end of a line holds for the next. */
 	if (command->count || command->end != '\n') {
-		free(walk->pipe);
+		xfree(walk->pipe);
 		walk->pipe = command->end == '|' && walk->output ? xstrdup(walk->output) : NULL;
 		walk->chained = command->end == '&' || (command->end == '|' && walk->chained);
 	}
@@ -332,7 +337,7 @@ static void end_command(struct walk *walk)
 	else if (command->end == ')')
 		close_block(walk, ")");
 	walk->timed &= command->end != '\n';
-	free(walk->output);
+	xfree(walk->output);
 	walk->output = NULL;
 }
 
@@ -354,16 +359,17 @@ static void walk_text(struct walk *walk)
 		end_command(walk);
 		shell_command_free(&walk->command);
 	}
-	free(walk->pipe);
-	free(walk->loop);
+	xfree(walk->pipe);
+	xfree(walk->loop);
 }
 
-void script_read(struct script *script, const char *text)
+struct script *script_read(const char *text)
 {
+	struct script *script = NEW(struct script);
 	struct walk walk = { script, &script->shell };
 	struct lines lines = { .next = text };
 	__freed char *clean = NULL;
-	FILE *stream = xmemstream(&clean);
+	FILE *stream = text_open();
 	bool continued = false;
 
 	while (lines_next(&lines)) {
@@ -380,16 +386,19 @@ void script_read(struct script *script, const char *text)
 		fprintf(stream, "%s\n", continued ? lines.clean : line);
 		continued = *line && line[strlen(line) - 1] == '\\';
 	}
-	fclose(stream);
-	*script = (struct script){ .shell.next = { clean, 1 }, .lines = lines.at.line };
+	clean = text_close(stream);
+	script->shell.next = (struct shell_place){ clean, 1 };
+	script->lines = lines.at.line;
 	script->unread = xcalloc(script->lines + 1, sizeof(bool));
 	walk_text(&walk);
+	return script;
 }
 
 void script_free(struct script *script)
 {
 	shell_free(&script->shell);
-	free(script->writes.all);
-	free(script->unread);
-	free(script->calls);
+	xfree(script->writes.all);
+	xfree(script->unread);
+	xfree(script->calls);
+	xfree(script);
 }

@@ -8,14 +8,14 @@
 /* What another tool's script, unit, crontab, rule or file of settings does to cpufreq. */
 struct script {
 	struct writes writes;
-	struct shell shell; /* with the variables and UCI options as they are at the end */
 	bool cpu_section; /* it is a UCI file with a section for the CPU */
 	bool *unread; /* by line, from 1: it does something else, or something unknown */
 	unsigned int lines;
 	char *calls; /* the programs that it runs by their full paths, one a line; or NULL */
+	struct shell shell; /* with the variables and UCI options as they are at the end */
 };
 
-void script_read(struct script *script, const char *text);
+struct script *script_read(const char *text);
 void script_free(struct script *script);
 
 #endif

@@ -4,11 +4,8 @@
 
 #include "system/script.h"
 
-/* @patterns are separated by spaces. The caller passes @found to globfree(). */
-void scripts_find(glob_t *found, const char *patterns);
-
 /* What cannot be a script, or cannot be read, is empty. */
 char *script_text(const char *path);
-void script_load(struct script *script, const char *path);
+struct script *script_load(const char *path);
 
 #endif

@@ -62,16 +62,16 @@ int service_named(const char *path)
 static void read_choice(struct choice *choice, const struct service *service, const char *path,
 			const struct contest *contest)
 {
-	__freed char *pattern = xasprintf("%s%s*", service->prefix ?: "",
-					  !contest->khz		      ? "governor" :
-					  contest->limit == LIMIT_MIN ? "min" :
-									"max");
-	struct script script;
+	char *pattern = xasprintf("%s%s*", service->prefix ?: "",
+				  !contest->khz		      ? "governor" :
+				  contest->limit == LIMIT_MIN ? "min" :
+								"max");
+	struct script *script = script_load(path);
 	unsigned int line;
+	bool sure;
 
-	script_load(&script, path);
-	for (size_t i = 0; i < script.shell.count; i++) {
-		const struct variable *variable = &script.shell.variables[i];
+	for (size_t i = 0; i < script->shell.count; i++) {
+		const struct variable *variable = &script->shell.variables[i];
 		const char *name = variable->name, *number = name + strcspn(name, DIGITS);
 
 		choice->off |= !strcasecmp(name, "enable") && !strcmp(variable->value, "false");
@@ -84,49 +84,41 @@ static void read_choice(struct choice *choice, const struct service *service, co
 		else if (!choice->other)
 			choice->other = xasprintf("%s in %s (line %u)", name, path, variable->line);
 	}
-	line = contest_line(contest, &script, &(bool){ false });
+	line = contest_line(contest, script, &sure);
 	if (line && !choice->other)
 		choice->other = xasprintf("the option in %s (line %u)", path, line);
-	script_free(&script);
+	script_free(script);
 }
 
 static bool starts_at_boot(const char *name)
 {
-	__freed char *paths = xasprintf("/etc/systemd/system/%s.service", name);
-	char target[PATH_SIZE] = "";
-	glob_t found;
-	bool starts;
-
-	starts = readlink(paths, target, sizeof(target) - 1) < 0 || strcmp(target, "/dev/null");
-	*paths = '\0';
-	append(&paths, "/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name, name);
-	append(&paths, " /etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name);
-	scripts_find(&found, paths);
-	starts &= found.gl_pathc > 0;
-	globfree(&found);
-	return starts;
+	return strcmp(read_link(xasprintf("/etc/systemd/system/%s.service", name)), "/dev/null") &&
+	       (*find_paths("/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name,
+			    name) ||
+		*find_paths("/etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name));
 }
 
 /*
  * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before,
  * it chose ondemand if that word was anywhere in it. The service has other work, and must stay.
  */
-static struct rival armbian_as_rival(const struct choice *choice, const struct contest *contest)
+static struct rival *armbian_as_rival(const struct choice *choice, const struct contest *contest)
 {
-	__freed char *script = script_text(ARMBIAN_SCRIPT), *settings = script_text(CPUFREQUTILS);
+	const char *script = script_text(ARMBIAN_SCRIPT);
 	bool recent = strstr(script, "MIN_SPEED"), early = *script && !recent;
-	struct rival rival = { .sure = true };
+	struct rival *rival = NEW(struct rival);
 
 	if (!exists("/etc/armbian-release") && !starts_at_boot(ARMBIAN))
-		return rival;
+		return NULL;
 	if (choice->other && !early)
-		append(&rival.cure, "Remove %s, which Armbian applies even if ENABLE is false",
-		       choice->other);
-	else if (!contest->khz && !recent && strstr(settings, "ondemand"))
-		append(&rival.cure, "Remove the word ondemand from %s, comments included",
-		       CPUFREQUTILS);
-	if (rival.cure)
-		rival.name = xstrdup("Armbian's " ARMBIAN " service");
+		rival->cure = xasprintf("Remove %s, which Armbian applies even if ENABLE is false",
+					choice->other);
+	else if (!contest->khz && !recent && strstr(script_text(CPUFREQUTILS), "ondemand"))
+		rival->cure = "Remove the word ondemand from " CPUFREQUTILS ", comments included";
+	else
+		return NULL;
+	rival->name = "Armbian's " ARMBIAN " service";
+	rival->sure = true;
 	return rival;
 }
 
@@ -139,30 +131,23 @@ static char *advise_turning_off(const char *name)
 	return xasprintf("service %s stop; update-rc.d %s disable", name, name);
 }
 
-struct rival service_as_rival(int number, bool running, const struct contest *contest)
+struct rival *service_as_rival(int number, bool running, const struct contest *contest)
 {
 	const struct service *service = &services[number];
 	bool active = running || starts_at_boot(service->name);
 	struct choice choice = { false };
-	struct rival rival = { NULL };
-	glob_t found;
+	struct rival *rival = NEW(struct rival);
 
-	scripts_find(&found, service->files ?: "");
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		read_choice(&choice, service, found.gl_pathv[i], contest);
-	globfree(&found);
-
-	if (!strcmp(service->name, ARMBIAN)) {
-		rival = armbian_as_rival(&choice, contest);
-	} else if (!choice.off && (choice.other || (active && !choice.ours))) {
-		__freed char *command = advise_turning_off(service->name);
-
-		rival.name = xasprintf("the %s service", service->name);
-		rival.sure = active && (choice.other || (service->by_default && !contest->khz));
-		rival.cure = xasprintf("Turn it off with '%s'", command);
-		if (choice.other)
-			append(&rival.cure, ", or change %s", choice.other);
-	}
-	free(choice.other);
+	for (char **path = find_paths("%s", service->files ?: ""); *path; path++)
+		read_choice(&choice, service, *path, contest);
+	if (!strcmp(service->name, ARMBIAN))
+		return armbian_as_rival(&choice, contest);
+	if (choice.off || !(choice.other || (active && !choice.ours)))
+		return NULL;
+	rival->name = xasprintf("the %s service", service->name);
+	rival->sure = active && (choice.other || (service->by_default && !contest->khz));
+	rival->cure = xasprintf("Turn it off with '%s'", advise_turning_off(service->name));
+	if (choice.other)
+		append(&rival->cure, ", or change %s", choice.other);
 	return rival;
 }

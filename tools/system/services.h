@@ -9,7 +9,7 @@
 /* From the name of a program, a unit or a link in rc.d. Returns its number, or -1. */
 int service_named(const char *path);
 
-/* Has no name unless the service is a rival. */
-struct rival service_as_rival(int number, bool running, const struct contest *contest);
+/* NULL unless the service is a rival. */
+struct rival *service_as_rival(int number, bool running, const struct contest *contest);
 
 #endif

@@ -47,7 +47,8 @@ static void unescape(char *name)
 		bool escaped = starts_with(from, "\\x") &&
 			       strspn(from + 2, DIGITS "abcdefABCDEF") > 1;
 
-		*name++ = escaped ? (char)strtol((char[]){ from[2], from[3], 0 }, NULL, 16) : *from;
+		*name++ = escaped ? (char)strtoul((char[]){ from[2], from[3], 0 }, NULL, 16) :
+				    *from;
 		from += escaped ? 4 : 1;
 	}
 	*name = '\0';
@@ -57,15 +58,15 @@ static void unescape(char *name)
 bool switches_parse(struct switches *switches, char *text)
 {
 	char *line = strsep(&text, "\n");
-	unsigned long long now, then;
+	double now, then;
 
 	switches->count = 0;
-	if (sscanf(line, "now %llu", &now) != 1)
+	if (sscanf(line, "now %lf", &now) != 1)
 		return false;
 	while ((line = strsep(&text, "\n")) && *line) {
 		struct clock_switch entry = { 0 };
 
-		if (sscanf(line, "%llu %d %u %u %u %u %15s %d %63s", &then, &entry.policy,
+		if (sscanf(line, "%lf %d %u %u %u %u %15s %d %63s", &then, &entry.policy,
 			   &entry.cpu, &entry.from_khz, &entry.to_khz, &entry.took_us, entry.cause,
 			   &entry.pid, entry.task) != 9)
 			return false;
@@ -82,11 +83,8 @@ bool switches_parse(struct switches *switches, char *text)
 /* The name in that file may hold anything, so count from its closing bracket. */
 static pid_t parent_of(pid_t pid)
 {
-	char text[256];
-	const char *end;
+	const char *end = strrchr(read_attr("/proc/%d/stat", pid), ')');
 
-	read_attr(text, sizeof(text), "/proc/%d/stat", pid);
-	end = strrchr(text, ')');
 	return end && strlen(end) > strlen(") S") ? atoi(end + strlen(") S")) : 0;
 }
 
@@ -104,12 +102,12 @@ static void mark_own(struct switches *switches)
 
 int switches_read(struct switches *switches)
 {
-	__freed char *text = NULL;
+	char *text;
 	int fd, len, code = debugfs_open("why", DEBUG_DIR "/switches", &fd);
 
 	if (code)
 		return code;
-	len = read_stream(fd, &text, RING_LIMIT);
+	text = read_stream(fd, RING_LIMIT, &len);
 	close(fd);
 	if (len < 0 || !switches_parse(switches, text))
 		return fail(EXIT_FAILED, "cannot read " DEBUG_DIR "/switches: %s",

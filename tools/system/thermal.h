@@ -3,6 +3,7 @@
 #define SOEKRISCTL_THERMAL_H
 
 #include "system/policy.h"
+#include "util/unknown.h"
 
 #define THERMAL_DIR "/sys/class/thermal"
 
@@ -20,8 +21,7 @@ struct cap {
 };
 
 struct temperature {
-	bool known;
-	double celsius;
+	double celsius; /* UNKNOWN without a sensor */
 	double trip; /* where the kernel starts to throttle; 0 if it never does */
 	bool hot; /* at or past that */
 };
@@ -33,11 +33,11 @@ enum firmware_alarm {
 	ALARM_VOLTAGE = 2
 };
 
-struct cap thermal_cap(const struct policy *policy);
+struct cap *thermal_cap(const struct policy *policy);
 bool thermal_hides_limit(const struct policy *policy);
-struct temperature thermal_temperature(const struct policy *policy);
+struct temperature *thermal_temperature(const struct policy *policy);
 bool thermal_is_cool(const struct policy *policy);
-long long thermal_throttle_events(const struct policy *policy);
+double thermal_throttle_events(const struct policy *policy);
 enum firmware_alarm thermal_firmware_alarm(void);
 
 #endif

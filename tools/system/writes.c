@@ -15,19 +15,19 @@ static void add_doubt(struct write *write, enum doubt doubt)
 		write->doubt = doubt;
 }
 
-static void add(struct writes *writes, struct write write, int policy)
+static void add(struct writes *writes, const struct write *write, int policy)
 {
 	if (writes->count == MAX_WRITES) {
 		writes->too_many = true;
 		return;
 	}
-	write.policy = policy;
-	writes->all = xrealloc(writes->all, writes->count + 1, sizeof(write));
-	writes->all[writes->count++] = write;
+	writes->all = xrealloc(writes->all, writes->count + 1, sizeof(*write));
+	writes->all[writes->count] = *write;
+	writes->all[writes->count++].policy = policy;
 }
 
 /* Adds @write for each of "0,2-3", or with no @writes only checks that it is such a list. */
-static bool add_list(struct writes *writes, struct write write, const char *list)
+static bool add_list(struct writes *writes, const struct write *write, const char *list)
 {
 	char *end;
 
@@ -45,22 +45,24 @@ static bool add_list(struct writes *writes, struct write write, const char *list
 	return !*end;
 }
 
-static void add_for(struct writes *writes, struct write write, const char *file, const char *cpus,
-		    const char *value)
+static void add_for(struct writes *writes, const struct write *so_far, const char *file,
+		    const char *cpus, const char *value)
 {
+	struct write write = *so_far;
+
 	copy_string(write.file, sizeof(write.file), file);
 	if (*value && strlen(value) < sizeof(write.value) && !strpbrk(value, SHELL_UNKNOWN "\n"))
 		copy_string(write.value, sizeof(write.value), value);
 	else
 		add_doubt(&write, DOUBT_VALUE);
 
-	if (add_list(NULL, write, cpus)) {
-		add_list(writes, write, cpus);
+	if (add_list(NULL, &write, cpus)) {
+		add_list(writes, &write, cpus);
 		return;
 	}
 	if (!has_word("all * ? [0-9] [0-9]*", cpus))
 		add_doubt(&write, DOUBT_CPU);
-	add(writes, write, ALL_POLICIES);
+	add(writes, &write, ALL_POLICIES);
 }
 
 /* Returns what @path has for the policy or the CPU, cut out in place, or "" if it is no such. */
@@ -88,11 +90,12 @@ static const char *cpus_in_path(char *path, bool *by_cpu)
 	return fnmatch(CPUFREQ_DIR "/[!p]*/[!s]*", path, FNM_PATHNAME) ? "" : "all";
 }
 
-bool writes_add_path(struct writes *writes, struct write write, const char *path, const char *value)
+bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
+		     const char *value)
 {
-	static const char *const hinted[] = { GOVERNOR_FILE, "scaling_min_freq",
-					      "scaling_max_freq" };
+	static const char hinted[][17] = { GOVERNOR_FILE, "scaling_min_freq", "scaling_max_freq" };
 	const char *file = file_name(path), *cpus;
+	struct write write = { line, doubt };
 	char tidy[PATH_SIZE] = "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(hinted); i++)
@@ -108,7 +111,7 @@ bool writes_add_path(struct writes *writes, struct write write, const char *path
 	    (!starts_with(file, "scaling_") && !strstr(tidy, "cpufreq/")))
 		return false;
 	cpus = cpus_in_path(tidy, &write.by_cpu);
-	add_for(writes, write, file, file == file_name(path) ? cpus : "", value);
+	add_for(writes, &write, file, file == file_name(path) ? cpus : "", value);
 	return true;
 }
 
@@ -129,10 +132,12 @@ static const char *option_value(char **words, const char *brief, const char *ful
 }
 
 /* "cpupower frequency-set" acts on all CPUs unless told, and cpufreq-set on the first. */
-static void add_options(struct writes *writes, struct write write, char **words,
+static void add_options(struct writes *writes, struct write *write, char **words,
 			const char *usual_cpus)
 {
-	static const char *const options[][3] = {
+	static const struct {
+		char brief[3], full[11], file[17];
+	} options[] = {
 		{ "-d", "--min", "scaling_min_freq" },
 		{ "-u", "--max", "scaling_max_freq" },
 		{ "-f", "--freq", "scaling_setspeed" },
@@ -144,28 +149,28 @@ static void add_options(struct writes *writes, struct write write, char **words,
 	for (char **word = words + 1; *word; word++)
 		if (strpbrk(*word, SHELL_UNKNOWN " ") && (*word[-1] != '-' || strchr(*word, ' ')))
 			cpus = "";
-	write.by_cpu = true;
+	write->by_cpu = true;
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
-		value = option_value(words, options[i][0], options[i][1]);
+		value = option_value(words, options[i].brief, options[i].full);
 		if (value)
-			add_for(writes, write, options[i][2], cpus ? cpus : usual_cpus, value);
+			add_for(writes, write, options[i].file, cpus ? cpus : usual_cpus, value);
 	}
 }
 
-bool writes_add_program(struct writes *writes, struct write write, char **words)
+bool writes_add_program(struct writes *writes, unsigned int line, enum doubt doubt, char **words)
 {
 	size_t before = writes->count;
 
-	write.by_program = true;
 	for (; *words && writes->count == before; words++) {
+		struct write write = { line, doubt, .by_program = true };
 		const char *program = file_name(*words);
 
 		if (has_word("cpufreq-set cpupower", program))
-			add_options(writes, write, words, strchr(program, '-') ? "0" : "all");
+			add_options(writes, &write, words, strchr(program, '-') ? "0" : "all");
 		else if (!strcmp(program, "soekrisctl") && words[1] && !strcmp(words[1], "enable"))
-			add_for(writes, write, GOVERNOR_FILE, "all", GOVERNOR);
+			add_for(writes, &write, GOVERNOR_FILE, "all", GOVERNOR);
 		/* What another program is given, it may not run. */
-		add_doubt(&write, DOUBT_RUNS);
+		doubt = doubt > DOUBT_RUNS ? doubt : DOUBT_RUNS;
 	}
 	return writes->count > before;
 }

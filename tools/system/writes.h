@@ -19,11 +19,11 @@ enum doubt {
 struct write {
 	unsigned int line;
 	enum doubt doubt;
-	char file[32];
-	char value[32]; /* empty if it is not known */
 	int policy; /* ALL_POLICIES too if it is not known */
 	bool by_cpu; /* @policy is the number of a CPU */
 	bool by_program; /* cpupower, cpufreq-set or soekrisctl; @value may have a unit */
+	char file[32];
+	char value[32]; /* empty if it is not known */
 };
 
 struct writes {
@@ -32,9 +32,9 @@ struct writes {
 	bool too_many;
 };
 
-/* @write has the line, and the doubt so far. Each returns whether it added any. */
-bool writes_add_path(struct writes *writes, struct write write, const char *path,
+/* @doubt is that so far. Each returns whether it added any. */
+bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value);
-bool writes_add_program(struct writes *writes, struct write write, char **words);
+bool writes_add_program(struct writes *writes, unsigned int line, enum doubt doubt, char **words);
 
 #endif

@@ -28,7 +28,6 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 		    const char *after)
 {
 	struct change *change = journal_find(journal, owner, name);
-	char *copy = xstrdup(after);
 
 	if (!change) {
 		struct change **link = &journal->first;
@@ -39,8 +38,7 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
 		*link = change;
 	}
-	free(change->after);
-	change->after = copy;
+	change->after = xstrdup(after);
 }
 
 /* @change may be NULL. */
@@ -53,10 +51,6 @@ void journal_drop(struct journal *journal, struct change *change)
 	while (*link != change)
 		link = &(*link)->next;
 	*link = change->next;
-	free(change->name);
-	free(change->before);
-	free(change->after);
-	free(change);
 }
 
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
@@ -67,12 +61,6 @@ void journal_drop_if(struct journal *journal, bool (*test)(const struct change *
 		if (test(change, data))
 			journal_drop(journal, change);
 	}
-}
-
-void journal_free(struct journal *journal)
-{
-	while (journal->first)
-		journal_drop(journal, journal->first);
 }
 
 bool is_governor_setting(const struct change *change)
@@ -96,20 +84,18 @@ void journal_parse(struct journal *journal, char *text)
 	}
 }
 
-/* OpenWrt has no /run. The result lasts until the next call. */
+/* OpenWrt has no /run. */
 const char *journal_path(const char *file)
 {
-	static char path[PATH_SIZE];
 	bool old_style = !exists("/run") && exists("/var/run");
 
-	snprintf(path, sizeof(path), "%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
-	return path;
+	return xasprintf("%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
 }
 
 int journal_load(struct journal *journal, const char *file)
 {
-	__freed char *text = NULL;
-	int len = read_file(journal_path(file), &text, TEXT_LIMIT);
+	int len;
+	char *text = read_file(journal_path(file), TEXT_LIMIT, &len);
 
 	if (len < 0 && len != -ENOENT)
 		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file), strerror(-len));
@@ -117,12 +103,20 @@ int journal_load(struct journal *journal, const char *file)
 	return EXIT_OK;
 }
 
+struct journal *journal_read(const char *file)
+{
+	struct journal *journal = NEW(struct journal);
+
+	journal_load(journal, file);
+	return journal;
+}
+
 /* An empty journal has no file. */
 int journal_save(const struct journal *journal, const char *file)
 {
 	const char *path = journal_path(file);
 	const struct change *change;
-	__freed char *text = NULL;
+	char *text = NULL;
 	int err = 0;
 
 	for (change = journal->first; change; change = change->next)
@@ -132,33 +126,33 @@ int journal_save(const struct journal *journal, const char *file)
 		err = replace_file(path, text);
 	else if (unlink(path) && errno != ENOENT)
 		err = -errno;
-	return err ? fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(-err)) : EXIT_OK;
+	return err ? cannot_write(path, -err) : EXIT_OK;
 }
 
 /* One writer at a time. */
 int journal_lock(void)
 {
-	struct stat status = { 0 };
+	struct stat *status = NEW(struct stat);
+	const char *path;
 	bool told = false;
 
 	if (!exists("/var/run"))
 		mkdir("/run", 0755);
+	path = journal_path("lock");
 	/* The holder removes the file, and a lock on a removed file keeps nobody out. */
-	while (!status.st_nlink) {
+	while (!status->st_nlink) {
 		if (lock_fd >= 0)
 			close(lock_fd);
-		lock_fd = open(journal_path("lock"), O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW,
-			       0600);
+		lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 		if (lock_fd < 0)
-			return fail(EXIT_FAILED, "cannot write %s: %s", journal_path("lock"),
-				    strerror(errno));
+			return cannot_write(path, errno);
 		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 			if (!told)
-				note_at(NOWHERE, "waiting for another soekrisctl to finish");
+				note_user("waiting for another soekrisctl to finish");
 			told = true;
 			flock(lock_fd, LOCK_EX);
 		}
-		if (fstat(lock_fd, &status))
+		if (fstat(lock_fd, status))
 			break;
 	}
 	return EXIT_OK;

@@ -11,13 +11,13 @@
 static unsigned int enabled_request(const struct policy *policy, enum limit limit, bool capped)
 {
 	const struct change *enabled = journal_find(txn_state(), policy->id, limit_files[limit]);
-	unsigned int shown = policy_resolve(policy, limit, policy->limit[limit]), khz;
+	unsigned int shown = policy_shown(policy, limit);
+	unsigned int khz = enabled ? to_uint(enabled->after) : 0;
 
 	/* A floor cannot show above the ceiling. */
 	if (limit == LIMIT_MIN)
 		capped = policy->limit[LIMIT_MIN] == policy->limit[LIMIT_MAX];
-	if (enabled && parse_uint(enabled->after, &khz) &&
-	    (policy_resolve(policy, limit, khz) == shown || (capped && khz > shown)))
+	if (policy_resolve(policy, limit, khz) == shown || (capped && khz > shown))
 		return khz;
 	return 0;
 }
@@ -44,39 +44,37 @@ static int remember_limit(const struct policy *policy, enum limit limit, bool ca
 {
 	unsigned int khz = owners_request(policy, limit, capped);
 
-	return txn_record(policy->id, limit_files[limit], uint_format(khz).text);
+	return txn_record(policy->id, limit_files[limit], uint_format(khz));
 }
 
 /* Has soekris skip all above the policy's limit, if that leaves every policy a frequency. */
 static bool skip_above_limit(const struct policy *held, const struct freqs *skips)
 {
-	bool possible = module_loaded() && held->table.count;
-	struct freqs fence = *skips, usable;
-	struct policies policies;
+	bool possible = module_loaded() && held->table->count;
+	void *mark = pool_mark();
+	struct freqs *fence = freqs_copy(skips);
+	struct policies *policies = policies_read();
 
-	for (unsigned int i = 0; i < held->table.count; i++)
-		if (held->table.khz[i] > held->limit[LIMIT_MAX])
-			freqs_add(&fence, held->table.khz[i]);
-	policies_read(&policies);
-	for_each_policy(policy, &policies) {
-		policy_usable(policy, policy->limit, &fence, &usable);
-		possible &= usable.count > 0;
-	}
-	policies_free(&policies);
-	return possible && !module_write_skips(&fence);
+	for (unsigned int i = 0; i < held->table->count; i++)
+		if (held->table->khz[i] > held->limit[LIMIT_MAX])
+			freqs_add(fence, held->table->khz[i]);
+	for_each_policy(policy, policies)
+		possible &= policy_usable(policy, policy->limit, fence)->count > 0;
+	possible = possible && !module_write_skips(fence);
+	pool_release(mark);
+	return possible;
 }
 
 /* Lifts the owner's limit to see whether the one on show stays, with the clock held below it. */
 static int probe_cap(struct policy *policy, const struct freqs *skips, bool *capped)
 {
 	unsigned int shown = policy->limit[LIMIT_MAX];
-	char governor[NAME_SIZE], old_skips[ATTR_SIZE];
-	bool loaded = tunable_read("skip_freqs", old_skips, sizeof(old_skips));
+	const char *governor = policy->governor, *old_skips = tunable_try("skip_freqs");
 	unsigned int request = owners_request(policy, LIMIT_MAX, false);
 	const char *holder;
 	int code;
 
-	if (loaded && txn_record(OWNER_TUNABLES, "skip_freqs", old_skips))
+	if (old_skips && txn_record(OWNER_TUNABLES, "skip_freqs", old_skips))
 		return EXIT_FAILED;
 	if (skip_above_limit(policy, skips))
 		holder = GOVERNOR;
@@ -84,7 +82,6 @@ static int probe_cap(struct policy *policy, const struct freqs *skips, bool *cap
 		holder = "userspace";
 	else
 		return EXIT_OK;
-	copy_string(governor, sizeof(governor), policy->governor);
 	code = txn_governor(policy, holder);
 	if (code)
 		return code;
@@ -99,7 +96,7 @@ static int probe_cap(struct policy *policy, const struct freqs *skips, bool *cap
 	}
 	if (!code)
 		code = txn_governor(policy, governor);
-	return code || !loaded ? code : txn_tunable("skip_freqs", old_skips);
+	return code || !old_skips ? code : txn_tunable("skip_freqs", old_skips);
 }
 
 /* Call it before changing the upper limit. Sets @capped if that is not the owner's. */

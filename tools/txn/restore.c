@@ -7,20 +7,23 @@
 #include "util/file.h"
 #include "util/output.h"
 
+static char *setting_path(const struct change *change)
+{
+	return xasprintf(CPUFREQ_DIR "/%s", change->name);
+}
+
 /* A governor forgets its settings when the last policy leaves it. */
 void restore_governor_settings(const struct journal *journal, int policy)
 {
 	const struct change *change;
-	char now[NAME_SIZE];
 
 	/* Twice, as some are checked against each other: conservative's two thresholds. */
 	for (int pass = 0; pass < 2; pass++) {
 		for (change = journal->first; change; change = change->next) {
 			if (change->owner != policy || !is_governor_setting(change))
 				continue;
-			read_attr(now, sizeof(now), CPUFREQ_DIR "/%s", change->name);
-			if (strcmp(now, change->before))
-				write_attr(change->before, CPUFREQ_DIR "/%s", change->name);
+			if (strcmp(try_attr(setting_path(change)) ?: "", change->before))
+				write_attr(change->before, setting_path(change));
 		}
 	}
 }
@@ -49,10 +52,10 @@ static void write_limits(struct attempt *attempt)
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		const struct change *change = journal_find(attempt->journal, policy->id,
 							   limit_files[limit]);
-		unsigned int khz;
 
-		if (change && parse_uint(change->before, &khz))
-			attempt->refused[limit] = policy_write_limit(policy, limit, khz);
+		if (change && is_uint(change->before))
+			attempt->refused[limit] = policy_write_limit(policy, limit,
+								     to_uint(change->before));
 	}
 }
 
@@ -64,7 +67,7 @@ static bool limit_is_back(const struct attempt *attempt, enum limit limit, unsig
 {
 	const struct policy *policy = attempt->policy;
 	unsigned int wanted = policy_resolve(policy, limit, khz);
-	unsigned int shown = policy_resolve(policy, limit, policy->limit[limit]);
+	unsigned int shown = policy_shown(policy, limit);
 	bool pinned = policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX];
 
 	if (khz && !policy->limit[limit])
@@ -79,19 +82,17 @@ static bool setting_is_back(const struct attempt *attempt, const struct change *
 {
 	const struct change *governor = journal_find(attempt->journal, change->owner,
 						     GOVERNOR_FILE);
-	char now[NAME_SIZE];
+	const char *now = try_attr(setting_path(change));
 
 	if (governor && strcmp(governor->before, attempt->policy->governor))
 		return false;
 	/* If the owner has chosen another governor since, the setting is no more. */
-	return !read_attr(now, sizeof(now), CPUFREQ_DIR "/%s", change->name) ||
-	       !strcmp(now, "<unsupported>") || !strcmp(now, change->before);
+	return !now || !strcmp(now, "<unsupported>") || !strcmp(now, change->before);
 }
 
 static bool is_back(const struct change *change, const void *data)
 {
 	const struct attempt *attempt = data;
-	unsigned int khz;
 
 	if (change->owner != attempt->policy->id)
 		return false;
@@ -100,8 +101,8 @@ static bool is_back(const struct change *change, const void *data)
 	if (is_governor_setting(change))
 		return setting_is_back(attempt, change);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
-		if (!strcmp(change->name, limit_files[limit]) && parse_uint(change->before, &khz))
-			return limit_is_back(attempt, limit, khz);
+		if (!strcmp(change->name, limit_files[limit]) && is_uint(change->before))
+			return limit_is_back(attempt, limit, to_uint(change->before));
 	return true;
 }
 
@@ -109,7 +110,7 @@ static void restore_policy(struct journal *journal, struct policy *policy)
 {
 	struct attempt attempt = { policy, journal };
 	/* Widen the limits under soekris where possible, as it alone heeds the skips. */
-	bool limits_first = !strcmp(policy->governor, GOVERNOR);
+	bool limits_first = policy_runs_soekris(policy);
 
 	if (limits_first)
 		write_limits(&attempt);
@@ -128,25 +129,28 @@ static void restore_policy(struct journal *journal, struct policy *policy)
 static void skip_both(const struct journal *journal)
 {
 	const struct change *change = journal_find(journal, OWNER_TUNABLES, "skip_freqs");
-	struct freqs skips;
+	struct freqs *skips;
 
 	if (!change || !*change->before)
 		return;
-	module_skips(&skips);
-	freqs_from_sysfs(&skips, change->before);
-	module_write_skips(&skips);
+	skips = module_skips();
+	freqs_merge(skips, freqs_from_sysfs(change->before));
+	module_write_skips(skips);
+}
+
+static bool tunable_differs(const struct change *change)
+{
+	return strcmp(tunable_try(change->name) ?: change->before, change->before);
 }
 
 /* A tunable goes with its module, and a policy's limits with the driver. */
 static bool restore_other(const struct change *change, const void *unused)
 {
-	char now[ATTR_SIZE];
-
 	if (change->owner != OWNER_TUNABLES)
 		return change->owner >= 0 && !exists(POLICY_DIR, change->owner);
-	if (tunable_read(change->name, now, sizeof(now)) && strcmp(now, change->before))
+	if (tunable_differs(change))
 		tunable_write(change->name, change->before);
-	return !tunable_read(change->name, now, sizeof(now)) || !strcmp(now, change->before);
+	return !tunable_differs(change);
 }
 
 /* A module that is in use stays, for good unless its user is a policy still to be restored. */
@@ -164,13 +168,12 @@ static bool unload(const struct change *change, const void *journal)
 
 void restore_all(struct journal *journal)
 {
-	struct policies policies;
+	struct policies *policies;
 
-	policies_read(&policies);
+	policies = policies_read();
 	skip_both(journal);
-	for_each_policy(policy, &policies)
+	for_each_policy(policy, policies)
 		restore_policy(journal, policy);
-	policies_free(&policies);
 	journal_drop_if(journal, restore_other, NULL);
 	journal_drop_if(journal, unload, journal);
 }
@@ -188,7 +191,7 @@ static bool is_told(const struct change *change, bool all)
 /* Of the entries that have the same owner, @first speaks for all. */
 static bool tell_owner(const struct journal *journal, const struct change *first, bool all)
 {
-	__freed char *list = NULL;
+	char *list = NULL;
 	bool governor = journal_find(journal, first->owner, GOVERNOR_FILE);
 	bool reached = false;
 

@@ -4,8 +4,6 @@
  * So it is never reset: what it stood at when soekris was enabled is kept under /run.
  */
 
-#include <sys/stat.h>
-
 #include "txn/journal.h"
 #include "txn/since.h"
 #include "util/file.h"
@@ -15,58 +13,38 @@
 #define ENTRY "time_in_state"
 
 /* Tells one start of soekris from the next, as sysfs numbers each new directory anew. */
-static bool read_start(const struct policy *policy, struct number_text *start)
+static char *read_start(const struct policy *policy)
 {
-	__freed char *path = xasprintf(POLICY_DIR "/" GOVERNOR, policy->id);
-	struct stat status;
+	const struct stat *status = file_status(xasprintf(POLICY_DIR "/" GOVERNOR, policy->id));
 
-	if (stat(path, &status))
-		return false;
-	*start = uint_format(status.st_ino);
-	return true;
+	return status ? uint_format(status->st_ino) : NULL;
 }
 
 void since_update(void)
 {
-	struct journal state = { 0 }, old = { 0 }, marks = { 0 };
-	struct policies policies;
+	struct journal *state = journal_read(JOURNAL_STATE), *old = journal_read(JOURNAL_SINCE);
+	struct journal *marks = NEW(struct journal);
+	struct policies *policies = policies_read();
 
-	policies_read(&policies);
-	journal_load(&state, JOURNAL_STATE);
-	journal_load(&old, JOURNAL_SINCE);
-	for_each_policy(policy, &policies) {
-		const struct change *mark = journal_find(&old, policy->id, ENTRY);
-		struct number_text start;
-		char count[ATTR_SIZE];
+	for_each_policy(policy, policies) {
+		const struct change *mark = journal_find(old, policy->id, ENTRY);
+		char *start = read_start(policy), *count = read_attr(RESIDENCY_FILE, policy->id);
 
-		if (!journal_find(&state, policy->id, GOVERNOR_FILE) ||
-		    !read_start(policy, &start) ||
-		    !read_attr(count, sizeof(count), RESIDENCY_FILE, policy->id))
+		if (!journal_find(state, policy->id, GOVERNOR_FILE) || !start || !*count)
 			continue;
-		for (char *end = count; (end = strchr(end, '\n'));)
-			*end = ' ';
-		journal_record(&marks, policy->id, ENTRY,
-			       mark && !strcmp(mark->after, start.text) ? mark->before : count,
-			       start.text);
+		replace_char(count, '\n', ' ');
+		journal_record(marks, policy->id, ENTRY,
+			       mark && !strcmp(mark->after, start) ? mark->before : count, start);
 	}
-	journal_save(&marks, JOURNAL_SINCE);
-	journal_free(&marks);
-	journal_free(&old);
-	journal_free(&state);
-	policies_free(&policies);
+	journal_save(marks, JOURNAL_SINCE);
 }
 
-bool since_enabled(const struct policy *policy, struct residency *residency)
+const struct residency *since_enabled(const struct policy *policy,
+				      const struct residency *residency)
 {
-	struct journal marks = { 0 };
-	const struct change *mark;
-	struct residency before;
-	bool known;
+	const struct change *mark = journal_find(journal_read(JOURNAL_SINCE), policy->id, ENTRY);
 
-	journal_load(&marks, JOURNAL_SINCE);
-	mark = journal_find(&marks, policy->id, ENTRY);
-	known = mark && !strcmp(policy->governor, GOVERNOR) &&
-		residency_parse(&before, mark->before) && residency_subtract(residency, &before);
-	journal_free(&marks);
-	return known;
+	if (!mark || !policy_runs_soekris(policy) || !residency->freqs->count)
+		return residency;
+	return residency_subtract(residency, residency_parse(mark->before));
 }

@@ -8,7 +8,8 @@
 /* For the end of a transaction. It reports a failure, which harms only "status". */
 void since_update(void);
 
-/* Takes the time before soekris was enabled off @residency. Returns false if that is not known. */
-bool since_enabled(const struct policy *policy, struct residency *residency);
+/* @residency without the time before soekris was enabled; or itself, if that is not known. */
+const struct residency *since_enabled(const struct policy *policy,
+				      const struct residency *residency);
 
 #endif

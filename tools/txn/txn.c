@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,24 +40,21 @@ static bool tell_owed(const struct journal *journal, bool all)
 {
 	if (!restore_tell_owed(journal, all))
 		return false;
-	note_at(NOWHERE, "the next enable, disable, doctor or compare tries again, from %s",
-		journal_path(JOURNAL_UNDO));
+	note_user("the next enable, disable, doctor or compare tries again, from %s",
+		  journal_path(JOURNAL_UNDO));
 	return true;
 }
 
 void txn_tell_owed(void)
 {
-	struct journal owed = { 0 };
-
-	if (!journal_is_locked() && !journal_load(&owed, JOURNAL_UNDO))
-		tell_owed(&owed, true);
-	journal_free(&owed);
+	if (!journal_is_locked())
+		tell_owed(journal_read(JOURNAL_UNDO), true);
 }
 
 /* Undoes what an earlier run has left. Sets @paid if that is now all done. */
 static int recover(bool *paid)
 {
-	journal_free(&undo);
+	undo.first = NULL;
 	if (journal_load(&undo, JOURNAL_UNDO))
 		return EXIT_FAILED;
 	if (!undo.first)
@@ -99,8 +95,8 @@ static int start_guard(void)
 static int end(int code)
 {
 	progress_clear();
-	journal_free(&undo);
-	journal_free(&state);
+	undo.first = NULL;
+	state.first = NULL;
 	if (guard > 0) {
 		kill(guard, SIGKILL);
 		waitpid(guard, NULL, 0);
@@ -180,23 +176,19 @@ void txn_forget(int owner, const char *name)
 	journal_drop(&undo, journal_find(&undo, owner, name));
 }
 
-/* As module_load(), but it leaves *@said alone if there is nothing to load. */
-int txn_load(const char *module, char **said)
+/* As module_load(), but it returns NULL once it has reported an error. */
+const char *txn_load(const char *module)
 {
 	if (exists("/sys/module/%s", module))
-		return EXIT_OK;
-	if (txn_record(OWNER_LOADED, module, ""))
-		return EXIT_FAILED;
-	*said = module_load(module);
-	return EXIT_OK;
+		return "";
+	return txn_record(OWNER_LOADED, module, "") ? NULL : module_load(module);
 }
 
 int txn_tunable(const char *name, const char *value)
 {
-	char now[ATTR_SIZE];
+	const char *now = tunable_read(name);
 	int err;
 
-	tunable_read(name, now, sizeof(now));
 	/* A debt stays one while nothing is written. */
 	if (!strcmp(now, value) && journal_find(&undo, OWNER_TUNABLES, name))
 		return EXIT_OK;
@@ -208,7 +200,7 @@ int txn_tunable(const char *name, const char *value)
 	if (err)
 		return fail(EXIT_FAILED, "the module refused %s=%s: %s", name, value,
 			    strerror(-err));
-	tunable_read(name, now, sizeof(now));
+	now = tunable_read(name);
 	if (strcmp(now, value))
 		return fail(EXIT_FAILED, "%s reads '%s' after writing '%s'", name, now, value);
 	return EXIT_OK;
@@ -216,27 +208,19 @@ int txn_tunable(const char *name, const char *value)
 
 int txn_skips(const struct freqs *skips)
 {
-	__freed char *text = freqs_to_sysfs(skips);
-
-	return txn_tunable("skip_freqs", text);
+	return txn_tunable("skip_freqs", freqs_to_sysfs(skips));
 }
 
 static void remember_settings(const struct policy *policy)
 {
-	char value[NAME_SIZE];
-	struct stat status;
-	glob_t found;
+	for (char **path = policy_find_settings(policy); *path; path++) {
+		const struct stat *status = file_status(*path);
+		const char *value = status && status->st_mode & 0200 ? try_attr(*path) : NULL;
 
-	policy_find_settings(policy, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		const char *path = found.gl_pathv[i];
-
-		if (!stat(path, &status) && status.st_mode & 0200 &&
-		    read_attr(value, sizeof(value), "%s", path) && !strpbrk(value, "\t\n"))
-			journal_record(&undo, policy->id, path + strlen(CPUFREQ_DIR "/"), value,
+		if (value && !strpbrk(value, "\t\n"))
+			journal_record(&undo, policy->id, *path + strlen(CPUFREQ_DIR "/"), value,
 				       "");
 	}
-	globfree(&found);
 }
 
 /* With its settings. Call it before changing limits, which move userspace's speed. */
@@ -246,7 +230,7 @@ int txn_remember_governor(struct policy *policy)
 
 	if (txn_refresh(policy))
 		return EXIT_FAILED;
-	if (first && strcmp(policy->governor, GOVERNOR))
+	if (first && !policy_runs_soekris(policy))
 		remember_settings(policy);
 	return txn_record(policy->id, GOVERNOR_FILE, policy->governor);
 }

@@ -10,7 +10,7 @@
 
 static const struct unit {
 	unsigned int seconds;
-	const char *shown, *typed;
+	char shown[5], typed[27];
 } units[] = {
 	{ 1, "s", "s sec secs second seconds" },
 	{ MINUTE, "min", "m min mins minute minutes" },
@@ -18,17 +18,15 @@ static const struct unit {
 	{ DAY, "days", "d day" },
 };
 
-struct number_text duration_format(double seconds)
+char *duration_format(double seconds)
 {
 	const struct unit *unit = units + ARRAY_SIZE(units) - 1;
-	struct number_text out;
 	double count;
 
 	while (unit > units && seconds < 2 * unit->seconds)
 		unit--;
 	count = seconds / unit->seconds;
-	snprintf(out.text, sizeof(out.text), "%.*f %s", count < 9.95, count, unit->shown);
-	return out;
+	return xasprintf("%.*f %s", count < 9.95, count, unit->shown);
 }
 
 /* Without a unit it is in seconds. */

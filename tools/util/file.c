@@ -3,65 +3,60 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <libgen.h>
-#include <sys/stat.h>
+#include <limits.h>
 #include <unistd.h>
 
 #include "util/file.h"
 
-static __printf(3, 0) bool vread_attr(char *text, size_t size, const char *format, va_list args)
+char *try_attr(const char *path)
 {
-	char path[PATH_SIZE], *start;
-	ssize_t len = -1;
-	int fd;
+	__freed char *text = xcalloc(ATTR_SIZE, 1);
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+	bool good;
 
-	vsnprintf(path, sizeof(path), format, args);
-	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	if (fd >= 0) {
-		len = read(fd, text, size - 1);
-		close(fd);
-	}
-	text[len < 0 ? 0 : len] = '\0';
-	start = trim(text);
-	memmove(text, start, strlen(start) + 1);
-	return len >= 0;
+	if (fd < 0)
+		return NULL;
+	good = read(fd, text, ATTR_SIZE - 1) >= 0;
+	close(fd);
+	return good ? xstrdup(trim(text)) : NULL;
 }
 
-bool read_attr(char *text, size_t size, const char *format, ...)
+static __printf(1, 0) char *vread_attr(const char *format, va_list args)
 {
-	va_list args;
-	bool found;
+	__freed char *path = xvasprintf(format, args);
 
-	va_start(args, format);
-	found = vread_attr(text, size, format, args);
-	va_end(args);
-	return found;
+	return try_attr(path) ?: xcalloc(1, 1);
 }
 
-long long read_number(const char *format, ...)
+char *read_attr(const char *format, ...)
 {
-	char text[32];
 	va_list args;
+	char *text;
 
 	va_start(args, format);
-	vread_attr(text, sizeof(text), format, args);
+	text = vread_attr(format, args);
 	va_end(args);
-	if (!*text || text[strspn(text, DIGITS)])
-		return -1;
-	return strtoll(text, NULL, 10);
+	return text;
 }
 
-int write_attr(const char *text, const char *format, ...)
+double read_number(const char *format, ...)
 {
-	__freed char *line = xasprintf("%s\n", text);
-	char path[PATH_SIZE];
+	__freed char *text = NULL;
 	va_list args;
-	int fd, err;
 
 	va_start(args, format);
-	vsnprintf(path, sizeof(path), format, args);
+	text = vread_attr(format, args);
 	va_end(args);
-	fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+	return parse_number(text);
+}
+
+int write_attr(const char *text, const char *path)
+{
+	char *line = xasprintf("%s\n", text);
+	int err, fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+
 	if (fd < 0)
 		return -errno;
 	err = write(fd, line, strlen(line)) < 0 ? -errno : 0;
@@ -71,69 +66,93 @@ int write_attr(const char *text, const char *format, ...)
 
 bool exists(const char *format, ...)
 {
-	char path[PATH_SIZE];
+	__freed char *path = NULL;
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(path, sizeof(path), format, args);
+	path = xvasprintf(format, args);
 	va_end(args);
 	return !access(path, F_OK);
 }
 
-/* The caller passes @found to globfree(), even if it is empty. */
-void find_paths(glob_t *found, const char *format, ...)
+/* NULL if there is none. */
+const struct stat *file_status(const char *path)
 {
-	char pattern[PATH_SIZE];
+	struct stat *status = NEW(struct stat);
+
+	return stat(path, status) ? NULL : status;
+}
+
+/* Empty if it is not a symlink. */
+char *read_link(const char *path)
+{
+	char *target = xcalloc(PATH_SIZE, 1);
+
+	return readlink(path, target, PATH_SIZE - 1) < 0 ? "" : target;
+}
+
+char **find_paths(const char *format, ...)
+{
+	char *patterns, *pattern, **paths;
+	glob_t found = { 0 };
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(pattern, sizeof(pattern), format, args);
+	patterns = xvasprintf(format, args);
 	va_end(args);
-	memset(found, 0, sizeof(*found));
-	glob(pattern, 0, NULL, found);
+	while ((pattern = strsep(&patterns, " ")))
+		glob(pattern, found.gl_pathc ? GLOB_APPEND : 0, NULL, &found);
+	paths = xcalloc(found.gl_pathc + 1, sizeof(*paths));
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		paths[i] = xstrdup(found.gl_pathv[i]);
+	return paths;
 }
 
-int read_stream(int fd, char **text, int limit)
+/* A negative @fd is the errno of opening it. */
+char *read_stream(int fd, int limit, int *len)
 {
-	FILE *copy = xmemstream(text);
-	int len = 0, total = 0;
-	char block[4096];
+	int got = fd, total = 0;
+	char *text = NULL;
 
-	while (total <= limit && (len = read(fd, block, sizeof(block))) > 0)
-		total += fwrite(block, 1, len, copy);
-	total = len < 0 ? -errno : total > limit ? -EFBIG : total;
-	fclose(copy);
-	if (total < 0)
-		**text = '\0';
-	return total;
-}
-
-int read_file(const char *path, char **text, int limit)
-{
-	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY), len = -errno;
-
-	if (fd < 0) {
-		*text = xstrdup("");
-		return len;
+	while (got >= 0) {
+		text = xrealloc(text, total + ATTR_SIZE, 1);
+		got = read(fd, text + total, ATTR_SIZE - 1);
+		if (!got)
+			break;
+		total += got;
+		got = got < 0 ? -errno : total > limit ? -EFBIG : 0;
 	}
-	len = read_stream(fd, text, limit);
-	close(fd);
-	return len;
+	if (len)
+		*len = got ?: total;
+	total = got ? 0 : total;
+	text = xrealloc(text, total + 1, 1);
+	text[total] = '\0';
+	return text;
+}
+
+char *read_file(const char *path, int limit, int *len)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+	char *text = read_stream(fd < 0 ? -errno : fd, limit, len);
+
+	if (fd >= 0)
+		close(fd);
+	return text;
 }
 
 /* Gives @fd the text, and the owner and mode of @path if that exists. */
 static int fill_replacement(int fd, const char *path, const char *text)
 {
-	struct stat old = { .st_mode = 0644 };
+	const struct stat *old = file_status(path);
 
-	if (!stat(path, &old)) {
-		if (!S_ISREG(old.st_mode))
+	if (old) {
+		if (!S_ISREG(old->st_mode))
 			return -EINVAL;
 		/* Some file systems have no owners. */
-		if (fchown(fd, old.st_uid, old.st_gid) && errno != EPERM)
+		if (fchown(fd, old->st_uid, old->st_gid) && errno != EPERM)
 			return -errno;
 	}
-	if (fchmod(fd, old.st_mode & 0777) && errno != EPERM)
+	if (fchmod(fd, old ? old->st_mode & 0777 : 0644) && errno != EPERM)
 		return -errno;
 	return dprintf(fd, "%s", text) < 0 || fsync(fd) ? -errno : 0;
 }
@@ -151,8 +170,8 @@ static void sync_directory(char *path)
 /* After a power cut the file is either the old one or the new. A symlink stays one. */
 int replace_file(const char *path, const char *text)
 {
-	__freed char *target = realpath(path, NULL) ?: xstrdup(path);
-	__freed char *temporary = xasprintf("%s.XXXXXX", target);
+	const char *target = realpath(path, xcalloc(PATH_MAX, 1)) ?: path;
+	char *temporary = xasprintf("%s.XXXXXX", target);
 	int err, fd = mkstemp(temporary);
 
 	if (fd < 0)

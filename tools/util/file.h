@@ -2,7 +2,7 @@
 #ifndef SOEKRISCTL_FILE_H
 #define SOEKRISCTL_FILE_H
 
-#include <glob.h>
+#include <sys/stat.h>
 
 #include "util/util.h"
 
@@ -11,20 +11,25 @@
 #define PATH_SIZE 512
 
 /*
- * Small files, named by a format. read_attr() trims the text, and leaves it
- * empty on failure. read_number() gives -1 for anything but a natural number.
+ * Small files, whose text is trimmed. On failure try_attr() gives NULL, and read_attr()
+ * an empty string. read_number() gives -1 for anything but a natural number.
  */
-__printf(3, 4) bool read_attr(char *text, size_t size, const char *format, ...);
-__printf(1, 2) long long read_number(const char *format, ...);
-__printf(2, 3) int write_attr(const char *text, const char *format, ...);
+char *try_attr(const char *path);
+__printf(1, 2) char *read_attr(const char *format, ...);
+__printf(1, 2) double read_number(const char *format, ...);
 __printf(1, 2) bool exists(const char *format, ...);
-__printf(2, 3) void find_paths(glob_t *found, const char *format, ...);
+const struct stat *file_status(const char *path);
+char *read_link(const char *path);
 
-/* These return the length or a negative errno, and a string to free either way. */
-int read_stream(int fd, char **text, int limit);
-int read_file(const char *path, char **text, int limit);
+/* The patterns are separated by spaces. NULL ends the result. */
+__printf(1, 2) char **find_paths(const char *format, ...);
 
-/* This and write_attr() return 0 or a negative errno. */
+/* On failure the text is empty. *@len, which may be NULL, gets the length or a negative errno. */
+char *read_stream(int fd, int limit, int *len);
+char *read_file(const char *path, int limit, int *len);
+
+/* These return 0 or a negative errno. */
+int write_attr(const char *text, const char *path);
 int replace_file(const char *path, const char *text);
 
 #endif

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Frequencies: sets of them, and their spelling. No floating point, so all of it is exact. */
+/* Frequencies: sets of them, and their spelling, which is exact. */
 
 #include <ctype.h>
 
 #include "util/freq.h"
 
+#define LIST_WIDTH 464
 #define BLANKS " \t"
 #define SEPARATORS BLANKS ",;"
 
@@ -16,6 +17,16 @@ struct typed {
 	bool has_unit;
 	int exponent; /* of ten, from the unit to kHz */
 };
+
+struct freqs *freqs_new(void)
+{
+	return NEW(struct freqs);
+}
+
+struct freqs *freqs_copy(const struct freqs *freqs)
+{
+	return xmemdup(freqs, sizeof(*freqs));
+}
 
 bool freqs_has(const struct freqs *freqs, unsigned int khz)
 {
@@ -52,19 +63,20 @@ unsigned int freqs_top(const struct freqs *freqs)
 	return freqs->count ? freqs->khz[freqs->count - 1] : 0;
 }
 
-/* Adds the kernel's list to @freqs. */
-void freqs_from_sysfs(struct freqs *freqs, const char *text)
+struct freqs *freqs_from_sysfs(const char *text)
 {
+	struct freqs *freqs = freqs_new();
+
 	while (*(text += strcspn(text, DIGITS))) {
-		unsigned long long khz = strtoull(text, NULL, 10);
+		unsigned long khz = strtoul(text, NULL, 10);
 
 		if (khz && khz <= INT32_MAX)
 			freqs_add(freqs, khz);
 		text += strspn(text, DIGITS);
 	}
+	return freqs;
 }
 
-/* The result is to be freed. */
 char *freqs_to_sysfs(const struct freqs *freqs)
 {
 	char *text = xstrdup("");
@@ -74,31 +86,22 @@ char *freqs_to_sysfs(const struct freqs *freqs)
 	return text;
 }
 
-struct number_text freq_format(unsigned int khz)
+/* Ten digits are all that an unsigned int has. */
+char *freq_format(unsigned int khz)
 {
-	struct number_text out;
-	int len = snprintf(out.text, sizeof(out.text), "%u.%03u", khz / 1000, khz % 1000);
-
-	while (out.text[len - 1] == '0')
-		len--;
-	out.text[len - (out.text[len - 1] == '.')] = '\0';
-	return out;
+	return xasprintf("%.10g", khz / 1000.0);
 }
 
-struct freqs_text freqs_format(const struct freqs *freqs)
+char *freqs_format(const struct freqs *freqs)
 {
-	struct freqs_text out;
-	char *end = out.text;
+	char *text = xstrdup("");
 
 	for (unsigned int i = 0; i < freqs->count; i++) {
-		if (end + 3 * sizeof(struct number_text) > out.text + sizeof(out.text)) {
-			end += sprintf(end, "... %s ", MHZ(freqs_top(freqs)));
-			break;
-		}
-		end += sprintf(end, "%s ", MHZ(freqs->khz[i]));
+		if (strlen(text) > LIST_WIDTH)
+			return appended(text, "... %s MHz", MHZ(freqs_top(freqs)));
+		append(&text, "%s ", MHZ(freqs->khz[i]));
 	}
-	sprintf(end, freqs->count ? "MHz" : "none");
-	return out;
+	return appended(text, freqs->count ? "MHz" : "none");
 }
 
 /* Takes the unit at @number->end, if there is one. */
@@ -178,7 +181,7 @@ static void suggest_unit(const struct typed *number, char **why)
 		if (!exact || !plausible(khz))
 			continue;
 		if (exponents[i] == 6)
-			append(why, "; did you mean %sGHz?", MHZ(khz / 1000));
+			append(why, "; did you mean %sGHz?", MHZ((unsigned int)khz / 1000));
 		else
 			append(why, "; did you mean %sMHz?", MHZ(khz));
 		return;
@@ -249,7 +252,7 @@ bool freq_parse(const char *text, unsigned int *khz, char **why)
 
 bool freqs_parse(const char *text, struct freqs *freqs, char **why)
 {
-	struct freqs list = { 0 };
+	__freed struct freqs *list = freqs_new();
 	unsigned int khz;
 
 	if (means_none(text + strspn(text, BLANKS)))
@@ -257,12 +260,12 @@ bool freqs_parse(const char *text, struct freqs *freqs, char **why)
 	while (*(text += strspn(text, SEPARATORS))) {
 		if (!parse_one(&text, &khz, why))
 			return false;
-		freqs_add(&list, khz);
-		if (list.count > MAX_SKIPS) {
+		freqs_add(list, khz);
+		if (list->count > MAX_SKIPS) {
 			append(why, "more than %d frequencies", MAX_SKIPS);
 			return false;
 		}
 	}
-	*freqs = list;
+	*freqs = *list;
 	return true;
 }

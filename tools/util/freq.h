@@ -16,24 +16,22 @@ struct freqs {
 	unsigned int khz[512];
 };
 
-struct freqs_text {
-	char text[512];
-};
-
+struct freqs *freqs_new(void);
+struct freqs *freqs_copy(const struct freqs *freqs);
 bool freqs_has(const struct freqs *freqs, unsigned int khz);
 bool freqs_equal(const struct freqs *a, const struct freqs *b);
 void freqs_add(struct freqs *freqs, unsigned int khz);
 void freqs_merge(struct freqs *freqs, const struct freqs *more);
 unsigned int freqs_top(const struct freqs *freqs);
-void freqs_from_sysfs(struct freqs *freqs, const char *text);
+struct freqs *freqs_from_sysfs(const char *text);
 char *freqs_to_sysfs(const struct freqs *freqs);
 
-struct number_text freq_format(unsigned int khz);
-struct freqs_text freqs_format(const struct freqs *freqs);
+char *freq_format(unsigned int khz);
+char *freqs_format(const struct freqs *freqs);
 
 /* Exact, as "437.5"; and as "384 437.5 MHz" or "none". */
-#define MHZ(khz) (freq_format(khz).text)
-#define MHZ_LIST(freqs) (freqs_format(freqs).text)
+#define MHZ(khz) freq_format(khz)
+#define MHZ_LIST(freqs) freqs_format(freqs)
 
 /*
  * What people type. "none" and "0" are a limit of 0, and an empty list. On

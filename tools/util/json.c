@@ -48,15 +48,51 @@ static void begin(const char *key)
 	}
 }
 
-void json_open(const char *key, char bracket)
+static void put_number(double value, int decimals, bool known)
 {
-	begin(key);
-	putchar(bracket);
-	depth++;
-	first = true;
+	printf(known && __builtin_isfinite(value) ? "%.*f" : "null", decimals, value);
 }
 
-void json_close(char bracket)
+static void put_freqs(const struct freqs *freqs)
+{
+	putchar('[');
+	for (unsigned int i = 0; i < freqs->count; i++)
+		printf(i ? ", %u" : "%u", freqs->khz[i]);
+	putchar(']');
+}
+
+static void put_value(const char *word, va_list *args)
+{
+	bool plain = !strchr(word, '?');
+	const char *text;
+	double value;
+	int decimals;
+
+	if (*word != '%') {
+		fputs(word, stdout);
+		first = !word[1];
+		depth += first;
+	} else if (word[1] == 's') {
+		text = va_arg(*args, const char *);
+		if (text && *text)
+			quote(text);
+		else
+			fputs("null", stdout);
+	} else if (word[1] == 'c') {
+		fputs(va_arg(*args, int) ? "true" : "false", stdout);
+	} else if (word[1] == 'p') {
+		put_freqs(va_arg(*args, const struct freqs *));
+	} else if (word[1] == '.') {
+		decimals = word[2] == '*' ? va_arg(*args, int) : word[2] - '0';
+		value = va_arg(*args, double);
+		put_number(value, decimals, plain || value >= 0);
+	} else {
+		value = word[1] == 'd' ? (double)va_arg(*args, int) : va_arg(*args, unsigned int);
+		put_number(value, 0, plain || value);
+	}
+}
+
+static void end(char bracket)
 {
 	depth--;
 	if (!first)
@@ -67,49 +103,21 @@ void json_close(char bracket)
 		putchar('\n');
 }
 
-void json_null(const char *key)
+void json(const char *format, ...)
 {
-	begin(key);
-	fputs("null", stdout);
-}
+	char *words = xstrdup(format), *word;
+	va_list args;
 
-void json_bool(const char *key, bool value)
-{
-	begin(key);
-	fputs(value ? "true" : "false", stdout);
-}
+	va_start(args, format);
+	while ((word = strsep(&words, " "))) {
+		const char *key = strchr(word, '=') ? strsep(&word, "=") : NULL;
 
-/* An empty string is unknown, so null. */
-void json_string(const char *key, const char *value)
-{
-	if (!value || !*value) {
-		json_null(key);
-		return;
+		if (*word == '}' || *word == ']') {
+			end(*word);
+		} else {
+			begin(key && *key == '%' ? va_arg(args, const char *) : key);
+			put_value(word, &args);
+		}
 	}
-	begin(key);
-	quote(value);
-}
-
-void json_number(const char *key, double value, int decimals)
-{
-	json_optional(key, true, value, decimals);
-}
-
-void json_optional(const char *key, bool known, double value, int decimals)
-{
-	if (!known || !__builtin_isfinite(value)) {
-		json_null(key);
-		return;
-	}
-	begin(key);
-	printf("%.*f", decimals, value);
-}
-
-void json_freqs(const char *key, const struct freqs *freqs)
-{
-	begin(key);
-	putchar('[');
-	for (unsigned int i = 0; i < freqs->count; i++)
-		printf("%s%u", i ? ", " : "", freqs->khz[i]);
-	putchar(']');
+	va_end(args);
 }

@@ -4,15 +4,19 @@
 
 #include "util/freq.h"
 
-/* Writes to standard output. @key is NULL inside an array, and for the document. */
+/*
+ * Writes the next part of a document to standard output. Each word of @format is a closing
+ * bracket, or a value after its "KEY=", if it is in an object. KEY may be %s. The values are:
+ *
+ *	{ [		opens an object or an array
+ *	null
+ *	%s		a string; an empty one is unknown, so null
+ *	%c		true or false
+ *	%p		a struct freqs
+ *	%d %u		a whole number; with a '?' after it, 0 is null
+ *	%.2f %.*f	a figure, or null if it is UNKNOWN; with a '?', if it is negative too
+ */
+__printf(1, 2) void json(const char *format, ...);
 void json_set_one_line(bool on);
-void json_open(const char *key, char bracket);
-void json_close(char bracket);
-void json_null(const char *key);
-void json_bool(const char *key, bool value);
-void json_string(const char *key, const char *value);
-void json_number(const char *key, double value, int decimals);
-void json_optional(const char *key, bool known, double value, int decimals);
-void json_freqs(const char *key, const struct freqs *freqs);
 
 #endif

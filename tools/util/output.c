@@ -69,18 +69,13 @@ void print_part(enum colour ink, const char *format, ...)
 }
 
 /* Wrapped on a terminal; one line elsewhere, for grep. */
-void print_paragraph(enum colour ink, const char *label, const char *format, ...)
+void print_paragraph(enum colour ink, const char *label, const char *text)
 {
 	bool wrap = isatty(STDOUT_FILENO);
 	int column = LABEL_WIDTH - 1;
-	char *whole, *text;
-	va_list args;
 
-	va_start(args, format);
-	whole = xvasprintf(format, args);
-	va_end(args);
 	print_part(ink, "%-*s", column, label);
-	for (text = whole; *(text += strspn(text, " "));) {
+	while (*(text += strspn(text, " "))) {
 		int len = strcspn(text, " ");
 
 		if (wrap && column >= LABEL_WIDTH && column + 1 + len > PARAGRAPH_WIDTH) {
@@ -92,27 +87,48 @@ void print_paragraph(enum colour ink, const char *label, const char *format, ...
 		text += len;
 	}
 	putchar('\n');
-	free(whole);
 }
 
-int tell(int code, struct origin at, bool warning, const char *format, ...)
+static __printf(4, 0) int vtell(int code, const char *name, unsigned int line, const char *format,
+				va_list args)
 {
-	va_list args;
-
 	progress_clear();
 	fflush(stdout);
 	fputs("soekrisctl: ", stderr);
-	if (at.name) {
-		put_text(stderr, PLAIN, at.name);
-		fprintf(stderr, at.line ? ":%u: " : ": ", at.line);
+	if (name) {
+		put_text(stderr, PLAIN, name);
+		fprintf(stderr, line ? ":%u: " : ": ", line);
 	}
-	if (warning)
+	if (code == WARNING)
 		put_text(stderr, YELLOW, "warning: ");
-	va_start(args, format);
 	put_format(stderr, PLAIN, format, args);
-	va_end(args);
 	fputc('\n', stderr);
+	return code == WARNING ? EXIT_OK : code;
+}
+
+int fail(int code, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	code = vtell(code, NULL, 0, format, args);
+	va_end(args);
 	return code;
+}
+
+int tell(int code, struct origin at, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	code = vtell(code, at.name, at.line, format, args);
+	va_end(args);
+	return code;
+}
+
+int cannot_write(const char *path, int err)
+{
+	return fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(err));
 }
 
 /* On a screen each step replaces the last; elsewhere it is a line. */

@@ -24,17 +24,20 @@ struct origin {
  */
 __printf(1, 2) void print_line(const char *format, ...);
 __printf(2, 3) void print_part(enum colour ink, const char *format, ...);
-__printf(3, 4) void print_paragraph(enum colour ink, const char *label, const char *format, ...);
+void print_paragraph(enum colour ink, const char *label, const char *text);
 
-/* To standard error. Returns @code. */
-__printf(4, 5) int tell(int code, struct origin at, bool warning, const char *format, ...);
+/* To standard error. These return @code, but EXIT_OK for a WARNING. */
+#define WARNING 255
+__printf(2, 3) int fail(int code, const char *format, ...);
+__printf(3, 4) int tell(int code, struct origin at, const char *format, ...);
 
-#define NOWHERE ((struct origin){ NULL })
-#define fail(code, ...) tell(code, NOWHERE, false, __VA_ARGS__)
-#define fail_at(at, ...) tell(EXIT_INPUT, at, false, __VA_ARGS__)
-#define warn_user(...) tell(EXIT_OK, NOWHERE, true, __VA_ARGS__)
-#define warn_at(at, ...) tell(EXIT_OK, at, true, __VA_ARGS__)
-#define note_at(at, ...) tell(EXIT_OK, at, false, __VA_ARGS__)
+int cannot_write(const char *path, int err);
+
+#define warn_user(...) fail(WARNING, __VA_ARGS__)
+#define note_user(...) fail(EXIT_OK, __VA_ARGS__)
+#define fail_at(at, ...) tell(EXIT_INPUT, at, __VA_ARGS__)
+#define warn_at(at, ...) tell(WARNING, at, __VA_ARGS__)
+#define note_at(at, ...) tell(EXIT_OK, at, __VA_ARGS__)
 
 __printf(1, 2) void progress(const char *format, ...);
 void progress_clear(void);

@@ -27,19 +27,19 @@ struct shell_place {
 struct shell {
 	struct shell_place next;
 	char *heredoc; /* the line that ends the one which is about to start */
-	struct variable variables[SHELL_VARIABLES];
 	size_t count;
+	struct variable variables[SHELL_VARIABLES];
 };
 
 /* One simple command, with its quotes removed and its variables expanded. */
 struct shell_command {
-	char *words[SHELL_WORDS + 1]; /* ended by NULL */
 	size_t count;
 	unsigned int line;
 	char *target; /* of the redirection of standard output, or NULL */
 	char end; /* one of "\n;|()", or '&' for both && and || */
 	bool unsure; /* as one of its variables is */
 	bool open_quote;
+	char *words[SHELL_WORDS + 1]; /* ended by NULL */
 };
 
 struct variable *shell_assign(struct shell *shell, const char *name, const char *value);

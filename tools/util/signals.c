@@ -6,22 +6,21 @@
 
 #include "util/signals.h"
 
-static sigset_t fatal, saved;
+static sigset_t fatal, ended, saved;
 static int caught;
 
 void signals_hold(void)
 {
-	static const int harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
-					SIGTSTP, SIGTTIN, SIGTTOU };
-	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
-	struct sigaction action;
-	sigset_t all;
+	static const char harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
+					 SIGTSTP, SIGTTIN, SIGTTOU };
+	static const char unless_ignored[] = { SIGHUP, SIGPIPE };
+	static struct sigaction action;
 
 	/* Ctrl-Z is held too, or it could leave the clock pinned low. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &saved);
+	sigfillset(&fatal);
+	sigprocmask(SIG_BLOCK, &fatal, &saved);
 
-	fatal = all;
+	sigaddset(&ended, SIGCHLD);
 	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
 		sigdelset(&fatal, harmless[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++)
@@ -29,10 +28,23 @@ void signals_hold(void)
 			sigdelset(&fatal, unless_ignored[i]);
 }
 
-static void wait_for_signal(int64_t ns)
+static int take_signal(const sigset_t *set, double seconds)
 {
-	struct timespec timeout = { .tv_sec = ns / NSEC_PER_SEC, .tv_nsec = ns % NSEC_PER_SEC };
-	int number = caught ? caught : sigtimedwait(&fatal, NULL, &timeout);
+	struct timespec timeout = { .tv_sec = (long)seconds,
+				    .tv_nsec = (seconds - (long)seconds) * 1e9 };
+
+	return sigtimedwait(set, NULL, &timeout);
+}
+
+/* Returns at once if one has ended since the last call. */
+void wait_for_child(double seconds)
+{
+	take_signal(&ended, seconds > 0 ? seconds : 0);
+}
+
+static void wait_for_signal(double seconds)
+{
+	int number = caught ?: take_signal(&fatal, seconds);
 
 	if (number > 0)
 		caught = number;
@@ -45,13 +57,18 @@ bool interrupted(void)
 }
 
 /* Returns false if interrupted. */
-bool sleep_until(int64_t deadline_ns)
+bool sleep_until(double deadline)
 {
-	int64_t left;
+	double left;
 
-	while (!caught && (left = deadline_ns - now_ns()) > 0)
+	while (!caught && (left = deadline - time_now()) > 0)
 		wait_for_signal(left);
 	return !caught;
+}
+
+bool sleep_for(double seconds)
+{
+	return sleep_until(time_now() + seconds);
 }
 
 /* Does not return if interrupted: the shell should see the signal. */

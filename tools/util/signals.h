@@ -6,7 +6,9 @@
 
 void signals_hold(void);
 bool interrupted(void);
-bool sleep_until(int64_t deadline_ns);
+bool sleep_until(double deadline);
+bool sleep_for(double seconds);
+void wait_for_child(double seconds);
 void signals_release(void);
 
 #endif

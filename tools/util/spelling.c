@@ -16,7 +16,7 @@ static unsigned int least(unsigned int a, unsigned int b)
 static unsigned int slips(const char *a, const char *b)
 {
 	size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST);
-	unsigned int cost[LONGEST + 1][LONGEST + 1];
+	static unsigned char cost[LONGEST + 1][LONGEST + 1];
 
 	for (size_t i = 0; i <= rows; i++) {
 		for (size_t j = 0; j <= columns; j++) {
@@ -50,7 +50,7 @@ static bool is_near(const char *typed, const char *name)
 /* @names are in lower case. Returns NULL if none is near. */
 const char *near_name(const char *typed, const char *const *names, size_t count)
 {
-	char lower[LONGEST + 1] = "";
+	char *lower = xcalloc(LONGEST + 1, 1);
 	const char *best = NULL;
 
 	for (size_t i = 0; i < LONGEST && typed[i]; i++)

@@ -19,23 +19,26 @@ int text_check(const char *name, const char *text, size_t len)
 }
 
 /* A @path of "-" is standard input. */
-int text_load(const char *path, bool may_be_missing, char **text)
+char *text_load(const char *path, bool may_be_missing)
 {
 	struct origin at = { path };
-	int len = strcmp(path, "-") ? read_file(path, text, TEXT_LIMIT) :
-				      read_stream(STDIN_FILENO, text, TEXT_LIMIT);
+	int len;
+	char *text = strcmp(path, "-") ? read_file(path, TEXT_LIMIT, &len) :
+					 read_stream(STDIN_FILENO, TEXT_LIMIT, &len);
 
+	if (len >= 0)
+		return text_check(path, text, len) ? NULL : text;
 	if (len == -ENOENT && may_be_missing)
-		return EXIT_OK;
-	if (len == -EFBIG)
-		return fail_at(at, "larger than 1 MiB, so not a configuration file");
-	return len < 0 ? fail_at(at, "%s", strerror(-len)) : text_check(path, *text, len);
+		return text;
+	fail_at(at, "%s",
+		len == -EFBIG ? "larger than 1 MiB, so not a configuration file" : strerror(-len));
+	return NULL;
 }
 
-/* Returns a copy, to be freed. */
+/* Returns a copy, which is never longer. */
 char *text_clean(const char *raw, size_t len)
 {
-	static const char *const swaps[][2] = {
+	static const char swaps[][2][4] = {
 		{ TEXT_BOM, "" },	  { "\xe2\x80\x8b", "" }, /* zero-width space */
 		{ "\xc2\xa0", " " }, /* no-break space */
 		{ "\xe2\x80\x89", " " }, /* thin space */
@@ -51,7 +54,8 @@ char *text_clean(const char *raw, size_t len)
 		while (i < ARRAY_SIZE(swaps) && !starts_with(raw, swaps[i][0]))
 			i++;
 		if (i < ARRAY_SIZE(swaps)) {
-			to = stpcpy(to, swaps[i][1]);
+			*to = *swaps[i][1];
+			to += !!*to;
 			raw += strlen(swaps[i][0]);
 		} else {
 			*to++ = *raw++;
@@ -64,7 +68,7 @@ bool lines_next(struct lines *lines)
 {
 	const char *end;
 
-	free(lines->clean);
+	xfree(lines->clean);
 	lines->clean = NULL;
 	if (!*lines->next)
 		return false;

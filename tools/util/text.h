@@ -18,11 +18,10 @@ struct lines {
 	char *clean;
 };
 
-/* These report their errors, and return an exit code. *@text is to be freed either way. */
-int text_load(const char *path, bool may_be_missing, char **text);
+/* These report their errors, and then return NULL, or an exit code. */
+char *text_load(const char *path, bool may_be_missing);
 int text_check(const char *name, const char *text, size_t len);
 
-/* Whoever leaves the walk before its end frees @lines->clean. */
 bool lines_next(struct lines *lines);
 char *text_clean(const char *raw, size_t len);
 

@@ -1,48 +1,36 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Memory, strings and time. */
+/* Strings and time. */
 
 #include <ctype.h>
 #include <limits.h>
+#include <poll.h>
 #include <time.h>
 #include <wchar.h>
 #include <wctype.h>
 
 #include "util/util.h"
 
-static void *allocated(void *memory)
-{
-	if (!memory) {
-		fputs("soekrisctl: out of memory\n", stderr);
-		exit(EXIT_FAILED);
-	}
-	return memory;
-}
-
-void free_pointer(void *address)
-{
-	free(*(void **)address);
-}
-
-void *xrealloc(void *old, size_t count, size_t size)
-{
-	return allocated(count < SIZE_MAX / size ? realloc(old, count * size + 1) : NULL);
-}
-
-void *xcalloc(size_t count, size_t size)
-{
-	return allocated(calloc(count ?: 1, size));
-}
+static char *stream_text;
 
 char *xstrdup(const char *text)
 {
-	return allocated(strdup(text));
+	return xmemdup(text, strlen(text) + 1);
+}
+
+/* Moves a string of libc's into the pool. */
+static char *adopt(char *text)
+{
+	char *copy = xstrdup(allocated(text));
+
+	free(text);
+	return copy;
 }
 
 char *xvasprintf(const char *format, va_list args)
 {
-	char *text;
+	static char *text;
 
-	return allocated(vasprintf(&text, format, args) < 0 ? NULL : text);
+	return adopt(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
 char *xasprintf(const char *format, ...)
@@ -56,34 +44,38 @@ char *xasprintf(const char *format, ...)
 	return text;
 }
 
-/* For a few pieces; xmemstream() is for many. *@text may be NULL. */
-void append(char **text, const char *format, ...)
+char *appended(char *text, const char *format, ...)
 {
-	char *old = *text, *more;
+	size_t len = text ? strlen(text) : 0, size;
 	va_list args;
+	char *more;
 
 	va_start(args, format);
 	more = xvasprintf(format, args);
 	va_end(args);
-	*text = xasprintf("%s%s", old ?: "", more);
-	free(old);
-	free(more);
+	size = strlen(more) + 1;
+	text = xrealloc(text, len + size, 1);
+	memcpy(text + len, more, size);
+	xfree(more);
+	return text;
 }
 
-/* What is written to it is in *@text after fclose(). */
-FILE *xmemstream(char **text)
+FILE *text_open(void)
 {
 	static size_t unused;
 
-	return allocated(open_memstream(text, &unused));
+	return allocated(open_memstream(&stream_text, &unused));
 }
 
-struct number_text uint_format(unsigned int value)
+char *text_close(FILE *stream)
 {
-	struct number_text out;
+	fclose(stream);
+	return adopt(stream_text);
+}
 
-	snprintf(out.text, sizeof(out.text), "%u", value);
-	return out;
+char *uint_format(unsigned int value)
+{
+	return xasprintf("%u", value);
 }
 
 /* Copies as much as fits. */
@@ -137,18 +129,45 @@ const char *file_name(const char *path)
 	return slash ? slash + 1 : path;
 }
 
-/* Decimal digits and nothing else. */
+void replace_char(char *text, char from, char to)
+{
+	while ((text = strchr(text, from)))
+		*text++ = to;
+}
+
+/* Decimal digits and nothing else, or -1. */
+double parse_number(const char *text)
+{
+	return *text && !text[strspn(text, DIGITS)] ? strtod(text, NULL) : -1;
+}
+
+bool is_uint(const char *text)
+{
+	return parse_number(text) >= 0 && parse_number(text) <= UINT_MAX;
+}
+
+/* 0 if it is not one. */
+unsigned int to_uint(const char *text)
+{
+	return is_uint(text) ? parse_number(text) : 0;
+}
+
 bool parse_uint(const char *text, unsigned int *value)
 {
-	unsigned long long number;
-
-	if (!*text || text[strspn(text, DIGITS)])
+	if (!is_uint(text))
 		return false;
-	number = strtoull(text, NULL, 10);
-	if (number > UINT_MAX)
-		return false;
-	*value = number;
+	*value = to_uint(text);
 	return true;
+}
+
+/* Of the numbers that @text starts with, those that have their bit in @columns. */
+double sum_columns(char *text, unsigned int columns)
+{
+	double sum = 0;
+
+	for (; columns; columns >>= 1)
+		sum += strtod(text, &text) * (columns & 1);
+	return sum;
 }
 
 /* The length of the character at @text, or 0 if it is not a printable one. */
@@ -160,17 +179,15 @@ size_t printable_length(const char *text)
 	return len > 0 && iswprint(wide) ? len : 0;
 }
 
-int64_t now_ns(void)
+double time_now(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return now.tv_sec * NSEC_PER_SEC + now.tv_nsec;
+	return now.tv_sec + now.tv_nsec / 1e9;
 }
 
 void sleep_ms(unsigned int ms)
 {
-	struct timespec time = { .tv_sec = ms / 1000, .tv_nsec = ms % 1000 * NSEC_PER_MSEC };
-
-	nanosleep(&time, NULL);
+	poll(NULL, 0, ms);
 }

@@ -10,56 +10,47 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "util/exit_code.h"
+#include "util/pool.h"
+
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
 #define DIGITS "0123456789"
 
-#define NSEC_PER_MSEC 1000000LL
-#define NSEC_PER_SEC 1000000000LL
-
-/* Scripts depend on these; soekrisctl(8) lists them. */
-enum exit_code {
-	EXIT_OK,
-	EXIT_FINDING,
-	EXIT_INPUT,
-	EXIT_NO_ROOT,
-	EXIT_NO_CPUFREQ,
-	EXIT_NO_MODULE,
-	EXIT_NO_GOVERNORS,
-	EXIT_FAILED,
-};
-
-/* For a pointer that is freed when it goes out of scope. */
-#define __freed __attribute__((__cleanup__(free_pointer)))
-
-void free_pointer(void *address);
-
-/* These end the program when memory runs out. */
-void *xrealloc(void *old, size_t count, size_t size);
-void *xcalloc(size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 __printf(1, 2) char *xasprintf(const char *format, ...);
-__printf(2, 3) void append(char **text, const char *format, ...);
-FILE *xmemstream(char **text);
+__printf(2, 3) char *appended(char *text, const char *format, ...);
 
-/* Returned by value, so that it needs no buffer. */
-struct number_text {
-	char text[16];
-};
+/* For a few pieces. *@text may be NULL. As a macro, it lets that stay in a register. */
+#define append(text, ...)                             \
+	({                                            \
+		char **__to = (text);                 \
+		*__to = appended(*__to, __VA_ARGS__); \
+	})
 
-struct number_text uint_format(unsigned int value);
+/* For many pieces, and one text at a time. */
+FILE *text_open(void);
+char *text_close(FILE *stream);
+
+char *uint_format(unsigned int value);
 void copy_string(char *to, size_t size, const char *from);
 bool starts_with(const char *text, const char *prefix);
 bool starts_with_any_case(const char *text, const char *prefix);
 bool has_word(const char *list, const char *word);
 char *trim(char *text);
 const char *file_name(const char *path);
+void replace_char(char *text, char from, char to);
+double parse_number(const char *text);
+double sum_columns(char *text, unsigned int columns);
+bool is_uint(const char *text);
+unsigned int to_uint(const char *text);
 bool parse_uint(const char *text, unsigned int *value);
 size_t printable_length(const char *text);
 
-int64_t now_ns(void);
+/* Every time is in seconds. */
+double time_now(void);
 void sleep_ms(unsigned int ms);
 
 #endif
