@@ -178,8 +178,8 @@ static bool fall_paid(const struct soekris_rule *rule, const struct soekris_sett
 
 static void judge_fall(struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	/* Light load gets a warning first: a daemon's jobs may follow each other by chance. */
-	bool warning = !rule->bar_khz && light(rule, set);
+	/* Jobs may follow each other by chance. Only proven heavy load gets no warning. */
+	bool warning = !rule->bar_khz && (light(rule, set) || rule->span_us < PAID_US);
 
 	if (!fall_paid(rule, set)) {
 		rule->bar_khz = max(rule->bar_khz,
