@@ -143,18 +143,18 @@ test_there_is_no_hook_while_no_policy_is_ours() {
 }
 
 test_stray_packets_cost_no_interrupt() {
-	local before own
+	local before idle
 
 	stay_on 0
-	before=$(interrupts 1)
-	packets 1 100 0:0 1p:50
-	own=$(($(interrupts 1) - before))
 	start
 	sleep 1
 	before=$(interrupts 1)
+	packets 1 1 0:5000
+	idle=$(($(interrupts 1) - before))
+	before=$(interrupts 1)
 	watch packets 1 100 0:0 1p:50
-	# The watchdog may look in twice a second.
-	expect "interrupts for 100 packets" $(($(interrupts 1) - before)) -le $((own + 40))
+	# Each has its own, and what an idle kernel does varies. A look at each would add 200.
+	expect "interrupts for 100 packets" $(($(interrupts 1) - before)) -le $((idle + 100 + 50))
 	expect "switches" "$(writes 1)" ""
 }
 
