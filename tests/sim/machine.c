@@ -16,7 +16,7 @@
 #define NAPI_WEIGHT 64
 #define NONE MAX_TASKS
 #define NEVER INFINITY
-#define CLOSE_US 1e-6
+#define CLOSE_US 0.000001
 
 struct task {
 	size_t step;
