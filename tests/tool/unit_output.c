@@ -26,7 +26,7 @@ static void test_json_is_valid_whatever_the_bytes(void)
 static void test_json_has_every_kind_of_value(void)
 {
 	json_set_one_line(true);
-	json("{ %s=%c a=%s b=null c=%p }", "%d =", true, "", freqs_from_sysfs("2 1"));
+	json("{ %s=%i a=%s b=null c=%p }", "%d =", true, "", freqs_from_sysfs("2 1"));
 	CHECK(!strcmp(printed(), "{\"%d =\": true,\"a\": null,\"b\": null,\"c\": [1, 2]}\n"));
 	json("[ %d %u %u? %u %.*f %.0f? %.0f? ]", -1, 0, 0, UINT32_MAX, 3, -0.5, -1.0, 0.0);
 	CHECK(!strcmp(printed(), "[-1,0,null,4294967295,-0.500,null,0]\n"));

@@ -59,10 +59,10 @@ void look_print_json(const struct look *look)
 {
 	const struct soekris_board *board = look->board;
 
-	json("{ version=%s module_loaded=%c module_installed=%c module_version=%s", VERSION,
+	json("{ version=%s module_loaded=%i module_installed=%i module_version=%s", VERSION,
 	     look->loaded, module_installed(), look->version);
 	if (board)
-		json("board={ name=%s skip_khz=%p reason=%s source=%s fragile=%c }", board->name,
+		json("board={ name=%s skip_khz=%p reason=%s source=%s fragile=%i }", board->name,
 		     look->board_skips, board->reason, board->source, !!board->fragile_source);
 	else
 		json("board=null");

@@ -68,7 +68,7 @@ static void json_machine(void)
 	struct utsname *system = NEW(struct utsname);
 
 	uname(system);
-	json("machine={ kernel=%s architecture=%s cpu=%s model=%s compatible=%s virtual=%c }",
+	json("machine={ kernel=%s architecture=%s cpu=%s model=%s compatible=%s virtual=%i }",
 	     system->release, system->machine, cpuinfo_field("model name"), board_model(),
 	     board_compatible(), is_virtual_machine());
 }
@@ -79,7 +79,7 @@ static void json_governors(const struct trial *trial)
 	     setup++) {
 		char *rest = xstrdup(setup->settings ?: ""), *line;
 
-		json("{ name=%s old=%c left_out=%s settings={", setup->name, setup->old,
+		json("{ name=%s old=%i left_out=%s settings={", setup->name, setup->old,
 		     setup->left_out);
 		while ((line = strsep(&rest, "\n"))) {
 			const char *name = strsep(&line, "=");
@@ -116,5 +116,5 @@ void trial_print_json(const struct trial *trial)
 	json_policies(trial);
 	json("] governors=[");
 	json_governors(trial);
-	json("] energy_source=%s throttled=%c", trial->meter.source, trial->throttled);
+	json("] energy_source=%s throttled=%i", trial->meter.source, trial->throttled);
 }

@@ -78,7 +78,7 @@ static void put_value(const char *word, va_list *args)
 			quote(text);
 		else
 			fputs("null", stdout);
-	} else if (word[1] == 'c') {
+	} else if (word[1] == 'i') {
 		fputs(va_arg(*args, int) ? "true" : "false", stdout);
 	} else if (word[1] == 'p') {
 		put_freqs(va_arg(*args, const struct freqs *));

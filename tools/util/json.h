@@ -11,7 +11,7 @@
  *	{ [		opens an object or an array
  *	null
  *	%s		a string; an empty one is unknown, so null
- *	%c		true or false
+ *	%i		true or false
  *	%p		a struct freqs
  *	%d %u		a whole number; with a '?' after it, 0 is null
  *	%.2f %.*f	a figure, or null if it is UNKNOWN; with a '?', if it is negative too
