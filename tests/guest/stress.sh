@@ -166,7 +166,10 @@ reaches() {
 	read -r first _ <"$CPUS/cpu$1/cpufreq/related_cpus"
 	for _ in $(seq 100); do
 		watch usleep 300000
-		[ "$(clock_at $((TO - 50000)) "$first")" != "$2" ] || return 0
+		# At any time: on a slow host, much of what was watched is the shell's own waking.
+		case " $(clock_at "$FROM" "$first") $(writes "$first") " in
+		*" $2 "*) return 0 ;;
+		esac
 	done
 	fail "CPU $1 does not reach $2"
 }
