@@ -81,8 +81,11 @@ test_the_cpu_that_drives_the_device_is_seen_when_rps_steers_all_away() {
 	start
 	ifconfig nic0 up
 	echo 1 >/sys/class/net/nic0/queues/rx-0/rps_cpus
-	# The other CPU is handed its packets only at the end of a round.
-	surge_is_caught 18
+	stay_on 0
+	sleep 1
+	# It saturates the floor, but not so that ksoftirqd wakes. The watchdog may see one of them.
+	watch packets 1 6 0:400 19:30
+	expect "rises for six spells" "$(writes 1 | grep -o "$(highest 1)" | wc -l)" -ge 5
 }
 
 # An interrupt may let a round go first, so not every time. Otherwise it would be never.
@@ -152,9 +155,9 @@ test_stray_packets_cost_no_interrupt() {
 	packets 1 1 0:5000
 	idle=$(($(interrupts 1) - before))
 	before=$(interrupts 1)
-	watch packets 1 100 0:0 1p:50
-	# Each has its own, and what an idle kernel does varies. A look at each would add 200.
-	expect "interrupts for 100 packets" $(($(interrupts 1) - before)) -le $((idle + 100 + 50))
+	watch packets 1 400 0:0 1p:12
+	# Each has its own, and what an idle kernel does varies. A look at each would add 400 or more.
+	expect "interrupts for 400 packets" $(($(interrupts 1) - before)) -le $((idle + 400 + 150))
 	expect "switches" "$(writes 1)" ""
 }
 
