@@ -17,8 +17,11 @@ test_a_failed_switch_is_retried_until_it_takes() {
 
 test_a_failed_fall_is_retried_after_the_sampler_has_parked() {
 	driver
+	spin 1
 	take_over
+	usleep 50000
 	fault fail=$FOREVER
+	stop_background
 	expect "the clock while switches fail" "$(clock_after 2000)" $TOP
 	fault fail=0
 	expect "the clock once they work" "$(clock_after 4000)" $FLOOR
@@ -125,7 +128,8 @@ test_a_cap_that_fails_at_first_is_retried_soon() {
 	driver
 	take_over
 	fault fail=$FOREVER
-	sleep 200
+	# The next try is half a minute away by then.
+	sleep 170
 	limit max 800000 $VICTIM
 	fault fail=0
 	expect "the clock 2 s after the cap" "$(clock_after 2000)" -le 800000
