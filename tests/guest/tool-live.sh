@@ -41,7 +41,7 @@ test_live_finds_no_difference_between_two_runs_of_performance() {
 	expect "pings to the host" $(($(received wan) - before)) -gt 300
 	json_has the_same_governor_twice_is_alike_in_every_figure "$REPORT"'
 		($d["performance against old"] | .lower + .higher) == [] and
-		any($d["soekris against old"].lower[]; . == "mean_clock_khz") and
+		$s.soekris.mean_clock_khz < $s.old.mean_clock_khz and
 		$s.old.mean_clock_khz == 1725000 and $s.old.switches_per_s == 0 and
 		$s.soekris.switches_per_s > 1 and $s.soekris.pings_lost == 0 and
 		.rounds == 8 and (.seconds | . >= 12 and . < 13) and
