@@ -126,6 +126,7 @@ int soekris_worker_init(struct soekris_policy *sp)
 	/* A new thread resets its own affinity. Let it, before we set ours. */
 	kthread_flush_worker(worker);
 	sp->worker = worker;
+	/* As a deadline task it would give back bandwidth that it never took, if it had to move. */
 	soekris_worker_confine(sp);
 
 	/* Should this fail it stays at FIFO 50, and moves aside for a higher priority. */
