@@ -28,16 +28,15 @@ test_why_names_the_task_that_holds_the_clock_up() {
 	says "^policy1: at the top [56]% of the last minute, mostly for ffmpeg\.$"
 }
 
-# The emulated NIC hands no packets to the stack, so the module may call its load either.
 test_why_names_packet_load() {
 	stay_on 0
 	start
 	packets 1 1 90:1000
 	ctl 0 why --json
 	json_has why_json_has_each_switch_and_a_summary '
-		(.policies[1] | (.mostly | (.cause | IN("packets", "softirq")) and .task == null) and
+		(.policies[1] | (.mostly | .cause == "packets" and .task == null) and
 		 .top_khz == 1725000 and .top_percent > 50 and .seconds < 3) and
-		any(.switches[]; (.cause | IN("packets", "softirq")) and .cpu == 1 and .policy == 1 and
+		any(.switches[]; .cause == "packets" and .cpu == 1 and .policy == 1 and
 		    .to_khz == 1725000 and .pid == null and .took_us > 0 and .seconds_ago > 0.5) and
 		.switches[0].cause == "start"'
 }
