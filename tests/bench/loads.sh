@@ -196,15 +196,25 @@ network_up() {
 	nsenter -n/run/netns/wan flow sink &
 }
 
+# percentiles: note those of the microseconds on standard input.
+percentiles() {
+	sort -n | awk '{ us[NR] = $1 } END {
+		print "p50_us", us[int(NR * 0.5) + 1]
+		print "p99_us", us[int(NR * 0.99) + 1]
+	}' >>/tmp/figures
+}
+
+# transfers ADDRESS COUNT BYTES GAP: from lan, with a ping beside them.
+transfers() {
+	nsenter -F -n/run/netns/lan ping -i 0.01 "$1" >/tmp/ping &
+	program "$2" "$4" nsenter -F -n/run/netns/lan flow "$1" "$3"
+	kill -INT $!
+	wait $!
+	sed -n 's/.*time=\([0-9.]*\).*/\1/p' /tmp/ping | awk 'NR > 30 { print $1 * 1000 }' | percentiles
+}
+
 forward() {
 	network_up
 	iproute2 tc qdisc replace dev wan root cake bandwidth "$1mbit"
-	nsenter -F -n/run/netns/lan ping -i 0.01 10.0.2.2 >/tmp/ping &
-	program "$2" "$4" nsenter -F -n/run/netns/lan flow 10.0.2.2 "$3"
-	kill -INT $!
-	wait $!
-	sed -n 's/.*time=\([0-9.]*\).*/\1/p' /tmp/ping | sed 1,30d | sort -n | awk '{ ms[NR] = $1 } END {
-		print "p50_us", ms[int(NR * 0.5) + 1] * 1000
-		print "p99_us", ms[int(NR * 0.99) + 1] * 1000
-	}' >>/tmp/figures
+	transfers 10.0.2.2 "$2" "$3" "$4"
 }

@@ -11,19 +11,6 @@ bundled() {
 	LD_LIBRARY_PATH=/$name "/$name/ld-linux-armhf.so.3" "/$name/$name" "$@"
 }
 
-# The kernel spins for seconds to make its first random number, which no load should pay for.
-await_entropy() {
-	head -c 1 /dev/random >/dev/null
-}
-
-# percentiles: note those of the microseconds on standard input.
-percentiles() {
-	sort -n | awk '{ us[NR] = $1 } END {
-		print "p50_us", us[int(NR * 0.5) + 1]
-		print "p99_us", us[int(NR * 0.99) + 1]
-	}' >>/tmp/figures
-}
-
 # play MODEL DELAY_US: one run, whose logs are left in /tmp/rt-app. This returns failure if
 # rt-app does not end, as happens when it is stopped just as a thread is about to wait.
 play() {
@@ -90,7 +77,6 @@ note_frames() {
 rt_app() {
 	local try=0
 
-	await_entropy
 	until play "$1" $((300000 + (SEED * 3820 + try * 1300) % 10000)); do
 		try=$((try + 1))
 		[ $try -lt 5 ] || fail "rt-app failed: $(cat /tmp/rt-app/errors)"
@@ -125,7 +111,6 @@ web() {
 	local count=$1 gap=$2
 
 	shift 2
-	await_entropy
 	network_up
 	web_server
 	# shellcheck disable=SC2046 # a list of addresses
@@ -163,15 +148,10 @@ tunnel_up() {
 
 # wireguard COUNT BYTES GAP: the router encrypts what lan sends, and wan decrypts it.
 wireguard() {
-	await_entropy
 	network_up
 	iproute2 tc qdisc del dev wan root 2>/dev/null || true
 	tunnel_up
-	nsenter -F -n/run/netns/lan ping -i 0.01 10.0.3.2 >/tmp/ping &
-	program "$1" "$3" nsenter -F -n/run/netns/lan flow 10.0.3.2 "$2"
-	kill -INT $!
-	wait $!
-	sed -n 's/.*time=\([0-9.]*\).*/\1/p' /tmp/ping | sed 1,30d | awk '{ print $1 * 1000 }' | percentiles
+	transfers 10.0.3.2 "$@"
 	iproute2 ip link del wg1
 	iproute2 ip -n wan link del wg2
 }
