@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # soekrisctl needs a C compiler and libc. O=dir builds outside the tree.
 
+chosen_compiler := $(CROSS_COMPILE)$(filter-out default,$(origin CC))
 ifeq ($(origin CC),default)
 CC = $(if $(CROSS_COMPILE),$(CROSS_COMPILE)gcc,cc)
 endif
@@ -41,8 +42,8 @@ $(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../VERSION Makefile $(O)/.cc.cm
 	@mkdir -p $(@D)
 	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) $(OPTIMIZE) -c -o $@ $<
 
-# Another compiler builds everything anew, but "install" takes what has been built.
-$(O)/.cc.cmd: $(if $(filter install,$(MAKECMDGOALS)),,FORCE)
+# Another compiler builds everything anew. An "install" that names none takes what has been built.
+$(O)/.cc.cmd: $(if $(chosen_compiler),FORCE,$(if $(filter install,$(MAKECMDGOALS)),,FORCE))
 	@mkdir -p $(@D)
 	@echo '$(CC)' | cmp -s - $@ || echo '$(CC)' >$@
 
