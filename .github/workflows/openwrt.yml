@@ -1,7 +1,4 @@
 # SPDX-License-Identifier: GPL-2.0-only
-#
-# This workflow has been checked with actionlint, but never run: it needs Docker and OpenWrt's
-# SDK, which the project's own tests do without.
 name: OpenWrt packages
 
 on:
