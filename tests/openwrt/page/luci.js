@@ -66,18 +66,22 @@ class Value {
 	}
 
 	load(section) {
-		return uci.get('soekris', section, this.option);
+		return uci.get('soekris', this.ucisection || section, this.option);
 	}
 
 	write(section, value) {
-		named(section)[this.option] = value;
+		named(this.ucisection || section)[this.option] = value;
+	}
+
+	remove(section) {
+		delete named(this.ucisection || section)[this.option];
 	}
 
 	parse(section) {
 		const value = this.formvalue(section);
 
 		if (!value)
-			delete named(section)[this.option];
+			this.remove(section);
 		else if (value !== this.loaded)
 			this.write(section, value);
 	}
@@ -96,7 +100,7 @@ class Flag extends Value {
 
 	parse(section) {
 		if (this.formvalue(section) === '0' && this.rmempty !== false)
-			delete named(section)[this.option];
+			this.remove(section);
 		else
 			this.write(section, this.formvalue(section));
 	}

@@ -167,6 +167,18 @@ const tests = {
 		assert.deepEqual(await save(), [ { ...general, enabled: '1' }, own ]);
 	},
 
+	async each_option_is_shown_and_saved_in_the_last_section_that_has_it() {
+		const first = main({ skip_freqs: [ '384MHz', '800MHz' ], min_freq: '600MHz', max_freq: '1000MHz' });
+		const last = { '.name': 'extra', '.type': 'soekris', up_threshold: '70', max_freq: '1400MHz' };
+
+		await open('running', [ first, last ]);
+		assert.deepEqual(await all('#view option:checked'), [ '600 MHz', '1400 MHz' ]);
+		await click(`${field('skip_freqs', 'extra')} [value="1000MHz"]`);
+		await choose(field('min_freq', 'extra'), '');
+		assert.deepEqual(await save(),
+			[ main({ skip_freqs: [ '384MHz', '800MHz', '1000MHz' ], max_freq: '1000MHz' }), last ]);
+	},
+
 	async settings_that_the_service_would_refuse_are_not_saved() {
 		for (const [ min, max, message ] of [
 			[ '1400MHz', '800MHz', /lowest frequency is above/ ],

@@ -90,7 +90,8 @@ function verdict({ status, enabled, pending, failure, readable }) {
 		return notice('notice', _('soekris is off'), instead);
 	if (others.length)
 		return notice('warning', _('Another governor has taken over'), instead,
-			_('Something else has set it, or the service was stopped. Restart soekris under System, Startup.'));
+			_('Something else has set it, or the service is not running.'),
+			_('Enable and restart soekris under System, Startup.'));
 	if (!enabled)
 		return notice('warning', _('soekris is running, but is off in the settings'),
 			_('It will not start at the next boot.'));

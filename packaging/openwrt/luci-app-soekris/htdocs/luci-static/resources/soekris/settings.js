@@ -9,10 +9,19 @@
 
 const isOn = value => /^(1|y|yes|on|true|enabled)$/i.test(value);
 
+/* Of several "soekris" sections, the last that has an option decides it. */
+function holder(option) {
+	const sections = uci.sections('soekris', 'soekris');
+
+	return sections.filter(section => section[option]).pop() || sections.pop() || {};
+}
+
+const stored = (field, section) => uci.get('soekris', field.ucisection || section, field.option);
+
 /* A tick box for each frequency. An entry that is none of the machine's gets one too. */
 const Skips = form.Value.extend({
 	ticked(section) {
-		const value = uci.get('soekris', section, this.option);
+		const value = stored(this, section);
 
 		return value ? freq.parse(value).filter(entry => entry) : this.own;
 	},
@@ -66,7 +75,7 @@ const Skips = form.Value.extend({
 /* A choice of the table's frequencies, and of the present value. */
 const Limit = form.ListValue.extend({
 	load(section) {
-		const value = L.toArray(uci.get('soekris', section, this.option)).join(' ');
+		const value = L.toArray(stored(this, section)).join(' ');
 		const [ khz ] = freq.parse(value);
 		const choices = new Map([ [ '', this.unset ], [ khz === 0 ? value : 'none', _('No limit') ] ]);
 
@@ -97,11 +106,14 @@ function addGeneral(map, status, name) {
 	const skips = section.option(Skips, 'skip_freqs', _('Frequencies to skip'), own.length ?
 		_('The default on %h is %h, as %h.').format(board.name, own.map(freq.show).join(', '), board.reason) :
 		_('Tick a frequency that is slow or unstable on this board.'));
+	const limits = addLimits(section, table, _('As the system has it'));
 
 	enabled.rmempty = false;
-	enabled.load = id => isOn(uci.get('soekris', id, 'enabled')) ? '1' : '0';
+	enabled.load = id => isOn(stored(enabled, id)) ? '1' : '0';
 	Object.assign(skips, { table, own });
-	return { name, skips, limits: addLimits(section, table, _('As the system has it')) };
+	for (const field of [ enabled, skips, ...limits ])
+		field.ucisection = holder(field.option)['.name'];
+	return { name, skips, limits };
 }
 
 /* What the service would refuse is better said before it is saved. */
@@ -129,7 +141,7 @@ return baseclass.extend({
 	].join('\n'),
 
 	enabled() {
-		return isOn(uci.sections('soekris', 'soekris').map(section => section.enabled).filter(Boolean).pop());
+		return isOn(holder('enabled').enabled);
 	},
 
 	/* Without a status there is no table, but soekris can still be turned off. */
