@@ -112,6 +112,8 @@ static void test_what_may_not_be_meant_gets_a_warning(void)
 	CHECK(strstr(printed(), "uci:2: warning: uci and LuCI cannot read a line that ends in"));
 	CHECK(!parse(TEXT_BOM MAIN "option enabled 1") && !config.off);
 	CHECK(strstr(printed(), "byte order mark"));
+	CHECK(!parse(MAIN "config soekris policy1\noption max_freq 1GHz"));
+	CHECK(strstr(printed(), "uci:2: warning: this holds for every policy"));
 }
 
 static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)

@@ -42,19 +42,26 @@ static int unknown_option(const struct uci_statement *option)
 		       option->name);
 }
 
-/* Any type of section will do, if its name is a policy's. */
-static int find_policy(const struct uci_statement *section, int *policy)
+static bool is_general(const struct uci_statement *section)
+{
+	return !strcmp(section->name, UCI_SECTION);
+}
+
+/* Returns ALL_POLICIES if the section's name is not a policy's. */
+static int named_policy(const struct uci_statement *section)
 {
 	__freed char *key = xasprintf("%s.%s", section->value, key_names[KEY_MIN_FREQ]);
 	struct setting setting;
 
-	*policy = ALL_POLICIES;
-	if (!strcmp(section->name, UCI_SECTION))
+	return config_lookup(key, &setting) ? setting.policy : ALL_POLICIES;
+}
+
+/* Any other type of section will do, if its name is a policy's. */
+static int find_policy(const struct uci_statement *section, int *policy)
+{
+	*policy = is_general(section) ? ALL_POLICIES : named_policy(section);
+	if (is_general(section) || *policy != ALL_POLICIES)
 		return EXIT_OK;
-	if (config_lookup(key, &setting)) {
-		*policy = setting.policy;
-		return EXIT_OK;
-	}
 	return fail_at(section->at, "expected \"config " UCI_SECTION "\", or %s",
 		       "a policy with its number, as in \"config policy 'policy0'\"");
 }
@@ -135,6 +142,9 @@ static int parse_statement(struct parser *parser, const struct uci_statement *st
 		parser->section = statement;
 		if (!is_name(statement->value))
 			return fail_at(statement->at, "a name has only letters, digits and '_'");
+		if (is_general(statement) && named_policy(statement) != ALL_POLICIES)
+			warn_at(statement->at, "this holds for every policy; did you mean \"%s\"?",
+				"config policy");
 		return EXIT_OK;
 	}
 	if (!parser->section)
