@@ -420,7 +420,8 @@ static int cmd_enable(char **operands)
 	if (!code)
 		report(&enable, options.save);
 	report_end();
-
+	if (!code)
+		config_tell_service(enable.plan->path, options.save);
 	return code;
 }
 

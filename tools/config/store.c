@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which file has the settings, in which format, and saving to it. */
 
-#include <errno.h>
 #include <unistd.h>
 
 #include "config/store.h"
@@ -10,9 +9,9 @@
 #include "util/file.h"
 #include "util/text.h"
 
-#define SERVICE "init.d/soekris"
-/* What "service soekris enable" makes. The number is the script's START. */
-#define BOOT_LINK "/etc/rc.d/S16soekris"
+/* OpenWrt's service script, and where it keeps its last failure. */
+#define SERVICE "/etc/init.d/soekris"
+#define SERVICE_ERROR "/tmp/run/soekris.error"
 
 bool is_openwrt(void)
 {
@@ -78,14 +77,6 @@ int config_load(struct config *config, const char *path, bool may_be_missing)
 	return EXIT_OK;
 }
 
-/* Not through the script: it takes a lock, which the service holds while it waits for ours. */
-static void start_at_boot(void)
-{
-	if (exists("/etc/" SERVICE) && symlink("../" SERVICE, BOOT_LINK) && errno != EEXIST)
-		warn_user("cannot make " BOOT_LINK ": %s; run 'service soekris enable'",
-			  strerror(errno));
-}
-
 /* Reads the file again, as another run may have saved while this one waited for its turn. */
 int config_save(const char *path, const struct config *flags)
 {
@@ -101,9 +92,20 @@ int config_save(const char *path, const struct config *flags)
 	if (err)
 		return cannot_write(path, -err);
 
-	if (is_the_services(path))
-		start_at_boot();
-	else if (is_openwrt())
+	if (is_openwrt() && !is_the_services(path))
 		warn_user("the service reads " UCI_PATH ", and not %s", path);
 	return EXIT_OK;
+}
+
+/*
+ * @path has been applied. Only the script can have procd watch the file as it is now.
+ * It runs this program, so the transaction must be over.
+ */
+void config_tell_service(const char *path, bool saved)
+{
+	if (!is_the_services(path))
+		return;
+	unlink(SERVICE_ERROR);
+	if (saved && exists(SERVICE) && system(SERVICE " enable && " SERVICE " reload"))
+		warn_user("the service did not start: see 'service soekris status'");
 }

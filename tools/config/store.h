@@ -13,4 +13,6 @@ const char *config_default_path(void);
 int config_load(struct config *config, const char *path, bool may_be_missing);
 int config_save(const char *path, const struct config *flags);
 
+void config_tell_service(const char *path, bool saved);
+
 #endif
