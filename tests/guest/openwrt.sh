@@ -211,6 +211,14 @@ test_doctor_keeps_away_from_what_the_uci_file_skips() {
 	expect "visits to 800 MHz" "$({ writes 0 && writes 1; } | grep -c 800000)" 0
 }
 
+test_doctor_keeps_inside_the_uci_files_limits_while_the_service_is_off() {
+	router
+	configure "option min_freq 800MHz" "config policy policy1" "option max_freq 1GHz"
+	watch sh -c 'soekrisctl doctor; sleep 1'
+	expect policy0 "$(writes 0 | sort -nu | xargs)" "800000 1000000 1400000 1725000"
+	expect "policy1, with its way back" "$(writes 1 | sort -nu | xargs)" "800000 1000000 1725000"
+}
+
 test_saving_edits_the_uci_file_and_turns_the_service_on() {
 	router
 	chmod 600 $UCI
@@ -223,6 +231,33 @@ test_saving_edits_the_uci_file_and_turns_the_service_on() {
 	$SERVICE boot
 	expect skips "$(skips)" "384000 600000"
 	expect ceilings "$(of_policies scaling_max_freq)" "1400000 1400000"
+}
+
+test_reload_config_sees_a_saved_setting_taken_back() {
+	router
+	$SERVICE start
+	soekrisctl enable --save
+	turn 0
+	reload_all
+	expect_governor performance
+}
+
+test_saving_sets_the_trigger_of_a_stopped_service() {
+	router
+	$SERVICE stop
+	soekrisctl enable --save
+	echo "option max_freq 1GHz" >>$UCI
+	reload_all
+	expect ceilings "$(of_policies scaling_max_freq)" "1000000 1000000"
+}
+
+test_an_error_does_not_outlive_its_cure() {
+	router
+	configure "option max_freq 1400"
+	! $SERVICE start || fail "it started"
+	configure "option max_freq 1400MHz"
+	soekrisctl enable
+	expect_status 0 running
 }
 
 test_config_takes_either_format() {

@@ -110,7 +110,7 @@ static int examine(void)
 	plan_trial_skips(plan, policies);
 	exams = xcalloc(policies->count, sizeof(*exams));
 
-	code = require_cpufreq(policies) ?: exams_take(exams, policies, plan->skips);
+	code = require_cpufreq(policies) ?: exams_take(exams, policies, plan);
 	/* Before the rollback, which could hide another writer's work. */
 	for_each_policy(policy, policies)
 		policy_refresh(policy);

@@ -31,6 +31,19 @@ bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit
 	return true;
 }
 
+/* What a policy can run at, with its present limits narrowed by the configured ones. */
+struct freqs *plan_usable(const struct plan *plan, const struct policy *policy)
+{
+	unsigned int limits[NR_LIMITS] = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] };
+	unsigned int khz;
+
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		if (plan_limit(plan, policy, limit, &khz) && khz >= limits[LIMIT_MIN] &&
+		    khz <= limits[LIMIT_MAX])
+			limits[limit] = khz;
+	return policy_usable(policy, limits, plan->skips);
+}
+
 /* Whether the skips leave a frequency inside the configuration's own limits. */
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy)
 {

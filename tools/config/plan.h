@@ -27,6 +27,7 @@ void plan_choose_skips(struct plan *plan, const struct policies *policies,
 void plan_trial_skips(struct plan *plan, const struct policies *policies);
 bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
 		unsigned int *khz);
+struct freqs *plan_usable(const struct plan *plan, const struct policy *policy);
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy);
 
 #endif

@@ -164,7 +164,7 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 	return EXIT_OK;
 }
 
-int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips)
+int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan)
 {
 	static const struct temperature no_sensor = { UNKNOWN };
 	struct exam *exam, *end = exams + policies->count;
@@ -175,7 +175,7 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 		exam->live = &policies->all[exam - exams];
 		exam->policy = *exam->live;
 		progress("Timing policy%d as it is", exam->policy.id);
-		exam->usable = policy_usable(&exam->policy, exam->policy.limit, skips);
+		exam->usable = plan_usable(plan, &exam->policy);
 		exam->hottest = &no_sensor;
 		exam->throttle_events = thermal_throttle_events(&exam->policy);
 		exam->reachable = workload_move_to(&exam->policy);
@@ -189,7 +189,7 @@ int exams_take(struct exam *exams, struct policies *policies, const struct freqs
 	for (exam = exams; exam < end; exam++) {
 		if (!can_sweep(exam))
 			continue;
-		if (start_sweep(exam, skips))
+		if (start_sweep(exam, plan->skips))
 			return EXIT_FAILED;
 		if (exam->usable->count > steps)
 			steps = exam->usable->count;

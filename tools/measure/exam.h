@@ -2,6 +2,7 @@
 #ifndef SOEKRISCTL_EXAM_H
 #define SOEKRISCTL_EXAM_H
 
+#include "config/plan.h"
 #include "measure/verdict.h"
 #include "system/thermal.h"
 
@@ -25,6 +26,6 @@ struct exam {
 };
 
 /* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
-int exams_take(struct exam *exams, struct policies *policies, const struct freqs *skips);
+int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan);
 
 #endif
