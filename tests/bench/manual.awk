@@ -13,12 +13,12 @@ function add_row(cells) {
 	row[++rows] = cells
 }
 
-function write_table(name,    file, width, i, j, count, cell, rule, line) {
+function write_table(name,    file, width, i, j, count, field, rule, line) {
 	file = tables "/" name
 	for (i = 1; i <= rows; i++)
-		for (j = split(row[i], cell, "|"); j; j--)
-			if (length(cell[j]) > width[j])
-				width[j] = length(cell[j])
+		for (j = split(row[i], field, "|"); j; j--)
+			if (length(field[j]) > width[j])
+				width[j] = length(field[j])
 	for (j = 1; j in width; j++)
 		rule = rule (j > 1 ? "  " : "") sprintf("%" width[j] "s", "") "#"
 	gsub(/ /, "=", rule)
@@ -26,9 +26,9 @@ function write_table(name,    file, width, i, j, count, cell, rule, line) {
 	sub(/#/, "", rule)
 
 	for (i = 1; i <= rows; i++) {
-		count = split(row[i], cell, "|")
+		count = split(row[i], field, "|")
 		for (line = j = ""; ++j <= count;)
-			line = line sprintf("%-" width[j] "s  ", cell[j])
+			line = line sprintf("%-" width[j] "s  ", field[j])
 		sub(/ +$/, "", line)
 		print (i <= 2 ? rule "\n" : "") line >file
 	}
