@@ -84,19 +84,33 @@ test_the_log_keeps_the_latest_and_answers_while_a_switch_blocks() {
 	sed 1d /tmp/seen | sort -cn
 }
 
-test_samples_that_do_not_fit_are_counted() {
-	local taken
+# sample_bursts READER: run it ten times a second under a fixed load, then print what it left.
+sample_bursts() {
+	take_over sampling_rate=200
+	background taskset -c 1 bursts 100 12000 100 100
+	while kill -0 $! 2>/dev/null; do
+		"$1"
+		usleep 100000
+	done
+	echo performance >$VICTIM/scaling_governor
+	cat
+}
 
-	setup
-	tune sampling_rate=200
+test_samples_that_do_not_fit_are_counted() {
+	local all kept counted
+
+	driver
 	exec 3<$SAMPLES
 	! cat $SAMPLES || fail "there can be two readers"
-	background taskset -c 1 bursts 100 100000 100 100
-	sleep 2
-	echo performance >$VICTIM/scaling_governor
-	cat <&3 >/tmp/seen
-	taken=$(grep -c '^sample 1 ' /tmp/seen)
-	expect "samples" "$taken" -ge 1000
-	expect "samples, with those lost" $((taken + $(sed -n 's/^lost //p' /tmp/seen))) -ge 6000
-	expect "cut lines" "$(awk '$1 == "sample" && NF != 20' /tmp/seen)" ""
+	sample_bursts cat <&3 >/tmp/all
+	sample_bursts true <&3 >/tmp/seen
+	expect "losses of a reader that keeps up" "$(grep -c '^lost ' /tmp/all)" 0
+	all=$(grep -c '^sample 1 ' /tmp/all)
+	kept=$(grep -c '^sample 1 ' /tmp/seen)
+	counted=$((kept + $(sed -n 's/^lost //p' /tmp/seen)))
+	expect "samples kept" "$kept" -ge 1000
+	expect "samples kept" "$kept" -le $((all / 2))
+	expect "samples, with those lost" $counted -ge $((all * 9 / 10))
+	expect "samples, with those lost" $counted -le $((all * 11 / 10))
+	expect "cut lines" "$(awk '$1 == "sample" && NF != 20' /tmp/all /tmp/seen)" ""
 }
