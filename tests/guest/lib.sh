@@ -46,8 +46,13 @@ highest() {
 }
 
 # The kernel tidies up after a load, which takes ages under QEMU once a CPU spins.
+# A kworker's name has a "+" for as long as it is at work.
 load_module() {
-	modprobe "$@" && usleep 100000
+	modprobe "$@" || return
+	usleep 100000
+	while grep -qs '+events$' /proc/[0-9]*/comm; do
+		usleep 20000
+	done
 }
 
 board_up() {
