@@ -205,6 +205,7 @@ struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_vot
 
 /* glimpse.c */
 void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
+bool soekris_woke_once_since(const struct soekris_glimpse *then);
 bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then);
 u32 soekris_softirqs(unsigned int cpu);
 

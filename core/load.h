@@ -7,6 +7,10 @@
 
 /* From a wakeup to the first glimpse: the task is running by then, and trivial ones are done. */
 #define SOEKRIS_FIRST_LOOK_US 100
+/* On a CPU at rest it is put off for this long, and inferred from what that one finds. */
+#define SOEKRIS_PUT_OFF_US 1000
+/* The scheduler tracks load in steps of 2^20 ns, and tells of a wakeup only once in each. */
+#define SOEKRIS_DEAF_US 1049
 /* A packet unparks the sampler only this soon after another, so a stray one costs nothing. */
 #define SOEKRIS_PACKET_PAIR_US 10000
 

@@ -51,6 +51,7 @@
 /* Up to an eighth. */
 #define LIGHT_LOAD_SHIFT 3
 #define MEMORY_US 2000000
+#define RESTING_US 64000
 
 static u32 add_capped(u32 a, u32 b)
 {
@@ -292,6 +293,13 @@ struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct so
 		.us = rule->vote_khz ? max(until_fall_us(rule, set), 1U) : 0,
 		.park = true,
 	};
+}
+
+/* Whether a parked CPU is that of an idle box, whose next wakeup is most likely trivial. */
+bool soekris_rule_at_rest(const struct soekris_rule *rule, s64 parked_us, s64 since_fall_us)
+{
+	return !rule->vote_khz && since_fall_us >= MEMORY_US &&
+	       rule->asleep_us + parked_us >= RESTING_US;
 }
 
 /* Vary the time by a quarter either way, so that periodic load cannot hide between samples. */

@@ -79,6 +79,14 @@ void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *no
 		soekris_worker_note(cpu, soekris_welcome(sp));
 }
 
+/* Whether this CPU has left idle since it was glimpsed, and has not been back. */
+bool soekris_woke_once_since(const struct soekris_glimpse *then)
+{
+	struct task_struct *idle = __this_cpu_read(soekris_idle_task);
+
+	return idle && current != idle && (u32)idle->nivcsw - then->idle_exits == 1;
+}
+
 /* Whether another CPU has had a task to run since it was glimpsed, or may have. */
 bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then)
 {

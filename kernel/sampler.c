@@ -6,6 +6,7 @@
 
 #include <linux/interrupt.h>
 #include <linux/kernel_stat.h>
+#include <linux/sched/clock.h>
 #include <linux/sched/cpufreq.h>
 #include <linux/sched/deadline.h>
 #include <linux/smp.h>
@@ -13,6 +14,8 @@
 #include "../gov_soekris.h"
 
 #define FIRST_LOOK_NS (SOEKRIS_FIRST_LOOK_US * NSEC_PER_USEC)
+#define PUT_OFF_NS (SOEKRIS_PUT_OFF_US * NSEC_PER_USEC)
+#define DEAF_NS (SOEKRIS_DEAF_US * NSEC_PER_USEC)
 
 /* The watchdog shares any timer interrupt in the second half of its second. */
 #define WATCHDOG_NS (NSEC_PER_SEC / 2)
@@ -32,6 +35,7 @@ enum soekris_state {
 /**
  * struct soekris_cpu - one CPU's sampler
  * @hook: called by the scheduler, on any CPU, when this one's load changes
+ * @hook_at: when it last was, by the scheduler's clock
  * @state: an enum soekris_state
  * @timer: takes the samples; hard, and only ever started on its own CPU
  * @relay: stands in for @timer on another CPU, where the hook ran
@@ -43,6 +47,7 @@ enum soekris_state {
  * @packet_at: when it last found the sampler parked
  * @voter: what the samples so far have left behind
  * @net_rx: the count of NET_RX softirqs at the last of them
+ * @put_off: the first look since parking comes late
  * @awake_until: it does not park before this
  * @jitter: the state of the generator that varies the period
  * @neighbour: the CPU that this one last looked in on
@@ -52,6 +57,7 @@ enum soekris_state {
  */
 struct soekris_cpu {
 	struct update_util_data hook;
+	u32 hook_at;
 	atomic_t state;
 	struct hrtimer timer;
 	struct hrtimer relay;
@@ -64,6 +70,7 @@ struct soekris_cpu {
 
 	struct soekris_voter voter;
 	u32 net_rx;
+	bool put_off;
 	ktime_t awake_until;
 	u32 jitter;
 	unsigned int neighbour;
@@ -136,12 +143,35 @@ static bool soekris_traffic(struct soekris_cpu *sc)
 	return traffic;
 }
 
+/* Whether a timer can find a task that woke unheard before the task's first tick does. */
+static bool soekris_deafness_matters(void)
+{
+	return TICK_NSEC > DEAF_NS && hrtimer_resolution <= FIRST_LOOK_NS;
+}
+
+/* For how much longer a task may wake without a call to the hook. */
+static u32 soekris_deaf_us(const struct soekris_cpu *sc)
+{
+	u32 ns = (u32)local_clock() - READ_ONCE(sc->hook_at);
+
+	if (ns >= DEAF_NS || !soekris_deafness_matters())
+		return 0;
+	return DIV_ROUND_UP(DEAF_NS - ns, NSEC_PER_USEC);
+}
+
 /* Sample this CPU. Return when to do so again. */
 static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
 {
 	bool traffic = soekris_traffic(sc);
-	struct soekris_next next = soekris_decide(sc->sp, &sc->voter, now, traffic);
+	struct soekris_next next;
+	u32 deaf_us;
 
+	/* A look in good time would have found what this one does. */
+	if (sc->put_off && soekris_woke_once_since(&sc->voter.load.last))
+		soekris_decide(sc->sp, &sc->voter, ktime_sub_ns(now, PUT_OFF_NS), traffic);
+	sc->put_off = false;
+
+	next = soekris_decide(sc->sp, &sc->voter, now, traffic);
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
 
@@ -151,6 +181,9 @@ static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
 	/* A task that is about to run has already called the hook, in vain. */
 	if (next.park && (need_resched() || ktime_before(now, sc->awake_until)))
 		next = (struct soekris_next){ .us = READ_ONCE(sc->sp->period_us) };
+	deaf_us = soekris_deaf_us(sc);
+	if (next.park && deaf_us)
+		next = (struct soekris_next){ .us = min_not_zero(next.us, deaf_us), .exact = true };
 	return next;
 }
 
@@ -171,23 +204,33 @@ static void soekris_unpark(struct soekris_cpu *sc, u64 delay_ns)
 	unsigned int cpu = smp_processor_id();
 
 	/* A timer started on a CPU that is going offline may never fire. */
-	if (cpu_online(cpu) && soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
-		hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, delay_ns,
-			      HRTIMER_MODE_REL_PINNED_HARD);
+	if (!cpu_online(cpu) || !soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
+		return;
+
+	sc->put_off = delay_ns > FIRST_LOOK_NS;
+	hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, delay_ns,
+		      HRTIMER_MODE_REL_PINNED_HARD);
 }
 
 /*
  * The hook ran on another CPU. It does that for a remote wakeup, but also to
- * decay the load of a sleeping CPU, which must be left asleep.
+ * decay the load of a sleeping CPU, which must be left asleep. Then we stay
+ * for as long as the hook is deaf, and listen for packets too.
  */
 static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 {
 	struct soekris_cpu *sc = container_of(relay, struct soekris_cpu, relay);
+	u32 deaf_us = soekris_deaf_us(sc);
 
-	if (!soekris_wants_sample(sc))
+	if (soekris_wants_sample(sc) || READ_ONCE(sc->hooked)) {
+		if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
+			soekris_call(sc);
+	} else if (deaf_us && atomic_read(&sc->state) == SOEKRIS_ARMED) {
+		hrtimer_set_expires(relay, ktime_add_us(ktime_get(), deaf_us));
+		return HRTIMER_RESTART;
+	} else {
 		soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
-	else if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
-		soekris_call(sc);
+	}
 	return HRTIMER_NORESTART;
 }
 
@@ -229,13 +272,24 @@ static bool soekris_parked_in_this_tick(const struct soekris_cpu *sc)
 	       ktime_before(ktime_get(), ktime_add_ns(sc->voter.sampled_at, TICK_NSEC / 2));
 }
 
+/* If so, one look after the deaf time serves for the first one too. */
+static bool soekris_at_rest(const struct soekris_cpu *sc)
+{
+	ktime_t now = ktime_get();
+
+	return soekris_deafness_matters() && sc->cpu == smp_processor_id() &&
+	       soekris_rule_at_rest(&sc->voter.rule, ktime_us_delta(now, sc->voter.sampled_at),
+				    ktime_to_us(now) - atomic64_read(&sc->sp->fell_at_us));
+}
+
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
 static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int flags)
 {
 	struct soekris_cpu *sc = container_of(hook, struct soekris_cpu, hook);
 
+	WRITE_ONCE(sc->hook_at, time);
 	if (atomic_read(&sc->state) == SOEKRIS_PARKED && !soekris_parked_in_this_tick(sc))
-		soekris_unpark(sc, FIRST_LOOK_NS);
+		soekris_unpark(sc, FIRST_LOOK_NS + (soekris_at_rest(sc) ? PUT_OFF_NS : 0));
 }
 
 /* Called for every packet, on the CPU that handles it. Jiffies may stand still here. */
@@ -298,6 +352,7 @@ void soekris_sampler_start(struct soekris_policy *sp)
 			.rule = SOEKRIS_RULE_START,
 			.sampled_at = ktime_get(),
 		};
+		sc->put_off = false;
 		sc->jitter += cpu;
 		hrtimer_setup(&sc->timer, soekris_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * bursts calibrate
- * bursts [-d] [-n] [-p] [-j STEPS:PAUSE_US] [-r ONE_IN:WORK_US] [-s SEED]
+ * bursts [-d] [-n] [-p] [-j STEPS:PAUSE_US] [-r ONE_IN:WORK_US] [-s SEED] [-w US]
  *        LOOPS_PER_MS COUNT WORK_US GAP_US
  * bursts -c [-s SEED] LOOPS_PER_MS COUNT WORK_US GAP_US COMMAND...
  *
@@ -16,6 +16,7 @@
  *   -j  each burst is a job of that many steps of WORK_US, with pauses between them
  *   -r  one burst in so many, at random, has this much work instead
  *   -p  periodic: a burst is due every GAP_US exactly
+ *   -w  also wake for a moment, that long before each burst is due
  */
 
 #include <fcntl.h>
@@ -109,13 +110,13 @@ int main(int argc, char **argv)
 {
 	long steps[2] = { 1, 0 }, rare[2] = { 0 };
 	int option, in_child = 0, periodic = 0, disk = -1;
-	int64_t count, gap_ns, due, middle = 0, total = 0;
+	int64_t count, gap_ns, due, middle = 0, total = 0, early_ns = 0;
 	unsigned long loops;
 
 	if (argc == 2 && !strcmp(argv[1], "calibrate"))
 		return calibrate();
 
-	while ((option = getopt(argc, argv, "+cdj:npr:s:")) != -1) {
+	while ((option = getopt(argc, argv, "+cdj:npr:s:w:")) != -1) {
 		if (option == '?')
 			return 2;
 		if (option == 's')
@@ -124,6 +125,8 @@ int main(int argc, char **argv)
 			parse_pair(optarg, steps);
 		else if (option == 'r')
 			parse_pair(optarg, rare);
+		else if (option == 'w')
+			early_ns = atoll(optarg) * 1000;
 		else if (option == 'p')
 			periodic = 1;
 		else if (option == 'd')
@@ -145,6 +148,8 @@ int main(int argc, char **argv)
 	sleep_until(due);
 	for (int64_t i = 0; i < count; i++) {
 		due = periodic ? due + gap_ns : now_ns() + (int64_t)(gap_ns * (0.5 + drand48()));
+		if (early_ns)
+			sleep_until(due - early_ns);
 		if (disk >= 0)
 			dprintf(disk, "%lld", (long long)(due - now_ns()) / 1000);
 		else

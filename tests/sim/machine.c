@@ -39,8 +39,8 @@ struct machine {
 	double ring[RING], packet_left_us;
 	u32 head, tail, round;
 
-	bool parked;
-	double timer_us, sampled_us, packet_us, fell_us, spent_us;
+	bool parked, put_off;
+	double timer_us, hook_us, sampled_us, packet_us, fell_us, spent_us;
 	struct soekris_glimpse glimpse;
 	struct soekris_load sampling;
 	struct soekris_rule rule;
@@ -89,6 +89,22 @@ static void unpark(struct machine *m)
 	m->parked = false;
 }
 
+/* At its worst: each call comes at the very start of the scheduler's step. */
+static void call_hook(struct machine *m)
+{
+	if (m->now_us - m->hook_us < SOEKRIS_DEAF_US)
+		return;
+
+	m->hook_us = m->now_us;
+	if (!m->parked)
+		return;
+
+	unpark(m);
+	m->put_off = soekris_rule_at_rest(&m->rule, m->now_us - m->sampled_us,
+					  fmin(m->now_us - m->fell_us, U32_MAX));
+	m->timer_us += m->put_off * SOEKRIS_PUT_OFF_US;
+}
+
 static void sleep_task(struct machine *m, int i)
 {
 	struct task *task = &m->tasks[i];
@@ -109,7 +125,7 @@ static void wake_task(struct machine *m, int i)
 	m->glimpse.idle_exits += running_task(m) == NONE;
 	m->tasks[i].left_us = m->load->steps[i][m->tasks[i].step].work_us + WAKEUP_US;
 	m->tasks[i].wake_us = NEVER;
-	unpark(m);
+	call_hook(m);
 }
 
 static void end_step(struct machine *m, int i)
@@ -117,6 +133,7 @@ static void end_step(struct machine *m, int i)
 	if (m->load->steps[i][m->tasks[i].step++].ends_burst && !i)
 		note(&m->result.took_us, &m->result.took_count, m->now_us - m->tasks[i].due_us);
 	sleep_task(m, i);
+	call_hook(m);
 }
 
 static void begin_packet(struct machine *m)
@@ -221,7 +238,7 @@ static bool vote(struct machine *m)
 	return m->target_khz != old_khz;
 }
 
-static void take_sample(struct machine *m)
+static struct soekris_next decide(struct machine *m, double at_us)
 {
 	const struct soekris_setting set = setting(m);
 	int task = running_task(m);
@@ -235,15 +252,31 @@ static void take_sample(struct machine *m)
 	m->glimpse.task = task == NONE ? 0 : task + 1;
 
 	sample = soekris_load_sample(&m->sampling, &m->glimpse,
-				     fmin(round(m->now_us - m->sampled_us), U32_MAX),
+				     fmin(round(at_us - m->sampled_us), U32_MAX),
 				     set.period_us);
 	next = soekris_rule_step(&m->rule, &set, &sample);
 	if (vote(m) && next.park)
 		next = (struct soekris_next){ .us = set.period_us };
+	m->sampled_us = at_us;
+	return next;
+}
+
+static void take_sample(struct machine *m)
+{
+	u32 deaf_us = ceil(fmax(m->hook_us + SOEKRIS_DEAF_US - m->now_us, 0));
+	struct soekris_next next;
+
+	if (m->put_off && running_task(m) != NONE &&
+	    m->glimpse.idle_exits - m->sampling.last.idle_exits == 1)
+		decide(m, m->now_us - SOEKRIS_PUT_OFF_US);
+	m->put_off = false;
+
+	next = decide(m, m->now_us);
+	if (next.park && deaf_us)
+		next = (struct soekris_next){ min(next.us ?: deaf_us, deaf_us), .exact = true };
 
 	m->result.samples += m->now_us >= m->load->from_us;
 	m->overhead_us += SAMPLE_US;
-	m->sampled_us = m->now_us;
 	m->parked = next.park;
 	m->sampling.parked = next.park;
 	/* So that the time before it cannot show in the time after. */
@@ -361,6 +394,7 @@ struct result simulate(const struct setup *setup, const struct load *load, bool 
 		.target_khz = setup->top_khz,
 		.timer_us = governed ? 0 : NEVER,
 		.worker_us = NEVER,
+		.hook_us = -NEVER,
 		.packet_us = -NEVER,
 		.fell_us = -NEVER,
 	};
