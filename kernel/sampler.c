@@ -146,7 +146,7 @@ static bool soekris_traffic(struct soekris_cpu *sc)
 /* Whether a timer can find a task that woke unheard before the task's first tick does. */
 static bool soekris_deafness_matters(void)
 {
-	return TICK_NSEC > DEAF_NS && hrtimer_resolution <= FIRST_LOOK_NS;
+	return hrtimer_resolution <= FIRST_LOOK_NS && HZ < NSEC_PER_SEC / DEAF_NS;
 }
 
 /* For how much longer a task may wake without a call to the hook. */
@@ -225,12 +225,13 @@ static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 	if (soekris_wants_sample(sc) || READ_ONCE(sc->hooked)) {
 		if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
 			soekris_call(sc);
-	} else if (deaf_us && atomic_read(&sc->state) == SOEKRIS_ARMED) {
+		return HRTIMER_NORESTART;
+	}
+	if (deaf_us && atomic_read(&sc->state) == SOEKRIS_ARMED) {
 		hrtimer_set_expires(relay, ktime_add_us(ktime_get(), deaf_us));
 		return HRTIMER_RESTART;
-	} else {
-		soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
 	}
+	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
 	return HRTIMER_NORESTART;
 }
 

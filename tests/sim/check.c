@@ -43,9 +43,12 @@ static void test_no_packet_is_later_than_promised(const struct setup *setup, lon
 
 static void test_short_pauses_do_not_hide_a_job(const struct setup *setup, long seed)
 {
+	double bound_ms = (promise_us(setup) + JOB_PROMISE_PERIODS * setup->period_us) / 1000;
+
 	expect(setup, seed, "a job's lateness in ms",
-	       measure_seeded(setup, random_jobs, seed).worst_late_us / 1000,
-	       (promise_us(setup) + JOB_PROMISE_PERIODS * setup->period_us) / 1000);
+	       measure_seeded(setup, random_jobs, seed).worst_late_us / 1000, bound_ms);
+	expect(setup, seed, "a job's lateness in ms at HZ=1000",
+	       measure_seeded(setup, random_jobs_at_hz_1000, seed).worst_late_us / 1000, bound_ms);
 }
 
 /* Packets in step with the timer, which a regular one would find in the same phase each time. */

@@ -89,10 +89,10 @@ static void unpark(struct machine *m)
 	m->parked = false;
 }
 
-/* At its worst: each call comes at the very start of the scheduler's step. */
+/* The scheduler does so once in each of its steps. */
 static void call_hook(struct machine *m)
 {
-	if (m->now_us - m->hook_us < SOEKRIS_DEAF_US)
+	if (floor(m->now_us / SOEKRIS_DEAF_US) == floor(m->hook_us / SOEKRIS_DEAF_US))
 		return;
 
 	m->hook_us = m->now_us;
@@ -100,7 +100,8 @@ static void call_hook(struct machine *m)
 		return;
 
 	unpark(m);
-	m->put_off = soekris_rule_at_rest(&m->rule, m->now_us - m->sampled_us,
+	m->put_off = !m->load->hz_1000 &&
+		     soekris_rule_at_rest(&m->rule, m->now_us - m->sampled_us,
 					  fmin(m->now_us - m->fell_us, U32_MAX));
 	m->timer_us += m->put_off * SOEKRIS_PUT_OFF_US;
 }
@@ -252,8 +253,7 @@ static struct soekris_next decide(struct machine *m, double at_us)
 	m->glimpse.task = task == NONE ? 0 : task + 1;
 
 	sample = soekris_load_sample(&m->sampling, &m->glimpse,
-				     fmin(round(at_us - m->sampled_us), U32_MAX),
-				     set.period_us);
+				     fmin(round(at_us - m->sampled_us), U32_MAX), set.period_us);
 	next = soekris_rule_step(&m->rule, &set, &sample);
 	if (vote(m) && next.park)
 		next = (struct soekris_next){ .us = set.period_us };
@@ -272,7 +272,7 @@ static void take_sample(struct machine *m)
 	m->put_off = false;
 
 	next = decide(m, m->now_us);
-	if (next.park && deaf_us)
+	if (next.park && deaf_us && !m->load->hz_1000)
 		next = (struct soekris_next){ min(next.us ?: deaf_us, deaf_us), .exact = true };
 
 	m->result.samples += m->now_us >= m->load->from_us;
@@ -312,10 +312,19 @@ static void account(struct machine *m, double us, bool busy, double work_us)
 		end_stretch(m);
 }
 
+/* Only one that finds a task on a parked CPU matters. */
+static double next_tick_us(const struct machine *m)
+{
+	if (!m->load->hz_1000 || !m->parked || running_task(m) == NONE)
+		return NEVER;
+	return ceil((floor(m->hook_us / SOEKRIS_DEAF_US) + 1) * SOEKRIS_DEAF_US / 1000) * 1000;
+}
+
 static double next_event_us(const struct machine *m)
 {
 	double us = fmin(m->timer_us, worker_may_run(m) ? m->worker_us : NEVER);
 
+	us = fmin(us, next_tick_us(m));
 	for (int i = 0; i < MAX_TASKS; i++)
 		us = fmin(us, m->tasks[i].wake_us);
 	if (m->batch < m->load->batch_count)
@@ -371,6 +380,8 @@ static void handle_events(struct machine *m)
 		arrive(m);
 	if (m->head != m->tail && !m->packet_left_us)
 		begin_packet(m);
+	if (next_tick_us(m) <= m->now_us)
+		call_hook(m);
 	if (m->timer_us <= m->now_us)
 		take_sample(m);
 }

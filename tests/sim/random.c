@@ -58,6 +58,12 @@ void random_jobs(struct load *load, long seed)
 	}
 }
 
+void random_jobs_at_hz_1000(struct load *load, long seed)
+{
+	random_jobs(load, seed);
+	load->hz_1000 = true;
+}
+
 /* Ten seconds of one kind of load, with no gap that is worth a switch. */
 void random_steady(struct load *load, long seed)
 {

@@ -45,6 +45,7 @@ struct load {
 	/* The run lasts this long at least. Figures of the clock count from @from_us. */
 	double until_us, from_us;
 	bool second_cpu;
+	bool hz_1000; /* or else the tick is slower than the scheduler's step */
 	u32 hold_us, up_threshold;
 };
 
@@ -77,6 +78,7 @@ void load_free(struct load *load);
 void random_bursts(struct load *load, long seed);
 void random_surges(struct load *load, long seed);
 void random_jobs(struct load *load, long seed);
+void random_jobs_at_hz_1000(struct load *load, long seed);
 void random_steady(struct load *load, long seed);
 void add_daemons(struct load *load, double seconds);
 
