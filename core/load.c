@@ -85,6 +85,7 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 
 	load->last = *now;
 	load->busy = sample.busy;
+	load->idle_samples = sample.busy ? 0 : load->idle_samples + 1;
 	load->parked = false;
 	return sample;
 }

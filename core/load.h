@@ -66,6 +66,7 @@ struct soekris_sample {
  * struct soekris_load - what a glimpse is compared with
  * @last: the previous glimpse
  * @carried_us: time spent waiting for I/O that no sample has counted yet
+ * @idle_samples: how many in a row were not busy
  * @beside_ignored: an ignored task has been seen since the idle task last ran
  * @busy: the previous sample was busy
  * @parked: the sampler has been parked since; set by whoever parks it
@@ -73,6 +74,7 @@ struct soekris_sample {
 struct soekris_load {
 	struct soekris_glimpse last;
 	u32 carried_us;
+	u32 idle_samples;
 	bool beside_ignored;
 	bool busy;
 	bool parked;

@@ -51,7 +51,9 @@
 /* Up to an eighth. */
 #define LIGHT_LOAD_SHIFT 3
 #define MEMORY_US 2000000
-#define RESTING_US 64000
+/* A CPU at rest has slept that long. If its clock fell of late, so many samples found it idle. */
+#define RESTING_US 2000
+#define RESTING_SAMPLES 32
 
 static u32 add_capped(u32 a, u32 b)
 {
@@ -296,10 +298,11 @@ struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct so
 }
 
 /* Whether a parked CPU is that of an idle box, whose next wakeup is most likely trivial. */
-bool soekris_rule_at_rest(const struct soekris_rule *rule, s64 parked_us, s64 since_fall_us)
+bool soekris_rule_at_rest(const struct soekris_rule *rule, const struct soekris_load *load,
+			  s64 parked_us, s64 since_fall_us)
 {
-	return !rule->vote_khz && since_fall_us >= MEMORY_US &&
-	       rule->asleep_us + parked_us >= RESTING_US;
+	return !rule->vote_khz && rule->asleep_us + parked_us >= RESTING_US &&
+	       (since_fall_us >= MEMORY_US || load->idle_samples >= RESTING_SAMPLES);
 }
 
 /* Vary the time by a quarter either way, so that periodic load cannot hide between samples. */

@@ -76,7 +76,8 @@ struct soekris_next {
 
 struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
 				      const struct soekris_sample *sample);
-bool soekris_rule_at_rest(const struct soekris_rule *rule, s64 parked_us, s64 since_fall_us);
+bool soekris_rule_at_rest(const struct soekris_rule *rule, const struct soekris_load *load,
+			  s64 parked_us, s64 since_fall_us);
 u64 soekris_delay_ns(u32 *seed, struct soekris_next next);
 
 #endif /* _SOEKRIS_RULE_H */

@@ -279,7 +279,8 @@ static bool soekris_at_rest(const struct soekris_cpu *sc)
 	ktime_t now = ktime_get();
 
 	return soekris_deafness_matters() && sc->cpu == smp_processor_id() &&
-	       soekris_rule_at_rest(&sc->voter.rule, ktime_us_delta(now, sc->voter.sampled_at),
+	       soekris_rule_at_rest(&sc->voter.rule, &sc->voter.load,
+				    ktime_us_delta(now, sc->voter.sampled_at),
 				    ktime_to_us(now) - atomic64_read(&sc->sp->fell_at_us));
 }
 

@@ -22,8 +22,8 @@ test_an_idle_cpu_is_left_asleep_beside_a_busy_one() {
 	sleep 2
 	before=$(interrupts 1)
 	sleep 3
-	# Sampling it would take 3000.
-	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 100
+	# The kernel's own are up to 50, and each may earn two looks. Sampling it would take 3000.
+	expect "its interrupts in 3 s" $(($(interrupts 1) - before)) -le 150
 }
 
 # Print how often CPU 1 is called while its load decays, beside a CPU that often goes idle.

@@ -160,6 +160,13 @@ test_unloading_during_a_stuck_drift_check_is_safe() {
 	expect "µs that unloading waited" $((TO - FROM)) -ge 1000000
 }
 
+# In that order: after such switching, the rule's own waits may rightly last over a second.
+end_load_and_hold() {
+	stop_background
+	usleep 100000
+	tune sampling_down_factor=0
+}
+
 test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	driver
 	fault block_ms=2
@@ -168,8 +175,8 @@ test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	background taskset -c 1 bursts -s 7 2000 1000 2000 8000
 	usleep 900000
 	expect "jumps" "$(counter jumps)" -ge 3
+	end_load_and_hold
 	tune sampling_rate=0
-	tune sampling_down_factor=0
 	still_governs $FLOOR $TOP
 }
 
@@ -256,7 +263,7 @@ test_siblings_never_switch_at_once() {
 		background taskset -c 1 bursts -s 2 2000 1000 2000 6000
 		usleep 700000
 		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 3
-		tune sampling_down_factor=0
+		end_load_and_hold
 		still_governs $FLOOR $TOP 1 0
 		rmmod faulty
 	done

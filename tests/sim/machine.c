@@ -101,7 +101,7 @@ static void call_hook(struct machine *m)
 
 	unpark(m);
 	m->put_off = !m->load->hz_1000 &&
-		     soekris_rule_at_rest(&m->rule, m->now_us - m->sampled_us,
+		     soekris_rule_at_rest(&m->rule, &m->sampling, m->now_us - m->sampled_us,
 					  fmin(m->now_us - m->fell_us, U32_MAX));
 	m->timer_us += m->put_off * SOEKRIS_PUT_OFF_US;
 }
