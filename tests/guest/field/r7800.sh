@@ -6,18 +6,32 @@
 . /tests/lib.sh
 
 # openwrt/openwrt 11173, 11032 and 4464: it crashes during switches.
-test_load_that_alternates_each_sample_gives_one_rise_and_a_hold() {
-	local rise next
-
-	start
+alternate() {
 	watch packets 1 1500 0:1 100:1
 	FROM=$((FROM + 290000))
 	expect "the first switch" "$(writes 1 | cut -d' ' -f1)" "$(highest 1)"
-	read -r rise next _ <<-END
-		$(awk -v from=$FROM '$2 == 1 && $1 >= from { print $1 }' $HARDWARE/log | xargs) $TO
-	END
-	expect "µs until the next" $((next - rise)) -ge 20000
 	expect "switches in 3000 alternations" "$(writes 1 | wc -w)" -le 12
+}
+
+# held_us RISES: the longest stay at the top after one of the first so many.
+held_us() {
+	awk -v from="$FROM" -v to="$TO" -v top="$(highest 1)" -v rises="$1" '
+		function leave(time) { if (rose && time - rose > most) most = time - rose }
+		$2 == 1 && $1 >= from && $1 <= to { leave($1); rose = $3 == top && rises-- > 0 ? $1 : 0 }
+		END { leave(to); print most + 0 }' $HARDWARE/log
+}
+
+test_load_that_alternates_each_sample_gives_one_rise_and_a_fixed_hold() {
+	start sampling_down_factor=20
+	alternate
+	expect "µs at the top" "$(held_us 1)" -ge 20000
+}
+
+# Some of these gaps are as long as a sleep, and a fall has to fail before the governor holds.
+test_load_that_alternates_each_sample_is_held_after_one_fall_at_most() {
+	start
+	alternate
+	expect "µs at the top" "$(held_us 2)" -ge 64000
 }
 
 test_an_unchanged_target_makes_no_driver_call() {
