@@ -29,8 +29,9 @@ static void test_every_spelling_of_a_uci_file_means_the_same(void)
 		MAIN "option enabled yes\noption skip_freqs 48MHz\noption max_freq ''\n"
 		     "config cpu policy1\nlist min_freq '\u201c600\u00a0MHz\u201d'\n" MAIN
 		     "list skip_freqs ''\nlist skip_freqs '200MHz # slow'\nconfig unused\n",
-		"config policy policy1\roption min_freq 600MHz\rconfig soekris a\roption enabled 0\r"
-		"config soekris b\roption enabled enabled\roption skip_freqs '200MHz 48MHz'\r",
+		"config policy policy1\r\r\noption min_freq 600MHz\n\rconfig soekris a\n"
+		"option enabled 0\r# b\nconfig soekris b\noption enabled enabled\n"
+		"option skip_freqs '200MHz 48MHz'\r",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
@@ -116,6 +117,25 @@ static void test_what_may_not_be_meant_gets_a_warning(void)
 	CHECK(strstr(printed(), "uci:2: warning: this holds for every policy"));
 }
 
+static void test_lines_that_end_in_a_bare_cr_are_read_with_one_warning(void)
+{
+	static const char *const cases[][2] = {
+		{ "# a\rconfig soekris\r\toption enabled 1\r\toption min_freq 600MHz\r",
+		  "uci:2: " },
+		{ MAIN "option enabled 1\n# a\r\r\toption min_freq 600MHz\n", "uci:5: " },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		const char *said;
+
+		CHECK_FOR(cases[i][0], !parse(cases[i][0]) && !config.off);
+		CHECK_FOR(cases[i][0], config_limit(&config, KEY_MIN_FREQ, 0)->value == 600000);
+		said = printed();
+		CHECK_FOR(cases[i][0], strstr(said, cases[i][1]) && strstr(said, "Unix line ends"));
+		CHECK_FOR(cases[i][0], strchr(said, '\n') == strrchr(said, '\n'));
+	}
+}
+
 static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 {
 	static const char *const cases[][2] = {
@@ -178,6 +198,7 @@ const struct test uci_tests[] = {
 	TEST(the_service_is_off_unless_the_file_turns_it_on),
 	TEST(a_line_that_uci_would_drop_is_named_with_its_cause),
 	TEST(what_may_not_be_meant_gets_a_warning),
+	TEST(lines_that_end_in_a_bare_cr_are_read_with_one_warning),
 	TEST(saving_to_uci_turns_the_service_on_and_keeps_the_comments),
 	TEST(the_shipped_uci_file_is_off_and_its_examples_are_valid),
 	TEST(a_uci_file_of_format_version_1_is_read_whole),

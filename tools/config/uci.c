@@ -156,15 +156,40 @@ static int parse_statement(struct parser *parser, const struct uci_statement *st
 	return set_option(parser, statement, trim(value));
 }
 
-int uci_parse(struct config *config, const char *name, const char *text)
+/* To uci a CR is a blank, so it takes such a statement for more of the line before. */
+static bool follows_bare_cr(const char *text, const char *start)
 {
-	struct parser parser = { config };
+	bool cr = false;
+
+	for (; start > text && start[-1] != '\n'; start--) {
+		if (!isspace((unsigned char)start[-1]))
+			return cr;
+		cr |= start[-1] == '\r';
+	}
+	return false;
+}
+
+/* The service reads these files whole, but saving from the page would lose their settings. */
+static void warn_unreadable(const struct uci_file *file, const char *name, const char *text)
+{
+	const struct uci_statement *next = file->all;
 	struct origin first = { name, 1 };
-	struct uci_file file;
-	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
 
 	if (starts_with(text, TEXT_BOM))
 		warn_at(first, "uci and LuCI cannot read a file with a byte order mark");
+	while (next != file->end && !follows_bare_cr(text, next->start))
+		next++;
+	if (next != file->end)
+		warn_at(next->at, "uci and LuCI cannot read this line; save with Unix line ends");
+}
+
+int uci_parse(struct config *config, const char *name, const char *text)
+{
+	struct parser parser = { config };
+	struct uci_file file;
+	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
+
+	warn_unreadable(&file, name, text);
 	config->off = true;
 	for (const struct uci_statement *next = file.all; next != file.end; next++)
 		if (errors < MAX_ERRORS)
