@@ -53,6 +53,14 @@ const uci = {
 	add: (config, type, name) => sections.push({ '.name': name, '.type': type }) && name
 };
 
+/* Only for "uci get", which unlike uci.load() asks the router each time. */
+const rpc = {
+	declare: ({ reject }) => (name, type) => call('load', name).then(all => Object.fromEntries(all
+		.map((section, i) => [ section['.name'], { ...section, '.index': i } ])
+		.filter(([ , section ]) => section['.type'] === type)),
+	error => reject ? Promise.reject(error) : {})
+};
+
 class Value {
 	static extend(methods) {
 		const derived = class extends this {};
@@ -158,6 +166,7 @@ const modules = {
 	form: { Map: FormMap, NamedSection: null, Value, Flag, ListValue },
 	fs: { exec: (...args) => call('exec', ...args), read: path => call('read', path) },
 	poll: { add: (poll, seconds) => poll() && setInterval(poll, 1000 * seconds) },
+	rpc,
 	uci
 };
 

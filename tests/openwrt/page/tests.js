@@ -124,6 +124,18 @@ const tests = {
 		assert.match(await notice(), /running, but is off/);
 	},
 
+	async the_top_follows_a_file_that_is_changed_while_the_page_is_open() {
+		const shows = pattern => browser.until(async () => assert.match(await notice(), pattern));
+
+		await open('off', [ main({ enabled: '0' }) ]);
+		Object.assign(router, { scene: scenes.running, config: [ main() ] });
+		await shows(/^$/);
+		Object.assign(router, { scene: scenes.off, config: [ main(), main({ '.name': '1', enabled: '0' }) ] });
+		await shows(/^soekris is off/);
+		router.config = null;
+		await shows(/config\/soekris cannot be read/);
+	},
+
 	async without_a_driver_it_says_so_and_keeps_the_settings() {
 		const settings = { skip_freqs: [ '384MHz' ], max_freq: '1GHz' };
 

@@ -10,9 +10,7 @@
 const isOn = value => /^(1|y|yes|on|true|enabled)$/i.test(value);
 
 /* Of several "soekris" sections, the last that has an option decides it. */
-function holder(option) {
-	const sections = uci.sections('soekris', 'soekris');
-
+function holder(option, sections = uci.sections('soekris', 'soekris')) {
 	return sections.filter(section => section[option]).pop() || sections.pop() || {};
 }
 
@@ -140,8 +138,8 @@ return baseclass.extend({
 		'.soekris-skips > div > label { margin: 0; padding: 0 }'
 	].join('\n'),
 
-	enabled() {
-		return isOn(holder('enabled').enabled);
+	enabled(sections) {
+		return isOn(holder('enabled', sections.sort((a, b) => a['.index'] - b['.index'])).enabled);
 	},
 
 	/* Without a status there is no table, but soekris can still be turned off. */

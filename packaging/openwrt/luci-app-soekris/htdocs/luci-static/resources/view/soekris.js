@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The page: it asks the router, and lays out what is running above the settings. */
-/* global dom, fs, poll, uci, view, live, settings */
+/* global dom, fs, poll, rpc, uci, view, live, settings */
 'use strict';
 'require dom';
 'require fs';
 'require poll';
+'require rpc';
 'require uci';
 'require view';
 'require soekris.live as live';
@@ -21,26 +22,41 @@ function ask(command) {
 		.catch(error => ({ error: _('Cannot run soekrisctl: %s').format(error.message) }));
 }
 
+/* uci.load() asks only once, and keeps that copy for the form. */
+const getSections = rpc.declare({
+	object: 'uci',
+	method: 'get',
+	params: [ 'config', 'type' ],
+	expect: { values: {} },
+	reject: true
+});
+
 function look() {
 	return Promise.all([
 		ask('why'),
 		ask('status'),
 		L.resolveDefault(fs.read('/tmp/run/soekris.error'), ''),
 		L.resolveDefault(uci.changes(), {}),
-		uci.load('soekris').then(() => true, () => false)
-	]).then(([ why, status, failure, changes, readable ]) =>
-		({ why, status, failure, readable, pending: 'soekris' in changes, enabled: settings.enabled() }));
+		L.resolveDefault(getSections('soekris', 'soekris'), null)
+	]).then(([ why, status, failure, changes, sections ]) => ({
+		why,
+		status,
+		failure,
+		readable: sections !== null,
+		pending: 'soekris' in changes,
+		enabled: settings.enabled(Object.values(sections || {}))
+	}));
 }
 
 return view.extend({
-	load: look,
+	load: () => Promise.all([ look(), L.resolveDefault(uci.load('soekris').then(() => true), false) ]),
 
-	render(first) {
+	render([ first, loaded ]) {
 		const running = E('div', { id: 'soekris-live' }, live.render(first));
 
 		poll.add(() => look().then(state => dom.content(running, live.render(state))), POLL_SECONDS);
 
-		return Promise.resolve(first.readable ? settings.render(first.status.data) : '').then(form => E('div', {}, [
+		return Promise.resolve(loaded ? settings.render(first.status.data) : '').then(form => E('div', {}, [
 			E('style', {}, [ live.style, settings.style ]),
 			E('h2', {}, [ _('CPU Governor') ]),
 			running,
