@@ -6,6 +6,7 @@
 
 #include <linux/interrupt.h>
 #include <linux/kernel_stat.h>
+#include <linux/pid_namespace.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/cpufreq.h>
 #include <linux/sched/deadline.h>
@@ -49,6 +50,7 @@ enum soekris_state {
  * @net_rx: the count of NET_RX softirqs at the last of them
  * @put_off: the first look since parking comes late
  * @awake_until: it does not park before this
+ * @deadline_pid: nor while this deadline task, if any, may resume unheard
  * @jitter: the state of the generator that varies the period
  * @neighbour: the CPU that this one last looked in on
  * @watched: the softirq count that the watchdog last saw, and the lone packets since
@@ -72,6 +74,7 @@ struct soekris_cpu {
 	u32 net_rx;
 	bool put_off;
 	ktime_t awake_until;
+	pid_t deadline_pid;
 	u32 jitter;
 	unsigned int neighbour;
 	u32 watched;
@@ -159,6 +162,30 @@ static u32 soekris_deaf_us(const struct soekris_cpu *sc)
 	return DIV_ROUND_UP(DEAF_NS - ns, NSEC_PER_USEC);
 }
 
+/*
+ * Whether a deadline task that ran here may resume without a call to the hook. It does so
+ * for as long as it keeps its bandwidth: while it waits for a budget, which after an
+ * overrun takes many periods, and early in a sleep.
+ */
+static bool soekris_deadline_task_due(struct soekris_cpu *sc)
+{
+	struct task_struct *task;
+	bool due;
+
+	if (!sc->deadline_pid)
+		return false;
+
+	rcu_read_lock();
+	task = pid_task(find_pid_ns(sc->deadline_pid, &init_pid_ns), PIDTYPE_PID);
+	due = task && dl_task(task) && task_cpu(task) == sc->cpu &&
+	      (READ_ONCE(task->on_rq) || task->dl.dl_non_contending);
+	rcu_read_unlock();
+
+	if (!due)
+		sc->deadline_pid = 0;
+	return due;
+}
+
 /* Sample this CPU. Return when to do so again. */
 static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
 {
@@ -175,11 +202,11 @@ static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
 
-	/* A deadline task that runs out of budget resumes within its period, and calls no hook. */
-	if (sc->voter.rule.run_us && dl_task(current))
-		sc->awake_until = ktime_add_ns(now, current->dl.dl_period);
+	if (sc->voter.rule.run_us && dl_task(current) && !soekris_deadline_task_due(sc))
+		sc->deadline_pid = current->pid;
 	/* A task that is about to run has already called the hook, in vain. */
-	if (next.park && (need_resched() || ktime_before(now, sc->awake_until)))
+	if (next.park &&
+	    (need_resched() || ktime_before(now, sc->awake_until) || soekris_deadline_task_due(sc)))
 		next = (struct soekris_next){ .us = READ_ONCE(sc->sp->period_us) };
 	deaf_us = soekris_deaf_us(sc);
 	if (next.park && deaf_us)

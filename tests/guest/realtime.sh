@@ -46,6 +46,30 @@ test_a_deadline_task_that_resumes_is_not_left_at_the_floor() {
 	expect "% of the burst at the top" "$(share_at "$(highest)")" -ge 85
 }
 
+# Print the longest time in ms that CPU 0's clock stayed at the floor, from FROM on.
+longest_at_floor() {
+	awk -v floor="$(lowest)" -v from="$FROM" '
+		$2 == 0 && khz == floor && at >= from && $1 - at > most { most = $1 - at }
+		$2 == 0 { at = $1; khz = $3 }
+		END { print int(most / 1000) }' $HARDWARE/log
+}
+
+# It is stopped only at a tick. A 10 ms tick costs it five budgets, and so up to six periods.
+# A run that is too short to be load may join two such waits.
+test_a_deadline_task_is_seen_again_after_paying_for_an_overrun() {
+	local loops
+
+	loops=$(bursts calibrate)
+	echo 0 >/sys/devices/system/cpu/cpu1/online
+	start
+	needs_worker 6
+	for _ in 1 2 3 4 5 6; do
+		watch sched deadline 20 bursts "$loops" 1 200000 0
+		FROM=$((FROM + 300000))
+		expect "ms at the floor on end" "$(longest_at_floor)" -le 120
+	done
+}
+
 # The scheduler refuses both if it has lost count of the deadline tasks' bandwidth.
 test_workers_that_have_gone_leave_no_bandwidth_behind() {
 	for _ in 1 2 3; do
