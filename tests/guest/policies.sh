@@ -48,13 +48,19 @@ calls_while_decaying() {
 
 # A CPU that goes idle decays the load of those that sleep, and so calls their hooks.
 test_an_idle_cpu_is_left_asleep_while_its_load_decays() {
-	local own
+	local own=0 ours=0 rounds=4
 
 	stay_on 0
-	own=$(calls_while_decaying)
-	start
-	# The kernel's own depend on its version. Following each hook would add one every 32 ms.
-	expect "calls to CPU 1" "$(calls_while_decaying)" -le $((own + 16))
+	load_module cpufreq_soekris
+	# The kernel's own calls depend on its version, and on 6.18 vary by half between rounds.
+	for _ in $(seq $rounds); do
+		govern performance
+		own=$((own + $(calls_while_decaying)))
+		govern soekris
+		ours=$((ours + $(calls_while_decaying)))
+	done
+	# Following each hook would add one every 32 ms, or 60 a round.
+	expect "calls to CPU 1" $ours -le $((own + 16 * rounds))
 }
 
 test_limits_apply_at_once_to_a_parked_policy() {
