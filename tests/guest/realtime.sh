@@ -11,16 +11,19 @@ needs_worker() {
 		skip "this kernel lacks schedutil, or does not export sched_setattr_nocheck()"
 }
 
-# rises_alone CLASS NUMBER WORKER: with no other CPU to turn to.
-rises_alone() {
-	local loops
-
-	loops=$(bursts calibrate)
+# start_alone WORKER: with no other CPU to turn to. Sets LOOPS, for bursts.
+start_alone() {
+	LOOPS=$(bursts calibrate)
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	start
-	needs_worker "$3"
+	needs_worker "$1"
+}
+
+# rises_alone CLASS NUMBER WORKER
+rises_alone() {
+	start_alone "$3"
 	# The burst is due 300 ms after the start, and lasts 100.
-	watch sched "$1" "$2" bursts "$loops" 1 100000 0
+	watch sched "$1" "$2" bursts "$LOOPS" 1 100000 0
 	expect "the clock before the burst" "$(clock_at $((FROM + 290000)))" "$(lowest)"
 	expect "the clock soon after it began" "$(clock_at $((FROM + 325000)))" "$(highest)"
 }
@@ -35,13 +38,8 @@ test_one_cpu_rises_under_a_deadline_task() {
 
 # It is throttled now and then, and calls no hook when it resumes.
 test_a_deadline_task_that_resumes_is_not_left_at_the_floor() {
-	local loops
-
-	loops=$(bursts calibrate)
-	echo 0 >/sys/devices/system/cpu/cpu1/online
-	start
-	needs_worker 6
-	watch sched deadline 80 bursts "$loops" 1 200000 0
+	start_alone 6
+	watch sched deadline 80 bursts "$LOOPS" 1 200000 0
 	FROM=$((TO - 200000))
 	expect "% of the burst at the top" "$(share_at "$(highest)")" -ge 85
 }
@@ -57,14 +55,9 @@ longest_at_floor() {
 # It is stopped only at a tick. A 10 ms tick costs it five budgets, and so up to six periods.
 # A run that is too short to be load may join two such waits.
 test_a_deadline_task_is_seen_again_after_paying_for_an_overrun() {
-	local loops
-
-	loops=$(bursts calibrate)
-	echo 0 >/sys/devices/system/cpu/cpu1/online
-	start
-	needs_worker 6
+	start_alone 6
 	for _ in 1 2 3 4 5 6; do
-		watch sched deadline 20 bursts "$loops" 1 200000 0
+		watch sched deadline 20 bursts "$LOOPS" 1 200000 0
 		FROM=$((FROM + 300000))
 		expect "ms at the floor on end" "$(longest_at_floor)" -le 120
 	done
