@@ -193,10 +193,15 @@ static void judge_fall(struct soekris_rule *rule, const struct soekris_setting *
 	}
 }
 
+static void discount(struct soekris_rule *rule, const struct soekris_setting *set, u32 busy_us)
+{
+	rule->work -= min(rule->work, (u64)busy_us * set->clock_khz);
+}
+
 static void rise(struct soekris_rule *rule, const struct soekris_setting *set)
 {
 	/* The fall is judged by the load before this run. */
-	rule->work -= min(rule->work, (u64)rule->run_us * set->clock_khz);
+	discount(rule, set, rule->run_us);
 	if (set->clock_khz < set->top_khz)
 		judge_fall(rule, set);
 
@@ -215,6 +220,16 @@ static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
 	/* Older work weighs less. */
 	rule->work /= 2;
 	rule->span_us /= 2;
+}
+
+/*
+ * One sample may have met a moment's work by chance. At the top it weighs as much as many
+ * at the floor, and would have this fall regretted however long the sleep. So it is left out.
+ */
+static void fall_asleep(struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	rule->vote_khz = 0;
+	discount(rule, set, set->period_us / 4 * 5);
 }
 
 static u32 left_us(u32 wanted_us, u32 passed_us)
@@ -282,8 +297,8 @@ struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct so
 	} else if (!set->fall_wait_us) {
 		if (rule->span_us >= working_hold_us(set))
 			fall(rule, set);
-		if (rule->asleep_us >= sleeping_hold_us(rule, set))
-			rule->vote_khz = 0;
+		if (rule->vote_khz && rule->asleep_us >= sleeping_hold_us(rule, set))
+			fall_asleep(rule, set);
 	}
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;

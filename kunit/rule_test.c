@@ -132,6 +132,22 @@ static void test_the_second_regret_sets_the_bar_above_the_clock(struct kunit *te
 	KUNIT_EXPECT_EQ(test, work(&cpu, 200, 64), 0);
 }
 
+static void test_one_stray_sample_at_the_top_does_not_have_a_fall_regretted(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	cpu.set.floor_khz = TOP / 15;
+	work(&cpu, 1, 1);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), 0);
+
+	cpu.set.clock_khz = cpu.set.floor_khz;
+	cpu.set.since_fall_us = 60000;
+	wake(&cpu, 60000, 7);
+	KUNIT_EXPECT_EQ(test, go_on(&cpu, 1000), SOEKRIS_VOTE_MAX);
+	cpu.set.clock_khz = TOP;
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), 0);
+}
+
 static void test_an_hours_sleep_forgets_everything(struct kunit *test)
 {
 	struct cpu used = cpu_at(FLOOR), fresh = cpu_at(FLOOR);
@@ -203,6 +219,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_a_fall_waits_for_the_policys_pace),
 	KUNIT_CASE(test_steady_work_falls_to_where_it_has_a_quarter_to_spare),
 	KUNIT_CASE(test_the_second_regret_sets_the_bar_above_the_clock),
+	KUNIT_CASE(test_one_stray_sample_at_the_top_does_not_have_a_fall_regretted),
 	KUNIT_CASE(test_an_hours_sleep_forgets_everything),
 	KUNIT_CASE(test_any_history_rises_only_to_the_top_and_never_stalls),
 	{}

@@ -104,6 +104,44 @@ static void test_light_load_reaches_the_floor(const struct setup *setup, long se
 	       setup->fragile ? 25 : 10);
 }
 
+/* Bursts worth a fall between them. With @stray, beside a daemon, which also follows each. */
+static double bursts_above_floor(const struct setup *setup, long seed, bool stray)
+{
+	struct load load = {};
+	double at_floor, us = 0;
+
+	srand48(seed);
+	for (int i = 0; i < 100; i++) {
+		us += 55000 + 100000 * drand48();
+		add_step(&load, 0, (struct step){ us, 5000, true, true });
+	}
+	for (int i = 0; stray && i < 100; i++)
+		add_step(&load, 1,
+			 (struct step){ load.steps[0][i].gap_us + 5000 + 2000 * drand48(), 100,
+					true });
+	for (int i = 0; stray && i < 600; i++)
+		add_step(&load, 2, (struct step){ 10000 + 20000 * drand48(), 20 });
+
+	at_floor = measure(setup, &load).at_floor;
+	load_free(&load);
+	return 100 - at_floor;
+}
+
+/*
+ * It may put off a fall by 2 ms, after some 6 at the top. A mean, since several samples that
+ * meet the daemon in one gap cannot be told from load, and rightly cost a hold.
+ */
+static void test_stray_work_does_not_hold_the_clock_up(const struct setup *setup, long seed)
+{
+	double with = 0, without = 0;
+
+	for (int run = 0; run < 40; run++) {
+		with += bursts_above_floor(setup, seed + run, true);
+		without += bursts_above_floor(setup, seed + run, false);
+	}
+	expect(setup, seed, "stray work's factor on the time above the floor", with / without, 1.5);
+}
+
 static struct result after_a_sleep(const struct setup *setup, long history, long seed)
 {
 	struct result result;
@@ -257,6 +295,7 @@ int check(void)
 		PROPERTY(load_cannot_hide_between_samples, 4),
 		PROPERTY(switches_stay_within_the_boards_budget, 16),
 		PROPERTY(light_load_reaches_the_floor, 4),
+		PROPERTY(stray_work_does_not_hold_the_clock_up, 1),
 		PROPERTY(nothing_is_remembered_after_a_long_sleep, 6),
 		PROPERTY(a_fixed_hold_is_kept_to, 4),
 		PROPERTY(up_threshold_is_the_load_that_saturates, 2),
