@@ -95,9 +95,11 @@ const tests = {
 			({ khz, seconds: seconds - before.time_in_state[i].seconds }))));
 		await expectTimes(0, 3, after.residency);
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
-		assert.deepEqual(await all('#soekris-switches td:nth-child(3)'), printed('later', 'why').switches
-			.filter(change => change.from_khz !== change.to_khz).slice(-8).reverse()
-			.map(change => `${change.from_khz / 1000} → ${change.to_khz / 1000} MHz`));
+		/* The scene may have changed between the two commands of one poll. */
+		await browser.until(async () => assert.deepEqual(await all('#soekris-switches td:nth-child(3)'),
+			printed('later', 'why').switches
+				.filter(change => change.from_khz !== change.to_khz).slice(-8).reverse()
+				.map(change => `${change.from_khz / 1000} → ${change.to_khz / 1000} MHz`)));
 		assert.match(await text('#soekris-switches'), /Task gzip \(PID \d+\)/);
 		assert.match(await text('#soekris-switches'), /The load fell/);
 	},
