@@ -27,8 +27,10 @@ test_md5sum_takes_the_floor_to_max_in_one_switch() {
 }
 
 test_idle_falls_to_the_floor_and_stops_the_sampler() {
-	local before own with
+	local before own with daemon
 
+	# Debian's 7.2 has a thread that wakes six times a second, on any CPU. Both counts need it.
+	! daemon=$(pidof kdamond.0) || taskset -cp 0 "$daemon" >/dev/null
 	before=$(interrupts 0)
 	sleep 5
 	own=$(($(interrupts 0) - before))
