@@ -14,17 +14,12 @@ scene() {
 	done
 }
 
-# work MEANWHILE COMMAND...: on CPU 0. It pauses once started, so that the clock rises under its
-# own name.
+# work MEANWHILE COMMAND...: on CPU 0. As at a prompt, the clock rises for what starts it.
 work() {
 	local meanwhile=$1
 
 	shift
 	taskset -c 0 "$@" >/dev/null &
-	usleep 50000
-	kill -STOP $!
-	sleep 2
-	kill -CONT $!
 	$meanwhile
 	kill $!
 }
@@ -47,7 +42,7 @@ main() {
 
 	printf '#!/bin/sh\nwhile :; do :; done\n' >'/tmp/<img src=x>'
 	chmod +x '/tmp/<img src=x>'
-	work 'usleep 50000' '/tmp/<img src=x>'
+	work 'sleep 2' '/tmp/<img src=x>'
 	scene markup
 
 	echo performance >"$CPUFREQ/policy1/scaling_governor"

@@ -97,9 +97,8 @@ const tests = {
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
 		/* The scene may have changed between the two commands of one poll. */
 		await browser.until(async () => assert.deepEqual(await all('#soekris-switches td:nth-child(3)'),
-			printed('later', 'why').switches
-				.filter(change => change.from_khz !== change.to_khz).slice(-8).reverse()
-				.map(change => `${change.from_khz / 1000} → ${change.to_khz / 1000} MHz`)));
+			printed('later', 'why').switches.slice(-8).reverse().map(({ from_khz: from, to_khz: to }) =>
+				`${from === to ? 'Stays at' : `${from / 1000} →`} ${to / 1000} MHz`)));
 		assert.match(await text('#soekris-switches'), /Task gzip \(PID \d+\)/);
 		assert.match(await text('#soekris-switches'), /The load fell/);
 	},

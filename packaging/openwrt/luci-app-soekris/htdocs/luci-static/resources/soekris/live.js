@@ -166,6 +166,13 @@ function card(policy, why) {
 	]);
 }
 
+/* An entry that goes nowhere names the work that took over, as a program does from its shell. */
+function move(change) {
+	if (change.from_khz === change.to_khz)
+		return _('Stays at %s').format(freq.show(change.to_khz));
+	return `${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`;
+}
+
 function cause(change) {
 	if (change.cause === 'task')
 		return _('Task %s (PID %d)').format(change.task || '?', change.pid);
@@ -180,19 +187,15 @@ function switches(why, policies) {
 
 	if (why.error)
 		return E('p', {}, [ why.error ]);
-
-	/* An entry that goes nowhere only says that other work has taken over. */
-	const moves = why.data.switches.filter(change => change.from_khz !== change.to_khz);
-
-	if (!moves.length)
+	if (!why.data.switches.length)
 		return E('p', {}, [ _('None yet.') ]);
 
 	return E('table', { class: 'table', id: 'soekris-switches' }, [
 		row('tr table-titles', 'th', [ _('When'), _('Where'), _('Clock'), _('Cause') ]),
-		...moves.slice(-SWITCHES_SHOWN).reverse().map(change => row('tr', 'td', [
+		...why.data.switches.slice(-SWITCHES_SHOWN).reverse().map(change => row('tr', 'td', [
 			_('%s ago').format(duration(change.seconds_ago)),
 			where(change),
-			`${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`,
+			move(change),
 			cause(change)
 		]))
 	]);
