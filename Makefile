@@ -43,10 +43,11 @@ test: ## lint, unit and guest tests; T=NAME runs one suite or test
 lint: ## checkpatch, clang-format, shellcheck, sparse and W=1
 	@tests/run lint
 
-bench: ## compare governors; LOAD=, GOVERNOR=, BOARD=, HZ=, SEEDS= or SET= choose what runs
+bench: ## compare governors; LOAD=, GOVERNOR=, BOARD=, CPUS=, HZ=, SEEDS=, SET= or TRACE= choose what runs
 	@tests/bench/run $(if $(SET),--set '$(SET)') $(if $(LOAD),--load '$(LOAD)') \
 		$(if $(GOVERNOR),--governor '$(GOVERNOR)') $(if $(BOARD),--board '$(BOARD)') \
-		$(if $(HZ),--hz '$(HZ)') $(if $(SEEDS),--seeds '$(SEEDS)')
+		$(if $(CPUS),--cpus '$(CPUS)') $(if $(HZ),--hz '$(HZ)') $(if $(SEEDS),--seeds '$(SEEDS)') \
+		$(if $(TRACE),--trace "$$TRACE")
 
 help: ## this list
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 16

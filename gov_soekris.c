@@ -10,14 +10,12 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "core/pace.h"
 #include "gov_soekris.h"
 
 static struct dentry *soekris_debugfs;
 
 static int soekris_init(struct cpufreq_policy *policy)
 {
-	bool fragile = soekris_this_board && soekris_this_board->fragile_source;
 	unsigned int room = soekris_usable_room(policy->freq_table);
 	struct soekris_policy *sp;
 	int ret;
@@ -31,7 +29,6 @@ static int soekris_init(struct cpufreq_policy *policy)
 		return -ENOMEM;
 
 	sp->policy = policy;
-	sp->fall_gap_us = soekris_fall_gap_us(fragile, policy->transition_delay_us);
 	sp->usable.khz = sp->khz;
 	sp->spare_khz = sp->khz + room;
 	policy->governor_data = sp;
@@ -69,8 +66,10 @@ static void soekris_exit(struct cpufreq_policy *policy)
 /* Also called at resume and hotplug. The core calls ->limits() next, which switches. */
 static int soekris_start(struct cpufreq_policy *policy)
 {
+	bool fragile = soekris_this_board && soekris_this_board->fragile_source;
 	struct soekris_policy *sp = policy->governor_data;
 
+	soekris_pace_start(&sp->pace, fragile, policy->transition_delay_us, soekris_now_us());
 	soekris_switch_start(sp);
 
 	mutex_lock(&soekris_mutex);
@@ -78,6 +77,7 @@ static int soekris_start(struct cpufreq_policy *policy)
 	sp->checked_at = jiffies;
 	soekris_refresh(sp, policy->min, policy->max, SOEKRIS_FOR_START);
 	list_add(&sp->node, &soekris_policies);
+	soekris_watchdog_start(sp);
 	soekris_sampler_start(sp);
 	mutex_unlock(&soekris_mutex);
 	return 0;
@@ -94,6 +94,7 @@ static void soekris_stop(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	list_del(&sp->node);
 	soekris_sampler_stop(sp);
+	soekris_watchdog_stop();
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_stop(sp);

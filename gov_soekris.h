@@ -19,7 +19,8 @@
 
 #include "core/boards.h"
 #include "core/distrust.h"
-#include "core/rule.h"
+#include "core/look.h"
+#include "core/pace.h"
 #include "kernel/compat.h"
 
 /**
@@ -62,11 +63,12 @@ struct soekris_counters {
 	unsigned long slowest_switch_us;
 };
 
-/* Why a policy switches. The first four are the kinds of load that raise its clock. */
+/* Why a policy switches. The first five are the kinds of load that raise its clock. */
 enum soekris_cause {
 	SOEKRIS_FOR_TASK,
 	SOEKRIS_FOR_PACKETS,
 	SOEKRIS_FOR_SOFTIRQ,
+	SOEKRIS_FOR_IRQ,
 	SOEKRIS_FOR_IO,
 	SOEKRIS_FOR_FALL,
 	SOEKRIS_FOR_LIMITS,
@@ -107,7 +109,6 @@ enum soekris_welcome {
  * @worker: the thread that switches; NULL with fast switching
  * @work: a switch, on @worker
  * @retry: a switch that has had to wait
- * @fall_gap_us: the least time between two falls
  * @node: in soekris_policies, between start and stop
  * @spare_khz: where the next list of usable frequencies is made
  * @resync_shift: the resync interval is doubled this many times
@@ -118,15 +119,14 @@ enum soekris_welcome {
  * @top_khz: the highest
  * @period_us: the sampling period
  * @target_khz: the frequency that the votes select
+ * @clock_khz: the lower of that and the last one that the driver took
  * @reason: why the next switch is made
  * @credit_at: when to ask again whether that still holds, in jiffies
  * @distrust: what is known of the hardware
  * @writes: the number of calls to the driver
- * @fell_at_us: when a vote last lowered @target_khz
- * @switching_us: the time in the driver since then
+ * @pace: what the latest switches have cost
  * @running: between start and stop; no work is queued at any other time
  * @switching: a caller is in the driver, or about to be
- * @stranded: the last vote found no CPU that could run the worker at once
  * @counters: statistics
  * @khz: storage for @usable and @spare_khz
  *
@@ -139,7 +139,6 @@ struct soekris_policy {
 	struct kthread_worker *worker;
 	struct kthread_work work;
 	struct hrtimer retry;
-	u32 fall_gap_us;
 
 	struct list_head node;
 	u32 *spare_khz;
@@ -152,15 +151,14 @@ struct soekris_policy {
 	u32 top_khz;
 	u32 period_us;
 	u32 target_khz;
+	u32 clock_khz;
 	struct soekris_reason reason;
 	unsigned long credit_at;
 	struct soekris_distrust distrust;
 	unsigned int writes;
-	atomic64_t fell_at_us;
-	u32 switching_us;
+	struct soekris_pace pace;
 	bool running;
 	bool switching;
-	bool stranded;
 	struct soekris_counters counters;
 
 	u32 khz[];
@@ -171,14 +169,29 @@ struct soekris_policy {
  * @load: the previous glimpse
  * @rule: the rule's state
  * @sampled_at: when the last sample was taken
+ * @jitter: the state of the generator that varies the time to the next
+ * @recording: the number of the recording that knows @rule; see record.c
+ * @last_task: the task that a sample last met, unless the CPU has long slept since
  * @traffic: packets have come in its run
+ * @seen_us: the sum of the samples' busy time, which wraps; the watchdog reads it
+ * @hidden_khz: the load that they have missed; the watchdog writes it
  */
 struct soekris_voter {
 	struct soekris_load load;
 	struct soekris_rule rule;
 	ktime_t sampled_at;
+	u32 jitter;
+	u32 recording;
+	struct soekris_reason last_task;
 	bool traffic;
+	u32 seen_us;
+	u32 hidden_khz;
 };
+
+static inline s64 soekris_now_us(void)
+{
+	return ktime_to_us(ktime_get());
+}
 
 /* Each file of kernel/ calls only those that are listed after it. */
 
@@ -194,18 +207,25 @@ void soekris_sysfs_exit(struct soekris_policy *sp);
 void soekris_packets_get(void);
 void soekris_packets_put(void);
 
+/* watchdog.c */
+void soekris_watchdog_start(struct soekris_policy *sp);
+void soekris_watchdog_stop(void);
+
 /* sampler.c */
 void soekris_sampler_start(struct soekris_policy *sp);
 void soekris_sampler_stop(struct soekris_policy *sp);
 void soekris_sampler_packet(void);
+void soekris_sampler_rouse(unsigned int cpu, bool probe);
+struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_policy **sp);
 
 /* decide.c */
+void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu);
+bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu);
 struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   ktime_t now, bool traffic);
+				   ktime_t now, bool traffic, struct soekris_outlook outlook);
 
 /* glimpse.c */
 void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
-bool soekris_woke_once_since(const struct soekris_glimpse *then);
 bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then);
 u32 soekris_softirqs(unsigned int cpu);
 
@@ -230,8 +250,9 @@ int soekris_switch_init(struct soekris_policy *sp);
 void soekris_switch_exit(struct soekris_policy *sp);
 void soekris_switch_start(struct soekris_policy *sp);
 void soekris_switch_stop(struct soekris_policy *sp);
-void soekris_switch_vote(struct soekris_policy *sp, u32 khz, enum soekris_cause cause);
-void soekris_switch_credit(struct soekris_policy *sp, enum soekris_cause cause);
+void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reason reason);
+bool soekris_switch_credit_due(struct soekris_policy *sp);
+void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason);
 void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable,
 			       enum soekris_cause cause);
 void soekris_switch_now(struct soekris_policy *sp);
@@ -244,21 +265,19 @@ int soekris_worker_init(struct soekris_policy *sp);
 void soekris_worker_exit(struct soekris_policy *sp);
 void soekris_worker_confine(struct soekris_policy *sp);
 void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome);
-bool soekris_worker_aim(struct soekris_policy *sp);
-void soekris_worker_aim_at(struct soekris_policy *sp, unsigned int cpu);
+void soekris_worker_aim(struct soekris_policy *sp);
 
 /* record.c */
-extern bool soekris_recording;
 void soekris_record_init(struct dentry *dir);
-void soekris_record(u64 now_us, const struct soekris_rule *before,
-		    const struct soekris_setting *set, const struct soekris_sample *sample,
-		    const struct soekris_rule *after, struct soekris_next next);
+struct soekris_verdict soekris_recorded_step(struct soekris_voter *voter,
+					     struct soekris_budget *budget,
+					     const struct soekris_setting *set,
+					     const struct soekris_sample *sample);
 
 /* log.c */
 void soekris_log_init(struct dentry *dir);
 void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *reason, u32 from_khz,
 		 u32 to_khz, u32 took_us);
-struct soekris_reason soekris_reason_here(enum soekris_cause cause);
 const char *soekris_cause_name(enum soekris_cause cause);
 
 #endif /* _GOV_SOEKRIS_H */

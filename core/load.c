@@ -7,51 +7,59 @@
  */
 
 #include <linux/kernel.h>
+#include <linux/math64.h>
 
 #include "load.h"
+#include "pace.h"
 
 /* The kernel may count waiting for I/O a whole tick at a time. */
 #define LONGEST_TICK_US 10000
+/* After this much sleep, a thread of packets is no likelier to wake than any other. */
+#define PACKETS_END_US 10000
+/* Hidden load is believed from this part of the time up, and then down to that part. */
+#define HIDDEN_BEGINS 4
+#define HIDDEN_ENDS 32
 
 static bool is_busy(const struct soekris_load *load, enum soekris_context context)
 {
 	/* The worker hides whatever it has preempted. */
 	if (context == SOEKRIS_OWN_WORKER)
-		return load->busy;
+		return load->sample.busy;
 
 	return context != SOEKRIS_IDLE && context != SOEKRIS_IGNORED_TASK;
 }
 
-static bool never_idled(const struct soekris_load *load, const struct soekris_glimpse *now)
+/* Whether the idle task has given way, or an ignored task that stands in for it may have. */
+static bool task_woke(const struct soekris_load *load, const struct soekris_glimpse *now)
 {
-	const struct soekris_glimpse *last = &load->last;
+	const struct soekris_glimpse *last = &load->glimpse;
 
-	/* An ignored task stands in for the idle task, and nothing counts its runs. */
 	if (load->beside_ignored)
-		return now->context == SOEKRIS_TASK && now->task == last->task &&
-		       now->task_exits == last->task_exits;
+		return now->task != last->task || now->task_exits != last->task_exits;
+	return now->idle_exits != last->idle_exits;
+}
 
-	return now->idle_exits == last->idle_exits &&
-	       (now->context != SOEKRIS_IDLE_SOFTIRQ || now->softirqs == last->softirqs);
+/* A wakeup that no glimpse met is put down to a thread of packets, if that was met last. */
+static bool is_for_tasks(struct soekris_load *load, enum soekris_context context, bool woken)
+{
+	bool in_task = context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
+
+	if (in_task || context == SOEKRIS_THREAD_SOFTIRQ)
+		load->beside_thread = !in_task;
+	return in_task || (woken && !load->beside_thread);
 }
 
 /* What exceeds this sample's span is carried over to the next ones. */
-static bool waited_for_io(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us)
+static u32 waited_for_io(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us)
 {
 	s64 waited_us = 0;
 
 	/* Signed, as the count can step back. */
-	if (now->iowait_us && load->last.iowait_us)
-		waited_us = (s64)load->carried_us + (s32)(now->iowait_us - load->last.iowait_us);
+	if (now->iowait_us && load->glimpse.iowait_us)
+		waited_us = (s64)load->carried_us + (s32)(now->iowait_us - load->glimpse.iowait_us);
 
 	load->carried_us = clamp_t(s64, waited_us - span_us, 0, LONGEST_TICK_US);
-	return waited_us > span_us / 2;
-}
-
-/* A task ends the parking, but a softirq need not. Take each to have spoilt a period. */
-static u32 slept_while_parked(u32 us, u32 softirqs, u32 period_us)
-{
-	return us - min_t(u64, us, (u64)softirqs * period_us);
+	return clamp_t(s64, waited_us, 0, span_us);
 }
 
 /**
@@ -61,31 +69,73 @@ static u32 slept_while_parked(u32 us, u32 softirqs, u32 period_us)
  * @us: the time between the two
  * @period_us: the sampling period
  *
+ * A glimpse stands for all the time since the one before. The first after parking
+ * comes just after a wakeup, and stands for one close look.
+ *
  * Return: the sample.
  */
 struct soekris_sample soekris_load_sample(struct soekris_load *load,
 					  const struct soekris_glimpse *now, u32 us, u32 period_us)
 {
-	bool waiting = waited_for_io(load, now, load->parked ? period_us : us);
-	bool idled = now->idle_exits != load->last.idle_exits;
-	u32 softirqs = now->softirqs - load->last.softirqs;
-	struct soekris_sample sample = { .us = us };
+	const struct soekris_sample *last = &load->sample;
+	u32 close_us = soekris_close_look_us(period_us), span_us = load->parked ? close_us : us;
+	u32 waited_us = waited_for_io(load, now, span_us);
+	u32 softirqs = now->softirqs - load->glimpse.softirqs;
+	bool working = is_busy(load, now->context), waiting = waited_us > span_us / 2;
+	bool woken = task_woke(load, now);
+	bool paused = woken || (now->context == SOEKRIS_IDLE_SOFTIRQ && softirqs);
+	struct soekris_sample sample = {
+		.us = us,
+		.busy_us = waited_us + (working ? span_us : 0),
+		.task = now->context == SOEKRIS_TASK ? now->task : 0,
+		.busy = working || waiting,
+		.woke = woken || softirqs,
+	};
+
+	if (last->busy && sample.busy && (waiting || !paused)) {
+		sample.run_us = soekris_add_capped(last->run_us, us);
+		sample.task = last->task;
+	}
+
+	/* A task ends the parking, but a softirq need not. Take each to have spoilt a period. */
+	if (load->parked)
+		sample.slept_us = us - min_t(u64, us, (u64)softirqs * period_us);
+	else if (!last->busy && !sample.busy && !sample.woke)
+		sample.slept_us = us;
+	if (sample.slept_us && !last->woke)
+		sample.slept_us = soekris_add_capped(sample.slept_us, last->slept_us);
+
+	if (sample.slept_us > PACKETS_END_US)
+		load->beside_thread = false;
+	sample.tasks = is_for_tasks(load, now->context, woken) || waited_us;
+	if (woken && !working && load->parked)
+		sample.busy_us += close_us / 4;
+	else if (sample.tasks && !working && us > 2 * close_us)
+		sample.unseen_us = min(us, soekris_patience_us(period_us));
 
 	load->beside_ignored = now->context == SOEKRIS_IGNORED_TASK ||
-			       (load->beside_ignored && !idled);
-
-	sample.busy = waiting || is_busy(load, now->context);
-	sample.unbroken = load->busy && sample.busy && (waiting || never_idled(load, now));
-	sample.woke = idled || softirqs;
-	sample.task = now->context == SOEKRIS_TASK ? now->task : 0;
-	if (load->parked)
-		sample.slept_us = slept_while_parked(us, softirqs, period_us);
-	else if (!load->busy && !sample.busy && !sample.woke)
-		sample.slept_us = us;
-
-	load->last = *now;
-	load->busy = sample.busy;
-	load->idle_samples = sample.busy ? 0 : load->idle_samples + 1;
+			       (load->beside_ignored &&
+				now->idle_exits == load->glimpse.idle_exits);
+	load->glimpse = *now;
+	load->sample = sample;
 	load->parked = false;
 	return sample;
+}
+
+/**
+ * soekris_hidden_khz - the load that glimpses miss, as one in hard interrupts always is
+ * @was_khz: the last answer
+ * @clock_khz: the CPU's clock
+ * @span_us: the time since then
+ * @unseen_us: the kernel's count of its busy time since then, less the samples'
+ *
+ * Both counts are rough, so it takes a large difference to begin with.
+ *
+ * Return: the clock that the load would fill.
+ */
+u32 soekris_hidden_khz(u32 was_khz, u32 clock_khz, u32 span_us, s32 unseen_us)
+{
+	if (unseen_us <= (s32)(span_us / (was_khz ? HIDDEN_ENDS : HIDDEN_BEGINS)))
+		return 0;
+	return div_u64((u64)clock_khz * unseen_us, max_t(u32, span_us, unseen_us));
 }

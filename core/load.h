@@ -3,21 +3,14 @@
 #ifndef _SOEKRIS_LOAD_H
 #define _SOEKRIS_LOAD_H
 
+#include <linux/limits.h>
 #include <linux/types.h>
-
-/* From a wakeup to the first glimpse: the task is running by then, and trivial ones are done. */
-#define SOEKRIS_FIRST_LOOK_US 100
-/* On a CPU at rest it is put off for this long, and inferred from what that one finds. */
-#define SOEKRIS_PUT_OFF_US 1000
-/* The scheduler tracks load in steps of 2^20 ns, and tells of a wakeup only once in each. */
-#define SOEKRIS_DEAF_US 1049
-/* A packet unparks the sampler only this soon after another, so a stray one costs nothing. */
-#define SOEKRIS_PACKET_PAIR_US 10000
 
 /* What a timer interrupt can interrupt. */
 enum soekris_context {
 	SOEKRIS_IDLE,
 	SOEKRIS_IDLE_SOFTIRQ, /* a softirq that borrows the idle task */
+	SOEKRIS_THREAD_SOFTIRQ, /* ksoftirqd or threaded NAPI, at their work */
 	SOEKRIS_TASK_SOFTIRQ, /* a softirq in any other task */
 	SOEKRIS_TASK,
 	SOEKRIS_IGNORED_TASK, /* a nice task, under ignore_nice_load */
@@ -47,40 +40,52 @@ struct soekris_glimpse {
 /**
  * struct soekris_sample - what a CPU has done since its previous sample
  * @us: the time since then
- * @slept_us: how much of that it slept, from the start
- * @task: the pid of the running task; 0 in a softirq, or when not @busy
+ * @busy_us: an estimate of how much of that it worked; right only on average
+ * @unseen_us: how long tasks may have run without a glimpse meeting them
+ * @run_us: how long it has been seen working without a pause, up to now
+ * @slept_us: how long it has been seen sleeping, up to now or to a wakeup
+ * @task: the pid of the task that began that run; 0 for a softirq, or when not @busy
  * @busy: it is working at this instant
- * @unbroken: it has been working all the time
+ * @tasks: a task has run or waited for I/O, so the work is not packets' alone
  * @woke: something has begun to run meanwhile
  */
 struct soekris_sample {
 	u32 us;
+	u32 busy_us;
+	u32 unseen_us;
+	u32 run_us;
 	u32 slept_us;
 	pid_t task;
 	bool busy;
-	bool unbroken;
+	bool tasks;
 	bool woke;
 };
 
 /**
  * struct soekris_load - what a glimpse is compared with
- * @last: the previous glimpse
+ * @glimpse: the previous glimpse
+ * @sample: the previous sample
  * @carried_us: time spent waiting for I/O that no sample has counted yet
- * @idle_samples: how many in a row were not busy
+ * @beside_thread: the last work that a glimpse met was SOEKRIS_THREAD_SOFTIRQ
  * @beside_ignored: an ignored task has been seen since the idle task last ran
- * @busy: the previous sample was busy
  * @parked: the sampler has been parked since; set by whoever parks it
  */
 struct soekris_load {
-	struct soekris_glimpse last;
+	struct soekris_glimpse glimpse;
+	struct soekris_sample sample;
 	u32 carried_us;
-	u32 idle_samples;
+	bool beside_thread;
 	bool beside_ignored;
-	bool busy;
 	bool parked;
 };
 
+static inline u32 soekris_add_capped(u32 a, u32 b)
+{
+	return a + b < a ? U32_MAX : a + b;
+}
+
 struct soekris_sample soekris_load_sample(struct soekris_load *load,
 					  const struct soekris_glimpse *now, u32 us, u32 period_us);
+u32 soekris_hidden_khz(u32 was_khz, u32 clock_khz, u32 span_us, s32 unseen_us);
 
 #endif /* _SOEKRIS_LOAD_H */

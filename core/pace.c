@@ -9,6 +9,7 @@
 
 #include "boards.h"
 #include "pace.h"
+#include "rule.h"
 
 #define LATENCY_FACTOR 4
 #define MIN_PERIOD_US 1000
@@ -19,6 +20,14 @@
 #define SWITCHING_SHARE 42
 /* One switch that blocked must not keep the clock up for minutes. */
 #define MAX_FALL_GAP_US 3000000
+
+/* Packets that wait this long for a rise are later than promised. */
+#define DEAR_RISE_US 3000
+/* A video stream sends a train of packets every few seconds. */
+#define DEAR_HOLD_FACTOR 600
+#define MAX_DEAR_HOLD_US 10000000
+/* Sums of times must fit in 32 bits. */
+#define MAX_HOLD_US (1800 * USEC_PER_SEC)
 
 /**
  * soekris_period_us - derive the sampling period
@@ -38,26 +47,73 @@ u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
 	return clamp_t(u32, max(us, driver_delay_us), MIN_PERIOD_US, MAX_PERIOD_US);
 }
 
-/* Return the least time between two falls, whatever a switch takes. */
-u32 soekris_fall_gap_us(bool fragile, u32 driver_delay_us)
+void soekris_pace_start(struct soekris_pace *pace, bool fragile, u32 driver_delay_us, s64 now_us)
 {
 	/* Any one second may begin and end with a rise. */
 	u32 falls = ((fragile ? SOEKRIS_FRAGILE_SWITCHES : MAX_SWITCHES) - 1) / 2;
 
-	return max_t(u64, USEC_PER_SEC / falls + 1, min_t(u64, 2ULL * driver_delay_us, U32_MAX));
+	*pace = (struct soekris_pace){
+		.gap_us = clamp_t(u64, 2ULL * driver_delay_us, USEC_PER_SEC / falls + 1, U32_MAX),
+	};
+	atomic64_set(&pace->fell_at_us, now_us - U32_MAX);
+	atomic64_set(&pace->held_at_us, now_us);
 }
 
-/**
- * soekris_fall_wait_us - the time until a policy may fall again
- * @gap_us: from soekris_fall_gap_us()
- * @switching_us: the time in the driver since the last fall began
- * @since_fall_us: the time since then
- *
- * Return: microseconds; 0 if it may fall now.
- */
-u32 soekris_fall_wait_us(u32 gap_us, u32 switching_us, u32 since_fall_us)
+/* A vote has lowered the policy's target. */
+void soekris_pace_fall(struct soekris_pace *pace, s64 now_us)
 {
-	u32 earned_us = min_t(u64, (u64)switching_us * SWITCHING_SHARE, MAX_FALL_GAP_US);
+	atomic64_set(&pace->fell_at_us, now_us);
+	WRITE_ONCE(pace->switching_us, 0);
+	pace->rise_at_us = 0;
+}
 
-	return max(max(gap_us, earned_us), since_fall_us) - since_fall_us;
+/* A vote has raised it. */
+void soekris_pace_rise(struct soekris_pace *pace, bool for_packets, s64 now_us)
+{
+	pace->rise_at_us = for_packets ? now_us : 0;
+}
+
+/* The driver has returned. */
+void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, s64 now_us)
+{
+	WRITE_ONCE(pace->switching_us, soekris_add_capped(pace->switching_us, took_us));
+	if (to_top && pace->rise_at_us) {
+		WRITE_ONCE(pace->rise_us, min_t(s64, now_us - pace->rise_at_us, U32_MAX));
+		pace->rise_at_us = 0;
+	}
+}
+
+/* Packets that have had to wait long for a rise would have to again. */
+static u32 dear_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set)
+{
+	u32 rise_us = READ_ONCE(pace->rise_us);
+
+	if (rise_us <= DEAR_RISE_US / SOEKRIS_SLOWDOWN * set->slowdown)
+		return 0;
+	return min_t(u64, (u64)rise_us * DEAR_HOLD_FACTOR, MAX_DEAR_HOLD_US);
+}
+
+/* A CPU has voted for the top. @hold_periods is the owner's sampling_down_factor. */
+void soekris_pace_hold(struct soekris_pace *pace, const struct soekris_setting *set,
+		       u32 hold_periods, bool for_packets)
+{
+	if (hold_periods || (for_packets && dear_hold_us(pace, set)))
+		atomic64_set(&pace->held_at_us, set->now_us);
+}
+
+/* Fill in the setting's two times of falls. The owner's @hold_periods replace our own waits. */
+void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting *set,
+			u32 hold_periods)
+{
+	u64 earned_us = (u64)READ_ONCE(pace->switching_us) * SWITCHING_SHARE;
+	u32 gap_us = max_t(u32, pace->gap_us, min_t(u64, earned_us, MAX_FALL_GAP_US));
+	s64 fell_at_us = atomic64_read(&pace->fell_at_us);
+	s64 until_us = atomic64_read(&pace->held_at_us);
+
+	if (hold_periods)
+		until_us += min_t(u64, (u64)hold_periods * set->period_us, MAX_HOLD_US);
+	else
+		until_us = max(until_us + dear_hold_us(pace, set), fell_at_us + gap_us);
+	set->since_fall_us = clamp_t(s64, set->now_us - fell_at_us, 0, U32_MAX);
+	set->fall_wait_us = clamp_t(s64, until_us - set->now_us, 0, U32_MAX);
 }

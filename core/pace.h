@@ -3,10 +3,55 @@
 #ifndef _SOEKRIS_PACE_H
 #define _SOEKRIS_PACE_H
 
-#include <linux/types.h>
+#include <linux/atomic.h>
+#include <linux/kernel.h>
+
+#define SOEKRIS_PATIENCE_US 1000
+#define SOEKRIS_CLOSE_LOOKS 5
+
+/**
+ * struct soekris_pace - what a policy's latest switches have cost
+ * @gap_us: the least time between two falls, whatever they cost
+ * @fell_at_us: when a vote last lowered the clock
+ * @switching_us: the time in the driver since then
+ * @held_at_us: when the owner's hold, or that after a dear rise, last began
+ * @rise_at_us: when packets asked for a rise that has not ended yet, or 0
+ * @rise_us: how long they last had to wait for one
+ *
+ * Writers take turns. Samplers read it without a lock.
+ */
+struct soekris_pace {
+	u32 gap_us;
+	atomic64_t fell_at_us;
+	u32 switching_us;
+	atomic64_t held_at_us;
+	s64 rise_at_us;
+	u32 rise_us;
+};
+
+struct soekris_setting;
+
+/* The rule's unit of time: a millisecond, or half a period that is longer than two. */
+static inline u32 soekris_patience_us(u32 period_us)
+{
+	return min(period_us, max_t(u32, SOEKRIS_PATIENCE_US, period_us / 2));
+}
+
+/* The time between looks at short work. */
+static inline u32 soekris_close_look_us(u32 period_us)
+{
+	return soekris_patience_us(period_us) / SOEKRIS_CLOSE_LOOKS;
+}
 
 u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us);
-u32 soekris_fall_gap_us(bool fragile, u32 driver_delay_us);
-u32 soekris_fall_wait_us(u32 gap_us, u32 switching_us, u32 since_fall_us);
+
+void soekris_pace_start(struct soekris_pace *pace, bool fragile, u32 driver_delay_us, s64 now_us);
+void soekris_pace_fall(struct soekris_pace *pace, s64 now_us);
+void soekris_pace_rise(struct soekris_pace *pace, bool for_packets, s64 now_us);
+void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, s64 now_us);
+void soekris_pace_hold(struct soekris_pace *pace, const struct soekris_setting *set,
+		       u32 hold_periods, bool for_packets);
+void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting *set,
+			u32 hold_periods);
 
 #endif /* _SOEKRIS_PACE_H */

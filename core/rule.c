@@ -4,325 +4,330 @@
 #include <linux/kernel.h>
 #include <linux/math64.h>
 
+#include "pace.h"
 #include "rule.h"
 
 /**
  * DOC: The rule
  *
- * Each CPU votes for a frequency, and its policy runs at the lowest usable one
- * that satisfies every vote. A run is a stretch of work, a task's or packets',
- * without idle time.
+ * Each CPU votes for a frequency, and its policy runs at the lowest usable one that
+ * satisfies every vote. A run is a stretch of work, a task's or packets', without idle
+ * time. A window is 64 ms in which the CPU has not voted for the top.
  *
- * 1. Rise. A saturated CPU votes for the top. It is saturated when a run has
- *    lasted a millisecond (longer close to the top, where it loses less), or when
- *    its load stays above ``up_threshold``. A task whose last two runs were that
- *    long is not kept waiting for the third.
+ * A CPU votes for the top for any of four reasons.
  *
- * 2. Fall. A CPU that sleeps for a millisecond votes for the floor. One that goes
- *    on working, but is not saturated for 64 ms, votes for the frequency that
- *    carries that work with a quarter to spare.
+ * 1. A run has lasted a millisecond. The rise is wasted if the run ends within the next,
+ *    and after two such in a row a task's run may last two.
+ * 2. A task wakes whose last two runs were seen to last a millisecond at the top.
+ * 3. The box is over its budget, and the CPU has tasks' work. That loses time below the top:
+ *    the clock's shortfall, and a quarter at least, as a table may understate turbo. It is
+ *    one debt for the whole box, which is paid off at 4.4%, and the budget is 1.4 ms.
+ *    Packets count as tasks' work beside a task, or while the box's short runs take 3.5%.
+ * 4. A window's load, or the load that only the watchdog sees, reaches ``up_threshold``.
  *
- * 3. Regret. If it saturates soon after a fall, it sets a bar a quarter above the
- *    clock that failed, and falls no lower until it has slept for 128 ms. The bar
- *    sinks back a step after each two seconds of calm.
+ * It votes lower, though never for more than the present clock, at two moments.
  *
- * Two seconds of sleep forget everything. Where the period is over 2 ms, read
- * half a period for each millisecond.
+ * 5. At a window's end, for what that needed: a clock at which its load is three quarters
+ *    of ``up_threshold``, and at which the whole box's short runs would have lost 3.5%.
+ *    Or for the running mean of that, if it is more. A window without work clears both.
+ * 6. After a millisecond of sleep, for that mean, which on an idle box is the floor.
+ *
+ * A CPU that is held does not do the last. It is held when it rises for the budget, or
+ * after a fall that did not pay: within 30 ms of both the fall and the window's start, or
+ * within 400 ms of the fall if the last two rises were wasted. Each further such fall
+ * doubles its windows, up to a second. A fall that pays ends the hold, and so do 30 ms
+ * with next to no work. Wasted rises count for two seconds after a fall.
+ *
+ * Where the period is over 2 ms, read half a period for each millisecond. The times of
+ * 1 to 3, and the percentages, scale with the promise's.
  */
 
-/* Shorter, and the small work of an idle box would raise the clock. */
-#define PATIENCE_US 1000
-/* It is for a clock that is this far below the top, or further. */
-#define LOST_PERCENT 60
-/* The excess that proves a load above the threshold, and the one that merits closer looks. */
-#define EXCESS_PROOF 400
-#define EXCESS_HINT 40
-/* So many of those fit in our patience. */
-#define CLOSE_LOOKS 8
-#define LONG_RUNS 2
-/* The hold of a working CPU and of a sleeping one with a bar, in units of patience. */
-#define WORKING_HOLD 64
-#define BARRED_HOLD 128
-/* A fall has paid if it lasts this long, and the load's share of that. */
+/* In eighths of the patience: a long run, the debt that is too much, and one worth watching. */
+#define LONG_RUN 8
+#define BUDGET 11
+#define WATCHED 3
+/* In tenths of the promise's percentage: how fast debt is paid off, and what a fall may lose. */
+#define PAY 9
+#define AIM 7
+/* Debt is kept in 1024ths of a microsecond. A tenth of a percent pays about one in each. */
+#define DEBT_SHIFT 10
+/* Any clock below the top may lose this part of its time, whatever the table says. */
+#define LEAST_LOSS 4
+
+#define WINDOW_US 64000
+#define MAX_HOLD_US (16 * WINDOW_US)
+/* The latest window's part in the mean. */
+#define MEAN_WINDOWS 4
+
+/* A fall that lasts this long has paid; and this long, while rises keep being wasted. */
 #define PAID_US 30000
-#define PAID_FULL_LOAD_US 1000000
-/* A bar at the floor is only a warning, and sinks sooner. */
-#define WARNING_US 400000
-/* Up to an eighth. */
-#define LIGHT_LOAD_SHIFT 3
-#define MEMORY_US 2000000
-/* A CPU at rest has slept that long. If its clock fell of late, so many samples found it idle. */
-#define RESTING_US 2000
-#define RESTING_SAMPLES 32
+#define PAID_WASTED_US 400000
+/* Wasted rises lengthen a run for this long after the fall. */
+#define WASTED_US 2000000
+/* Values of soekris_rule.runs. The third wasted rise is the one under way. */
+#define TWO_LONG_RUNS 3
+#define TWICE_WASTED (-2)
+#define OFTEN_WASTED (-3)
 
-static u32 add_capped(u32 a, u32 b)
+static u32 left_of(u32 us, u32 passed_us)
 {
-	return min_t(u64, (u64)a + b, U32_MAX);
+	return us - min(us, passed_us);
 }
 
-static u32 patience_us(const struct soekris_setting *set)
+static bool at_top(const struct soekris_setting *set)
 {
-	return min(set->period_us, max_t(u32, PATIENCE_US, set->period_us / 2));
+	return set->clock_khz >= set->top_khz;
 }
 
-/* Close to the top a run loses little, and may go on until it has lost as much as further down. */
-static u32 longest_run_us(const struct soekris_setting *set)
+/* What the work of @us at the present clock would have taken at the top. */
+static u32 work_in(const struct soekris_setting *set, u32 us)
 {
-	u32 lost = 100 - div_u64(100ULL * set->clock_khz, max(set->top_khz, 1U));
-
-	return set->clock_khz >= set->top_khz || lost >= LOST_PERCENT ?
-		       patience_us(set) :
-		       patience_us(set) * LOST_PERCENT / lost;
+	return at_top(set) ? us : div_u64((u64)us * set->clock_khz, set->top_khz);
 }
 
-static u32 working_hold_us(const struct soekris_setting *set)
+/* That many eighths of the time that a run may last. */
+static u32 patience_us(const struct soekris_setting *set, u32 eighths)
 {
-	return set->hold_us ?: WORKING_HOLD * patience_us(set);
+	return soekris_patience_us(set->period_us) * set->slowdown * eighths /
+	       (8 * SOEKRIS_SLOWDOWN);
 }
 
-static u32 sleeping_hold_us(const struct soekris_rule *rule, const struct soekris_setting *set)
+/* Add what tasks lose in @us at this clock to the box's debt. Return the debt. */
+static u32 charge(struct soekris_budget *budget, const struct soekris_setting *set, u32 us)
 {
-	return set->hold_us ?: (rule->bar_khz ? BARRED_HOLD : 1) * patience_us(set);
+	u32 lost_us = at_top(set) || !us ? 0 : max(us - work_in(set, us), us / LEAST_LOSS);
+	s64 paid = set->now_us * set->slowdown * PAY, lost = atomic64_read(&budget->lost);
+	s64 debt, most = (s64)patience_us(set, 2 * BUDGET) << DEBT_SHIFT;
+
+	do {
+		debt = min(max(lost, paid) - paid + ((s64)lost_us << DEBT_SHIFT), most);
+	} while (lost_us && !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
+	return debt >> DEBT_SHIFT;
 }
 
-static u64 mean_khz(const struct soekris_rule *rule)
+/* The box's work in short runs since the window began. */
+static u32 box_work_us(const struct soekris_rule *rule, const struct soekris_budget *budget)
 {
-	return div_u64(rule->work, max(rule->span_us, 1U));
+	return atomic_read(&budget->work_us) - rule->box_work_us;
 }
 
-static bool light(const struct soekris_rule *rule, const struct soekris_setting *set)
+static u32 may_lose_us(const struct soekris_setting *set, u32 span_us)
 {
-	return mean_khz(rule) <= set->clock_khz >> LIGHT_LOAD_SHIFT;
+	return span_us / 1000 * set->slowdown * AIM;
 }
 
-static bool long_run(const struct soekris_rule *rule, const struct soekris_setting *set)
+/* Whether a task may be waiting for the sample's work, as a server on one CPU does for packets. */
+static bool is_chained(const struct soekris_rule *rule, const struct soekris_budget *budget,
+		       const struct soekris_setting *set, const struct soekris_sample *sample)
 {
-	return rule->run_us >= patience_us(set);
+	u32 span_us = max_t(u32, soekris_add_capped(rule->span_us, sample->us), WINDOW_US);
+
+	return sample->tasks ||
+	       (sample->busy && box_work_us(rule, budget) > may_lose_us(set, span_us));
 }
 
-static void track_sleep(struct soekris_rule *rule, const struct soekris_setting *set,
-			const struct soekris_sample *sample)
+/* Return the box's debt. */
+static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
+		   const struct soekris_setting *set, const struct soekris_sample *sample,
+		   bool chained)
 {
-	rule->asleep_us = add_capped(rule->asleep_us, sample->slept_us);
-	if (rule->asleep_us >= max_t(u32, MEMORY_US, set->hold_us))
-		*rule = (struct soekris_rule){ .asleep_us = U32_MAX };
-	if (rule->asleep_us >= sleeping_hold_us(rule, set))
-		rule->bar_khz = 0;
-	if (sample->busy || sample->woke)
-		rule->asleep_us = 0;
+	u32 work_us = work_in(set, sample->busy_us);
+	u32 debt_us = charge(budget, set, chained ? sample->busy_us : 0);
+
+	rule->span_us = soekris_add_capped(rule->span_us, sample->us);
+	rule->work_us = soekris_add_capped(rule->work_us, work_us);
+	if (work_us && sample->tasks && sample->run_us < patience_us(set, LONG_RUN))
+		atomic_add(work_us, &budget->work_us);
+
+	/* Assume the worst of what no look met, which brings closer looks that miss nothing. */
+	if (sample->unseen_us && debt_us < patience_us(set, WATCHED))
+		debt_us = charge(budget, set, sample->unseen_us);
+	return debt_us;
 }
 
-static void track_run(struct soekris_rule *rule, const struct soekris_setting *set,
-		      const struct soekris_sample *sample)
+static u32 longest_run_us(const struct soekris_rule *rule, const struct soekris_setting *set,
+			  const struct soekris_sample *sample)
 {
-	if (sample->unbroken) {
-		rule->run_us = add_capped(rule->run_us, sample->us);
-		return;
+	bool wary = sample->tasks && rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US;
+
+	return patience_us(set, wary && !at_top(set) ? 2 * LONG_RUN : LONG_RUN);
+}
+
+/* Note how runs turn out. Return whether a task begins one after two long ones. */
+static bool predict(struct soekris_rule *rule, const struct soekris_setting *set,
+		    const struct soekris_sample *sample, bool saturated)
+{
+	bool known = sample->task && sample->task == rule->task && rule->runs > 0;
+	bool predicted = known && !sample->run_us && rule->runs == TWO_LONG_RUNS;
+
+	if (known && !sample->run_us) {
+		rule->runs = (rule->runs << 1) & TWO_LONG_RUNS;
+	} else if (saturated && at_top(set)) {
+		rule->runs = known ? rule->runs | 1 : 1;
+		rule->task = sample->task;
+	} else if (saturated && !known && rule->vote_khz != SOEKRIS_VOTE_MAX) {
+		/* Wasted, until the run is seen to go on at the top. */
+		rule->runs = clamp(rule->runs - 1, OFTEN_WASTED, -1);
 	}
-
-	if (long_run(rule, set)) {
-		if (rule->run_task != rule->long_task)
-			rule->long_runs = 0;
-		rule->long_task = rule->run_task;
-		rule->long_runs = min_t(u32, rule->long_runs + 1, LONG_RUNS);
-	} else if (rule->run_task == rule->long_task) {
-		rule->long_runs = 0;
-	}
-	rule->run_task = sample->task;
-	rule->run_us = 0;
+	return predicted;
 }
 
-static void track_load(struct soekris_rule *rule, const struct soekris_setting *set,
-		       const struct soekris_sample *sample)
+/* The clock that the window's load would have filled. */
+static u64 load_khz(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	u32 busy_us = sample->busy ? sample->us : 0;
-
-	/* The first look after a sleep stands for the likely rest of its run. */
-	if (sample->slept_us)
-		busy_us = min(busy_us, patience_us(set) / 2);
-	if (sample->slept_us >= patience_us(set))
-		rule->excess = 0;
-	/* We parked in a mere pause, and might do so in each of them. */
-	else if (sample->slept_us && sample->task)
-		rule->excess += 100;
-	rule->work += (u64)busy_us * set->clock_khz;
-	rule->span_us = add_capped(rule->span_us, sample->us);
-	rule->excess = max(rule->excess + 100 * sample->busy, set->up_threshold) -
-		       set->up_threshold;
+	return div_u64((u64)rule->work_us * set->top_khz, max(rule->span_us, 1U)) + set->hidden_khz;
 }
 
-static void sink_bar(struct soekris_rule *rule, const struct soekris_setting *set, u32 us)
+static bool overloaded(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	if (!rule->bar_khz || rule->span_us < min_t(u32, PAID_US, working_hold_us(set) / 2))
-		return;
+	bool at_this_clock = min(rule->span_us, set->since_fall_us) >= WINDOW_US;
+	u64 khz = at_this_clock ? load_khz(rule, set) : set->hidden_khz;
 
-	rule->calm_us = add_capped(rule->calm_us, us);
-	if (rule->calm_us < (rule->bar_khz > set->floor_khz ? MEMORY_US : WARNING_US))
-		return;
-
-	rule->calm_us = 0;
-	rule->bar_khz = rule->bar_khz > set->floor_khz ? rule->bar_khz / 5 * 4 : 0;
+	return khz >= max(set->clock_khz / 100 * set->up_threshold, 1U);
 }
 
-static bool saturated(const struct soekris_rule *rule, const struct soekris_setting *set)
+/* The clock at which a load of @khz is three quarters of up_threshold. */
+static u32 with_headroom(const struct soekris_setting *set, u64 khz)
 {
-	return rule->run_us >= longest_run_us(set) || rule->excess >= EXCESS_PROOF ||
-	       (rule->run_task && rule->run_task == rule->long_task &&
-		rule->long_runs == LONG_RUNS);
+	return div_u64(min_t(u64, khz, set->top_khz) * 400, 3 * set->up_threshold);
 }
 
-/* The heavier the load, the likelier that it will saturate the same clock again. */
+/* The lowest clock at which so much work in the window keeps the promise. */
+static u32 promise_khz(const struct soekris_rule *rule, const struct soekris_setting *set,
+		       u32 work_us)
+{
+	u32 loss_us = may_lose_us(set, rule->span_us);
+
+	if (work_us / (LEAST_LOSS - 1) > loss_us)
+		return set->top_khz;
+	return div64_u64((u64)work_us * set->top_khz, 1ULL + work_us + loss_us);
+}
+
+static void begin_window(struct soekris_rule *rule, const struct soekris_budget *budget)
+{
+	rule->span_us = 0;
+	rule->work_us = 0;
+	rule->box_work_us = atomic_read(&budget->work_us);
+}
+
+static u32 window_us(const struct soekris_rule *rule)
+{
+	return rule->hold_us ?: WINDOW_US;
+}
+
 static bool fall_paid(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	u64 share_us = div_u64(mean_khz(rule) * PAID_FULL_LOAD_US, set->clock_khz);
-
-	return set->since_fall_us >= max_t(u64, PAID_US, share_us);
+	if (rule->runs == OFTEN_WASTED)
+		return set->since_fall_us >= PAID_WASTED_US;
+	return max(set->since_fall_us, rule->span_us) >= PAID_US;
 }
 
-static void judge_fall(struct soekris_rule *rule, const struct soekris_setting *set)
+static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
+		 const struct soekris_setting *set, bool late)
 {
-	/* Jobs may follow each other by chance. Only proven heavy load gets no warning. */
-	bool warning = !rule->bar_khz && (light(rule, set) || rule->span_us < PAID_US);
-
-	if (!fall_paid(rule, set)) {
-		rule->bar_khz = max(rule->bar_khz,
-				    warning ? set->clock_khz : set->clock_khz / 4 * 5);
-		rule->calm_us = 0;
-	} else if (rule->bar_khz <= set->floor_khz) {
-		rule->bar_khz = 0;
+	if (rule->vote_khz != SOEKRIS_VOTE_MAX && !at_top(set)) {
+		if (fall_paid(rule, set))
+			rule->hold_us = late ? WINDOW_US : 0;
+		else
+			rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
 	}
-}
-
-static void discount(struct soekris_rule *rule, const struct soekris_setting *set, u32 busy_us)
-{
-	rule->work -= min(rule->work, (u64)busy_us * set->clock_khz);
-}
-
-static void rise(struct soekris_rule *rule, const struct soekris_setting *set)
-{
-	/* The fall is judged by the load before this run. */
-	discount(rule, set, rule->run_us);
-	if (set->clock_khz < set->top_khz)
-		judge_fall(rule, set);
-
 	rule->vote_khz = SOEKRIS_VOTE_MAX;
-	rule->excess = 0;
-	rule->work = 0;
-	rule->span_us = 0;
+	begin_window(rule, budget);
 }
 
-/* A fall may keep the clock, but never raises it. */
-static void fall(struct soekris_rule *rule, const struct soekris_setting *set)
+/* What a CPU that is not held votes for after a short sleep. */
+static u32 sleeping_khz(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	u64 khz = div_u64(mean_khz(rule) * 400, 3 * set->up_threshold);
-
-	rule->vote_khz = min_t(u64, max_t(u64, khz, rule->bar_khz), set->clock_khz);
-	/* Older work weighs less. */
-	rule->work /= 2;
-	rule->span_us /= 2;
+	return max(rule->mean_khz, with_headroom(set, set->hidden_khz));
 }
 
-/*
- * One sample may have met a moment's work by chance. At the top it weighs as much as many
- * at the floor, and would have this fall regretted however long the sleep. So it is left out.
- */
-static void fall_asleep(struct soekris_rule *rule, const struct soekris_setting *set)
+/* Return what the window needed, or the latest windows did if that is more. */
+static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *set, u32 box_us)
 {
-	rule->vote_khz = 0;
-	discount(rule, set, set->period_us / 4 * 5);
+	u32 khz = with_headroom(set, load_khz(rule, set));
+
+	if (!rule->work_us) {
+		rule->mean_khz = 0;
+		return khz;
+	}
+
+	khz = clamp(khz, promise_khz(rule, set, box_us), set->top_khz);
+	rule->mean_khz += khz / MEAN_WINDOWS - rule->mean_khz / MEAN_WINDOWS;
+	return max(khz, rule->mean_khz);
 }
 
-static u32 left_us(u32 wanted_us, u32 passed_us)
+/* The floor would have done with ease. */
+static bool next_to_no_work(const struct soekris_rule *rule, const struct soekris_setting *set,
+			    u32 box_us)
 {
-	return wanted_us - min(wanted_us, passed_us);
+	u32 khz = promise_khz(rule, set, max(box_us, rule->work_us));
+
+	return rule->span_us >= PAID_US && khz <= min(set->floor_khz, set->top_khz / 4);
 }
 
-static struct soekris_next next_look(const struct soekris_rule *rule,
-				     const struct soekris_setting *set,
-				     const struct soekris_sample *sample)
+static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
+		 const struct soekris_setting *set, const struct soekris_sample *sample)
 {
-	u32 patience = patience_us(set);
-	struct soekris_next next = { .us = set->period_us };
+	u32 box_us = box_work_us(rule, budget), khz = rule->vote_khz;
 
-	/* Looking at a CPU that is flat out at the top can only slow it down. */
-	if (long_run(rule, set))
-		next.us = clamp(rule->run_us / 32, patience, 4 * set->period_us);
-	/* Packets that saturate a CPU make long runs by themselves. */
-	else if (rule->excess >= EXCESS_HINT && set->clock_khz < set->top_khz &&
-		 (sample->task || !sample->busy))
-		next.us = patience / CLOSE_LOOKS;
-	else if (sample->busy)
-		next.us = patience - rule->run_us;
+	if (rule->hold_us && next_to_no_work(rule, set, box_us))
+		rule->hold_us = 0;
 
-	/* With the start of a run known, look just when our patience ends. */
-	next.exact = sample->busy && !long_run(rule, set) && (sample->slept_us || sample->unbroken);
-	return next;
+	if (rule->span_us >= window_us(rule)) {
+		khz = min(end_window(rule, set, box_us), set->clock_khz);
+		begin_window(rule, budget);
+	} else if (!rule->hold_us && !sample->woke &&
+		   sample->slept_us >= soekris_patience_us(set->period_us)) {
+		khz = min(khz, sleeping_khz(rule, set));
+	}
+	if (!set->fall_wait_us)
+		rule->vote_khz = khz;
 }
 
-/* Parking misses short work, so not while much of it keeps coming. */
-static bool may_park(const struct soekris_rule *rule, const struct soekris_setting *set,
-		     const struct soekris_sample *sample)
+static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_setting *set,
+		      const struct soekris_sample *sample)
 {
-	if (sample->busy || rule->excess >= EXCESS_HINT ||
-	    (sample->woke && sample->slept_us < set->period_us))
-		return false;
+	u32 us = left_of(window_us(rule), rule->span_us);
 
-	return light(rule, set) || rule->asleep_us >= 4 * set->period_us;
-}
-
-static u32 until_fall_us(const struct soekris_rule *rule, const struct soekris_setting *set)
-{
-	return max(set->fall_wait_us, min(left_us(sleeping_hold_us(rule, set), rule->asleep_us),
-					  left_us(working_hold_us(set), rule->span_us)));
+	if (rule->hold_us && rule->span_us < PAID_US)
+		us = PAID_US - rule->span_us;
+	if (!rule->hold_us && rule->vote_khz > sleeping_khz(rule, set))
+		us = left_of(soekris_patience_us(set->period_us),
+			     sample->woke ? 0 : sample->slept_us);
+	return max3(us, set->fall_wait_us, 1U);
 }
 
 /**
  * soekris_rule_step - take one sample into account, and update the vote
  * @rule: the CPU's state
+ * @budget: the box's
  * @set: the conditions under which the sample was taken
  * @sample: the sample
  *
- * Return: when to take the next one.
+ * Return: what the next look depends on.
  */
-struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
-				      const struct soekris_sample *sample)
+struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekris_budget *budget,
+					 const struct soekris_setting *set,
+					 const struct soekris_sample *sample)
 {
-	track_sleep(rule, set, sample);
-	track_run(rule, set, sample);
-	track_load(rule, set, sample);
-	sink_bar(rule, set, sample->us);
+	bool chained = is_chained(rule, budget, set, sample);
+	struct soekris_verdict verdict = {
+		.debt_us = account(rule, budget, set, sample, chained),
+		.rise_in_us = left_of(longest_run_us(rule, set, sample), sample->run_us),
+	};
+	bool late = chained && !at_top(set) && verdict.debt_us > patience_us(set, BUDGET);
+	bool predicted = predict(rule, set, sample, !verdict.rise_in_us);
 
-	if (saturated(rule, set)) {
-		rise(rule, set);
-	} else if (!set->fall_wait_us) {
-		if (rule->span_us >= working_hold_us(set))
-			fall(rule, set);
-		if (rule->vote_khz && rule->asleep_us >= sleeping_hold_us(rule, set))
-			fall_asleep(rule, set);
-	}
+	verdict.losing = !at_top(set) && verdict.debt_us > patience_us(set, WATCHED);
+	verdict.rose = !verdict.rise_in_us || predicted || late || overloaded(rule, set);
+	if (verdict.rose)
+		rise(rule, budget, set, late);
+	else if (!sample->busy)
+		fall(rule, budget, set, sample);
+
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
-
-	if (!may_park(rule, set, sample))
-		return next_look(rule, set, sample);
-
-	return (struct soekris_next){
-		.us = rule->vote_khz ? max(until_fall_us(rule, set), 1U) : 0,
-		.park = true,
-	};
-}
-
-/* Whether a parked CPU is that of an idle box, whose next wakeup is most likely trivial. */
-bool soekris_rule_at_rest(const struct soekris_rule *rule, const struct soekris_load *load,
-			  s64 parked_us, s64 since_fall_us)
-{
-	return !rule->vote_khz && rule->asleep_us + parked_us >= RESTING_US &&
-	       (since_fall_us >= MEMORY_US || load->idle_samples >= RESTING_SAMPLES);
-}
-
-/* Vary the time by a quarter either way, so that periodic load cannot hide between samples. */
-u64 soekris_delay_ns(u32 *seed, struct soekris_next next)
-{
-	*seed = *seed * 1664525 + 1013904223;
-	return (u64)next.us * (next.exact ? 1000 : 750 + ((*seed >> 16) * 500 >> 16));
+	if (rule->vote_khz)
+		verdict.fall_in_us = fall_in_us(rule, set, sample);
+	return verdict;
 }

@@ -3,81 +3,97 @@
 #ifndef _SOEKRIS_RULE_H
 #define _SOEKRIS_RULE_H
 
-#include <linux/limits.h>
+#include <linux/atomic.h>
 
 #include "load.h"
 
 #define SOEKRIS_VOTE_MAX U32_MAX
+/* The promise's percentage. The rule's times are given for this one, and scale with it. */
+#define SOEKRIS_SLOWDOWN 5
 
 /**
  * struct soekris_setting - the conditions under which a sample was taken
- * @clock_khz: the frequency that the policy is set to
+ * @now_us: the time
+ * @clock_khz: the policy's frequency; during a switch, the lower of the two
  * @floor_khz: its lowest usable frequency
  * @top_khz: its highest
  * @period_us: the sampling period
  * @up_threshold: the load that counts as saturated, in percent
- * @hold_us: the owner's fixed hold, or 0
+ * @slowdown: how much later than at the top work may end, in percent
+ * @hidden_khz: the CPU's load that only the watchdog sees, as the clock that it would fill
  * @since_fall_us: the time since the policy's clock last fell
  * @fall_wait_us: the time until it may fall again
  */
 struct soekris_setting {
+	s64 now_us;
 	u32 clock_khz;
 	u32 floor_khz;
 	u32 top_khz;
 	u32 period_us;
 	u32 up_threshold;
-	u32 hold_us;
+	u32 slowdown;
+	u32 hidden_khz;
 	u32 since_fall_us;
 	u32 fall_wait_us;
 };
 
 /**
- * struct soekris_rule - all that the rule remembers of one CPU
- * @work: the clock in kHz times the busy time, over @span_us
- * @span_us: the time since the CPU was saturated, halved after each hold
- * @vote_khz: the lowest frequency that this CPU accepts
- * @run_us: the length of the present run
- * @excess: busy samples beyond up_threshold's share, in hundredths
- * @asleep_us: the length of the present sleep
- * @bar_khz: a regretted fall keeps votes at or above this; 0 if there is none
- * @calm_us: the time in long gaps since the bar last moved
- * @run_task: the task that began the present run
- * @long_task: the last task to begin a long run
- * @long_runs: how many of its runs in a row were long
+ * struct soekris_budget - what all the CPUs share, without a lock
+ * @lost: the time that tasks have lost; what exceeds a share of all time so far is debt
+ * @work_us: a count of their work in short runs, as time at the top clock; it wraps
  */
-struct soekris_rule {
-	u64 work;
-	u32 span_us;
-	u32 vote_khz;
-	u32 run_us;
-	u32 excess;
-	u32 asleep_us;
-	u32 bar_khz;
-	u32 calm_us;
-	pid_t run_task;
-	pid_t long_task;
-	u32 long_runs;
+struct soekris_budget {
+	atomic64_t lost;
+	atomic_t work_us;
 };
 
 /**
- * struct soekris_next - when to take the next sample
- * @us: after this long; if @park, 0 means never
- * @park: or as soon as the CPU has work
- * @exact: keep to @us, which is otherwise a mean
+ * struct soekris_rule - all that the rule remembers of one CPU
+ * @vote_khz: the lowest frequency that this CPU accepts
+ * @mean_khz: what its latest windows have needed, on average
+ * @hold_us: the length of its windows while it is held; otherwise 0
+ * @span_us: the time since the present window began
+ * @work_us: its work since then, as time at the top clock
+ * @box_work_us: the budget's count of work back then
+ * @task: the last task to have a long run
+ * @runs: above 0, a bit for each of that task's last two runs, set if it was long;
+ *	below 0, a count of the rises that have been wasted since
  */
-struct soekris_next {
-	u32 us;
-	bool park;
-	bool exact;
+struct soekris_rule {
+	u32 vote_khz;
+	u32 mean_khz;
+	u32 hold_us;
+	u32 span_us;
+	u32 work_us;
+	u32 box_work_us;
+	pid_t task;
+	int runs;
 };
 
-/* Nothing is known of the load, and too slow is the worse mistake. */
-#define SOEKRIS_RULE_START ((struct soekris_rule){ .vote_khz = SOEKRIS_VOTE_MAX })
+/**
+ * struct soekris_verdict - what the rule makes of a sample, beside the vote
+ * @debt_us: the time that tasks have lost, and that is not yet paid off
+ * @rise_in_us: how much longer a run may go on; 0 if it saturates the CPU
+ * @fall_in_us: when the vote may be lower, should the CPU sleep; 0 if it is for the floor
+ * @rose: it has voted for the top, if only once more
+ * @losing: the clock is below the top, and the debt is worth watching
+ */
+struct soekris_verdict {
+	u32 debt_us;
+	u32 rise_in_us;
+	u32 fall_in_us;
+	bool rose;
+	bool losing;
+};
 
-struct soekris_next soekris_rule_step(struct soekris_rule *rule, const struct soekris_setting *set,
-				      const struct soekris_sample *sample);
-bool soekris_rule_at_rest(const struct soekris_rule *rule, const struct soekris_load *load,
-			  s64 parked_us, s64 since_fall_us);
-u64 soekris_delay_ns(u32 *seed, struct soekris_next next);
+/* A CPU of which nothing is known but its vote. */
+static inline struct soekris_rule soekris_new_rule(const struct soekris_budget *budget, u32 khz)
+{
+	return (struct soekris_rule){ khz, .box_work_us = atomic_read(&budget->work_us) };
+}
+
+struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekris_budget *budget,
+					 const struct soekris_setting *set,
+					 const struct soekris_sample *sample);
 
 #endif /* _SOEKRIS_RULE_H */

@@ -1,47 +1,110 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One sample's way: from a glimpse, through the rule, to a vote. */
+/* One sample's way: from a glimpse, through the rule, to a vote and its reason. */
 
 #include <linux/interrupt.h>
 
-#include "../core/pace.h"
 #include "../gov_soekris.h"
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
 
-/* Sums of times must fit in 32 bits. */
-#define MAX_HOLD_US (1800 * USEC_PER_SEC)
+/* After this much sleep, a task is no longer blamed for work that no sample has met. */
+#define BLAME_US 30000
 
-static enum soekris_cause soekris_cause(u32 vote_khz, bool traffic)
+static struct soekris_budget soekris_budget;
+
+void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu)
 {
-	if (vote_khz != SOEKRIS_VOTE_MAX)
-		return SOEKRIS_FOR_FALL;
-	if (traffic && softirq_count())
-		return SOEKRIS_FOR_PACKETS;
-	/* Not the tick's, on top of a program. */
-	if (in_serving_softirq() && current->flags & PF_KTHREAD)
-		return SOEKRIS_FOR_SOFTIRQ;
-	return is_idle_task(current) ? SOEKRIS_FOR_IO : SOEKRIS_FOR_TASK;
+	*voter = (struct soekris_voter){
+		/* Nothing is known of the load, and too slow is the worse mistake. */
+		.rule = soekris_new_rule(&soekris_budget, SOEKRIS_VOTE_MAX),
+		.sampled_at = ktime_get(),
+		.jitter = voter->jitter + cpu,
+	};
 }
 
-static struct soekris_setting soekris_setting(struct soekris_policy *sp, s64 now_us)
+/* Whether a parked CPU is waiting to fall, or has had a task to run since its last sample. */
+bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu)
 {
-	u64 factor = READ_ONCE(soekris_tunables.sampling_down_factor);
-	u32 spent_us = READ_ONCE(sp->switching_us);
+	return READ_ONCE(voter->rule.vote_khz) || soekris_ran_since(cpu, &voter->load.glimpse);
+}
+
+static enum soekris_cause soekris_cause(const struct soekris_voter *voter)
+{
+	const struct soekris_sample *sample = &voter->load.sample;
+
+	if (voter->rule.vote_khz != SOEKRIS_VOTE_MAX)
+		return SOEKRIS_FOR_FALL;
+	if (voter->traffic && (softirq_count() || !sample->tasks))
+		return SOEKRIS_FOR_PACKETS;
+	if (is_idle_task(current) && sample->busy && !softirq_count())
+		return SOEKRIS_FOR_IO;
+	if (sample->tasks)
+		return SOEKRIS_FOR_TASK;
+	return READ_ONCE(voter->hidden_khz) ? SOEKRIS_FOR_IRQ : SOEKRIS_FOR_SOFTIRQ;
+}
+
+static bool soekris_in_task(const struct soekris_voter *voter)
+{
+	enum soekris_context context = voter->load.glimpse.context;
+
+	return context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
+}
+
+static void soekris_blame_current(struct soekris_reason *reason)
+{
+	reason->pid = task_tgid_nr(current);
+	memcpy(reason->comm, current->comm, TASK_COMM_LEN - 1);
+}
+
+static struct soekris_reason soekris_reason(const struct soekris_voter *voter)
+{
+	struct soekris_reason reason = { .cause = soekris_cause(voter) };
+
+	/* The step that spends the budget may be over by the time that a sample finds it spent. */
+	if (reason.cause == SOEKRIS_FOR_TASK && soekris_in_task(voter))
+		soekris_blame_current(&reason);
+	else if (reason.cause == SOEKRIS_FOR_TASK)
+		reason = voter->last_task;
+	reason.cpu = smp_processor_id();
+	return reason;
+}
+
+static struct soekris_setting soekris_setting(struct soekris_policy *sp,
+					      const struct soekris_voter *voter, ktime_t now)
+{
 	struct soekris_setting set = {
-		.clock_khz = READ_ONCE(sp->target_khz),
+		.now_us = ktime_to_us(now),
+		.clock_khz = READ_ONCE(sp->clock_khz),
 		.floor_khz = READ_ONCE(sp->floor_khz),
 		.top_khz = READ_ONCE(sp->top_khz),
 		.period_us = READ_ONCE(sp->period_us),
 		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
-		.since_fall_us = clamp_t(s64, now_us - atomic64_read(&sp->fell_at_us), 0, U32_MAX),
+		.slowdown = SOEKRIS_SLOWDOWN,
+		.hidden_khz = READ_ONCE(voter->hidden_khz),
 	};
 
-	set.hold_us = min_t(u64, factor * set.period_us, MAX_HOLD_US);
-	if (!factor)
-		set.fall_wait_us = soekris_fall_wait_us(sp->fall_gap_us, spent_us,
-							set.since_fall_us);
+	soekris_pace_apply(&sp->pace, &set, READ_ONCE(soekris_tunables.sampling_down_factor));
 	return set;
+}
+
+static const struct soekris_sample *soekris_take_sample(struct soekris_policy *sp,
+							struct soekris_voter *voter, u32 period_us,
+							ktime_t now)
+{
+	u32 us = min_t(u64, ktime_us_delta(now, voter->sampled_at), U32_MAX);
+	const struct soekris_sample *sample = &voter->load.sample;
+	struct soekris_glimpse glimpse;
+
+	soekris_glimpse(sp, &glimpse);
+	soekris_load_sample(&voter->load, &glimpse, us, period_us);
+	if (sample->slept_us > BLAME_US)
+		voter->last_task = (struct soekris_reason){ SOEKRIS_FOR_TASK };
+	if (!sample->run_us && soekris_in_task(voter))
+		soekris_blame_current(&voter->last_task);
+	voter->sampled_at = now;
+	WRITE_ONCE(voter->seen_us, voter->seen_us + sample->busy_us);
+	return sample;
 }
 
 /**
@@ -50,46 +113,42 @@ static struct soekris_setting soekris_setting(struct soekris_policy *sp, s64 now
  * @voter: its state
  * @now: the time
  * @traffic: it has had packets since the last sample
+ * @outlook: what may happen on it unheard
  *
- * Return: when the rule wants the next one.
+ * Return: when to take the next sample.
  */
 struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   ktime_t now, bool traffic)
+				   ktime_t now, bool traffic, struct soekris_outlook outlook)
 {
-	s64 now_us = ktime_to_us(now);
-	u32 us = min_t(u64, ktime_us_delta(now, voter->sampled_at), U32_MAX);
-	const struct soekris_setting set = soekris_setting(sp, now_us);
-	const struct soekris_rule before = voter->rule;
-	struct soekris_rule *rule = &voter->rule;
-	pid_t last_task = voter->load.last.task;
-	struct soekris_glimpse glimpse;
-	struct soekris_sample sample;
+	const struct soekris_setting set = soekris_setting(sp, voter, now);
+	pid_t last_task = voter->load.glimpse.task;
+	u32 last_khz = voter->rule.vote_khz, khz;
+	const struct soekris_sample *sample = soekris_take_sample(sp, voter, set.period_us, now);
+	struct soekris_verdict verdict = soekris_recorded_step(voter, &soekris_budget, &set,
+							       sample);
 	struct soekris_next next;
-	enum soekris_cause cause;
-	bool changed;
 
-	soekris_glimpse(sp, &glimpse);
-	sample = soekris_load_sample(&voter->load, &glimpse, us, set.period_us);
-	next = soekris_rule_step(rule, &set, &sample);
-	voter->sampled_at = now;
-
-	changed = rule->vote_khz != before.vote_khz;
-	voter->traffic = traffic || (voter->traffic && sample.unbroken);
-	cause = soekris_cause(rule->vote_khz, voter->traffic);
-	if (changed)
-		soekris_switch_vote(sp, rule->vote_khz, cause);
-	else if (sample.busy && sp->worker && READ_ONCE(sp->switching))
+	khz = voter->rule.vote_khz;
+	voter->traffic = traffic || (voter->traffic && sample->run_us);
+	if (verdict.rose)
+		soekris_pace_hold(&sp->pace, &set, READ_ONCE(soekris_tunables.sampling_down_factor),
+				  soekris_cause(voter) == SOEKRIS_FOR_PACKETS);
+	if (khz != last_khz)
+		soekris_switch_vote(sp, khz, soekris_reason(voter));
+	else if (sample->busy && sp->worker && READ_ONCE(sp->switching))
 		soekris_worker_aim(sp);
-	else if (sample.unbroken && !rule->span_us && glimpse.task == last_task)
-		soekris_switch_credit(sp, cause);
-
-	if (sample.busy && !sample.slept_us)
+	else if (!verdict.rise_in_us && current->pid == last_task && soekris_switch_credit_due(sp))
+		soekris_switch_credit(sp, soekris_reason(voter));
+	if (sample->busy && !sample->slept_us)
 		soekris_resync_if_due(sp);
-	if (READ_ONCE(soekris_recording))
-		soekris_record(now_us, &before, &set, &sample, rule, next);
+
+	/* A task that is about to run has already called the hook, in vain. */
+	outlook.waking = need_resched();
+	next = soekris_next_look(&voter->jitter, set.period_us, sample, &verdict, &outlook);
 	if (trace_soekris_decision_enabled())
-		trace_soekris_decision(&sample, traffic, set.clock_khz, rule,
+		trace_soekris_decision(sample, traffic, set.clock_khz, khz, verdict.debt_us,
 				       next.park ? 0 : DIV_ROUND_UP(next.us, set.period_us),
-				       changed ? soekris_cause_name(cause) : "none");
+				       khz != last_khz ? soekris_cause_name(soekris_cause(voter)) :
+							 "none");
 	return next;
 }

@@ -24,10 +24,12 @@ u32 soekris_softirqs(unsigned int cpu)
 
 static enum soekris_context soekris_context(const struct soekris_policy *sp)
 {
-	if (in_serving_softirq())
-		return is_idle_task(current) ? SOEKRIS_IDLE_SOFTIRQ : SOEKRIS_TASK_SOFTIRQ;
 	if (is_idle_task(current))
-		return SOEKRIS_IDLE;
+		return in_serving_softirq() ? SOEKRIS_IDLE_SOFTIRQ : SOEKRIS_IDLE;
+	if (softirq_count() && (current->flags & (PF_KTHREAD | PF_WQ_WORKER)) == PF_KTHREAD)
+		return SOEKRIS_THREAD_SOFTIRQ;
+	if (in_serving_softirq())
+		return SOEKRIS_TASK_SOFTIRQ;
 	if (sp->worker && current == sp->worker->task)
 		return SOEKRIS_OWN_WORKER;
 	if (READ_ONCE(soekris_tunables.ignore_nice_load) && task_nice(current) > 0)
@@ -77,14 +79,6 @@ void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *no
 
 	if (now->context != SOEKRIS_OWN_WORKER)
 		soekris_worker_note(cpu, soekris_welcome(sp));
-}
-
-/* Whether this CPU has left idle since it was glimpsed, and has not been back. */
-bool soekris_woke_once_since(const struct soekris_glimpse *then)
-{
-	struct task_struct *idle = __this_cpu_read(soekris_idle_task);
-
-	return idle && current != idle && (u32)idle->nivcsw - then->idle_exits == 1;
 }
 
 /* Whether another CPU has had a task to run since it was glimpsed, or may have. */

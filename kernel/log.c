@@ -35,26 +35,15 @@ static u64 soekris_logged;
 const char *soekris_cause_name(enum soekris_cause cause)
 {
 	static const char *const names[] = {
-		[SOEKRIS_FOR_TASK] = "task",	     [SOEKRIS_FOR_PACKETS] = "packets",
-		[SOEKRIS_FOR_SOFTIRQ] = "softirq",   [SOEKRIS_FOR_IO] = "io",
-		[SOEKRIS_FOR_FALL] = "fall",	     [SOEKRIS_FOR_LIMITS] = "limits",
-		[SOEKRIS_FOR_TUNABLES] = "tunables", [SOEKRIS_FOR_START] = "start",
-		[SOEKRIS_FOR_RESYNC] = "resync",     [SOEKRIS_FOR_RETRY] = "retry",
+		[SOEKRIS_FOR_TASK] = "task",	   [SOEKRIS_FOR_PACKETS] = "packets",
+		[SOEKRIS_FOR_SOFTIRQ] = "softirq", [SOEKRIS_FOR_IRQ] = "irq",
+		[SOEKRIS_FOR_IO] = "io",	   [SOEKRIS_FOR_FALL] = "fall",
+		[SOEKRIS_FOR_LIMITS] = "limits",   [SOEKRIS_FOR_TUNABLES] = "tunables",
+		[SOEKRIS_FOR_START] = "start",	   [SOEKRIS_FOR_RESYNC] = "resync",
+		[SOEKRIS_FOR_RETRY] = "retry",
 	};
 
 	return names[cause];
-}
-
-/* This CPU, and the task that its timer has interrupted if that is the @cause. */
-struct soekris_reason soekris_reason_here(enum soekris_cause cause)
-{
-	struct soekris_reason reason = { .cause = cause, .cpu = smp_processor_id() };
-
-	if (cause == SOEKRIS_FOR_TASK) {
-		reason.pid = task_tgid_nr(current);
-		memcpy(reason.comm, current->comm, TASK_COMM_LEN - 1);
-	}
-	return reason;
 }
 
 /* With interrupts off. */

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The started policies, and what follows for each from its limits and the tunables. */
 
-#include "../core/pace.h"
 #include "../gov_soekris.h"
 
 /* Guards the tunables, and the list of started policies. */

@@ -13,21 +13,25 @@
 
 #include "../gov_soekris.h"
 
-/* Over a second's worth of a busy CPU, for each of up to that many. */
-#define BYTES_PER_CPU (128 * 1024)
+/* Half a second's worth of close looks, for each of up to that many CPUs. */
+#define BYTES_PER_CPU (256 * 1024)
 #define MAX_CPUS 32
-#define LONGEST_LINE 208
+#define LONGEST_LINE 224
 
 /* Samplers read this without the lock, and do nothing more unless it is set. */
-bool soekris_recording;
+static bool soekris_recording;
 
 static DEFINE_RAW_SPINLOCK(soekris_record_lock);
 static DECLARE_KFIFO_PTR(soekris_lines, char);
 static u32 soekris_lost;
-/* The rule's state, as a replay of the lines so far would have it. */
-static DEFINE_PER_CPU(struct soekris_rule, soekris_replayed);
+/*
+ * A recording holds none of the rule's state. Instead the rule begins anew, but for its
+ * votes, wherever a replay must: when the file is opened, and after a loss. This counts those.
+ */
+static u32 soekris_beginnings;
+static bool soekris_begin_anew;
 
-static __printf(1, 2) void soekris_put_line(const char *format, ...)
+static __printf(1, 2) void soekris_put(const char *format, ...)
 {
 	char line[LONGEST_LINE];
 	va_list args;
@@ -42,48 +46,68 @@ static __printf(1, 2) void soekris_put_line(const char *format, ...)
 static void soekris_put_lost(void)
 {
 	if (soekris_lost)
-		soekris_put_line("lost %u\n", soekris_lost);
+		soekris_put("lost %u\n", soekris_lost);
+	soekris_begin_anew |= soekris_lost;
 	soekris_lost = 0;
 }
 
-/* From a CPU's timer interrupt. */
-void soekris_record(u64 now_us, const struct soekris_rule *before,
-		    const struct soekris_setting *set, const struct soekris_sample *sample,
-		    const struct soekris_rule *after, struct soekris_next next)
+static void soekris_put_start(struct soekris_voter *voter, struct soekris_budget *budget)
 {
-	struct soekris_rule *replayed = this_cpu_ptr(&soekris_replayed);
-	unsigned int cpu = smp_processor_id();
+	soekris_put_lost();
+	if (soekris_begin_anew) {
+		atomic64_set(&budget->lost, 0);
+		soekris_beginnings++;
+		soekris_begin_anew = false;
+	}
+	if (voter->recording == soekris_beginnings)
+		return;
+
+	voter->recording = soekris_beginnings;
+	voter->rule = soekris_new_rule(budget, voter->rule.vote_khz);
+	soekris_put("start %u %u\n", smp_processor_id(), voter->rule.vote_khz);
+}
+
+static void soekris_put_sample(const struct soekris_setting *set,
+			       const struct soekris_sample *sample, u32 vote_khz)
+{
+	soekris_put("sample %u %lld %u %u %u %u %u %d %d %d %d ", smp_processor_id(), set->now_us,
+		    sample->us, sample->busy_us, sample->unseen_us, sample->run_us,
+		    sample->slept_us, sample->task, sample->busy, sample->tasks, sample->woke);
+	soekris_put("%u %u %u %u %u %u %u %u %u %u\n", set->clock_khz, set->floor_khz, set->top_khz,
+		    set->period_us, set->up_threshold, set->slowdown, set->hidden_khz,
+		    set->since_fall_us, set->fall_wait_us, vote_khz);
+}
+
+/* soekris_rule_step(), from a CPU's timer interrupt. While it is recorded, the CPUs take turns. */
+struct soekris_verdict soekris_recorded_step(struct soekris_voter *voter,
+					     struct soekris_budget *budget,
+					     const struct soekris_setting *set,
+					     const struct soekris_sample *sample)
+{
+	struct soekris_verdict verdict;
+	bool kept;
+
+	if (likely(!READ_ONCE(soekris_recording)))
+		return soekris_rule_step(&voter->rule, budget, set, sample);
 
 	raw_spin_lock(&soekris_record_lock);
-	if (!soekris_recording)
-		goto unlock;
 	/* Room for three lines here, and for the reader to add the last count. */
-	if (kfifo_avail(&soekris_lines) < 4 * LONGEST_LINE) {
+	kept = soekris_recording && kfifo_avail(&soekris_lines) >= 4 * LONGEST_LINE;
+	if (kept)
+		soekris_put_start(voter, budget);
+	verdict = soekris_rule_step(&voter->rule, budget, set, sample);
+	if (kept)
+		soekris_put_sample(set, sample, voter->rule.vote_khz);
+	else
 		soekris_lost++;
-		goto unlock;
-	}
-
-	soekris_put_lost();
-	if (memcmp(before, replayed, sizeof(*before)))
-		soekris_put_line("state %u %llu %u %u %u %u %u %u %u %d %d %u\n", cpu, before->work,
-				 before->span_us, before->vote_khz, before->run_us, before->excess,
-				 before->asleep_us, before->bar_khz, before->calm_us,
-				 before->run_task, before->long_task, before->long_runs);
-	soekris_put_line("sample %u %llu %u %u %d %d %d %d %u %u %u %u %u %u %u %u %u %u %d\n", cpu,
-			 now_us, sample->us, sample->slept_us, sample->task, sample->busy,
-			 sample->unbroken, sample->woke, set->clock_khz, set->floor_khz,
-			 set->top_khz, set->period_us, set->up_threshold, set->hold_us,
-			 set->since_fall_us, set->fall_wait_us, after->vote_khz, next.us,
-			 next.park);
-	*replayed = *after;
-unlock:
 	raw_spin_unlock(&soekris_record_lock);
+	return verdict;
 }
 
 static int soekris_samples_open(struct inode *inode, struct file *file)
 {
 	size_t size = roundup_pow_of_two(min_t(u32, num_online_cpus(), MAX_CPUS)) * BYTES_PER_CPU;
-	int cpu, ret = -EBUSY;
+	int ret = -EBUSY;
 
 	if (!capable(CAP_SYS_ADMIN))
 		return -EPERM;
@@ -96,9 +120,7 @@ static int soekris_samples_open(struct inode *inode, struct file *file)
 	if (!soekris_recording) {
 		ret = kfifo_init(&soekris_lines, file->private_data, size);
 		soekris_lost = 0;
-		/* No rule is ever in this state, so each CPU's first line will give its own. */
-		for_each_possible_cpu(cpu)
-			per_cpu(soekris_replayed, cpu).long_runs = U32_MAX;
+		soekris_begin_anew = true;
 		WRITE_ONCE(soekris_recording, !ret);
 	}
 	raw_spin_unlock_irq(&soekris_record_lock);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * When each CPU is sampled: a timer that runs while the CPU has work, and what
- * unparks it: the scheduler's hook, a packet, or a slow watchdog.
+ * Each CPU's timer, which runs while the CPU has work, and what unparks it: the
+ * scheduler's hook, a packet, or the watchdog. core/look.c chooses the times.
  */
 
 #include <linux/interrupt.h>
@@ -14,16 +14,8 @@
 
 #include "../gov_soekris.h"
 
-#define FIRST_LOOK_NS (SOEKRIS_FIRST_LOOK_US * NSEC_PER_USEC)
-#define PUT_OFF_NS (SOEKRIS_PUT_OFF_US * NSEC_PER_USEC)
-#define DEAF_NS (SOEKRIS_DEAF_US * NSEC_PER_USEC)
-
-/* The watchdog shares any timer interrupt in the second half of its second. */
-#define WATCHDOG_NS (NSEC_PER_SEC / 2)
-#define WATCHDOG_SLACK_NS (NSEC_PER_SEC / 2)
-/* It has a parked CPU sampled after this many softirqs, and for that long. */
-#define WATCHDOG_SOFTIRQS 20
-#define WATCHDOG_PROBE_MS 1
+/* A probe lasts this long. */
+#define PROBE_MS 1
 
 /* Whoever moves a sampler out of PARKED or CALLED is alone in starting its timer. */
 enum soekris_state {
@@ -45,15 +37,12 @@ enum soekris_state {
  * @sp: the CPU's policy
  * @cpu: its number
  * @hooked: the packet hook has run since the last sample
- * @packet_at: when it last found the sampler parked
+ * @packet_us: when it last found the sampler parked
  * @voter: what the samples so far have left behind
  * @net_rx: the count of NET_RX softirqs at the last of them
- * @put_off: the first look since parking comes late
  * @awake_until: it does not park before this
  * @deadline_pid: nor while this deadline task, if any, may resume unheard
- * @jitter: the state of the generator that varies the period
  * @neighbour: the CPU that this one last looked in on
- * @watched: the softirq count that the watchdog last saw, and the lone packets since
  *
  * From @voter on, the fields belong to whoever owns the timer.
  */
@@ -68,20 +57,21 @@ struct soekris_cpu {
 	struct soekris_policy *sp;
 	unsigned int cpu;
 	bool hooked;
-	ktime_t packet_at;
+	s64 packet_us;
 
 	struct soekris_voter voter;
 	u32 net_rx;
-	bool put_off;
 	ktime_t awake_until;
 	pid_t deadline_pid;
-	u32 jitter;
 	unsigned int neighbour;
-	u32 watched;
 };
 
 static DEFINE_PER_CPU(struct soekris_cpu, soekris_cpus);
-static struct hrtimer soekris_watchdog;
+
+static bool soekris_coarse_timers(void)
+{
+	return hrtimer_resolution > NSEC_PER_USEC;
+}
 
 static bool soekris_move(struct soekris_cpu *sc, enum soekris_state from, enum soekris_state to)
 {
@@ -103,21 +93,29 @@ static void soekris_call(struct soekris_cpu *sc)
 		atomic_set(&sc->state, SOEKRIS_PARKED);
 }
 
-/* Have another CPU sampled, if it is parked. With @probe, for load that one look may miss. */
-static void soekris_rouse(struct soekris_cpu *sc, bool probe)
+/* Have a CPU sampled, if it is parked. With @probe, for load that one look may miss. */
+void soekris_sampler_rouse(unsigned int cpu, bool probe)
 {
+	struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
+
 	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
 		if (probe)
-			sc->awake_until = ktime_add_ms(ktime_get(), WATCHDOG_PROBE_MS);
+			sc->awake_until = ktime_add_ms(ktime_get(), PROBE_MS);
 		soekris_call(sc);
 	}
 }
 
-/* Whether a parked CPU is in a hold, or has had a task to run since its last sample. */
-static bool soekris_wants_sample(struct soekris_cpu *sc)
+/* Return NULL if the CPU is not ours. With interrupts off, and good until they are on again. */
+struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_policy **sp)
 {
-	return READ_ONCE(sc->voter.rule.vote_khz) ||
-	       soekris_ran_since(sc->cpu, &sc->voter.load.last);
+	struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
+
+	/* Pairs with the release in soekris_sampler_start(). */
+	if (atomic_read_acquire(&sc->state) == SOEKRIS_STOPPED)
+		return NULL;
+
+	*sp = sc->sp;
+	return &sc->voter;
 }
 
 /*
@@ -132,7 +130,7 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 	sc->neighbour = cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask);
 	other = per_cpu_ptr(&soekris_cpus, sc->neighbour);
 	if (READ_ONCE(other->net_rx) != kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->neighbour))
-		soekris_rouse(other, false);
+		soekris_sampler_rouse(sc->neighbour, false);
 }
 
 /* Whether packets have come since this was last asked. */
@@ -146,20 +144,11 @@ static bool soekris_traffic(struct soekris_cpu *sc)
 	return traffic;
 }
 
-/* Whether a timer can find a task that woke unheard before the task's first tick does. */
-static bool soekris_deafness_matters(void)
+/* For how much longer a task may wake without a call to the hook, if a timer can find it. */
+static u32 soekris_deaf_for_us(const struct soekris_cpu *sc)
 {
-	return hrtimer_resolution <= FIRST_LOOK_NS && HZ < NSEC_PER_SEC / DEAF_NS;
-}
-
-/* For how much longer a task may wake without a call to the hook. */
-static u32 soekris_deaf_us(const struct soekris_cpu *sc)
-{
-	u32 ns = (u32)local_clock() - READ_ONCE(sc->hook_at);
-
-	if (ns >= DEAF_NS || !soekris_deafness_matters())
-		return 0;
-	return DIV_ROUND_UP(DEAF_NS - ns, NSEC_PER_USEC);
+	return soekris_coarse_timers() ? 0 :
+					 soekris_deaf_us(local_clock() - READ_ONCE(sc->hook_at));
 }
 
 /*
@@ -187,55 +176,49 @@ static bool soekris_deadline_task_due(struct soekris_cpu *sc)
 }
 
 /* Sample this CPU. Return when to do so again. */
-static struct soekris_next soekris_sample(struct soekris_cpu *sc, ktime_t now)
+static struct soekris_next soekris_sample(struct soekris_cpu *sc)
 {
+	ktime_t now = ktime_get();
+	const struct soekris_outlook outlook = {
+		.deaf_us = soekris_deaf_for_us(sc),
+		.expected = soekris_deadline_task_due(sc) || ktime_before(now, sc->awake_until),
+	};
 	bool traffic = soekris_traffic(sc);
-	struct soekris_next next;
-	u32 deaf_us;
+	struct soekris_next next = soekris_decide(sc->sp, &sc->voter, now, traffic, outlook);
 
-	/* A look in good time would have found what this one does. */
-	if (sc->put_off && soekris_woke_once_since(&sc->voter.load.last))
-		soekris_decide(sc->sp, &sc->voter, ktime_sub_ns(now, PUT_OFF_NS), traffic);
-	sc->put_off = false;
-
-	next = soekris_decide(sc->sp, &sc->voter, now, traffic);
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
-
-	if (sc->voter.rule.run_us && dl_task(current) && !soekris_deadline_task_due(sc))
+	if (sc->voter.load.sample.run_us && dl_task(current) && !sc->deadline_pid)
 		sc->deadline_pid = current->pid;
-	/* A task that is about to run has already called the hook, in vain. */
-	if (next.park &&
-	    (need_resched() || ktime_before(now, sc->awake_until) || soekris_deadline_task_due(sc)))
-		next = (struct soekris_next){ .us = READ_ONCE(sc->sp->period_us) };
-	deaf_us = soekris_deaf_us(sc);
-	if (next.park && deaf_us)
-		next = (struct soekris_next){ .us = min_not_zero(next.us, deaf_us), .exact = true };
 	return next;
 }
 
 static void soekris_park(struct soekris_cpu *sc, u32 us)
 {
+	ktime_t at = ktime_add_us(sc->voter.sampled_at, us);
+
 	sc->voter.load.parked = true;
-	if (us)
-		hrtimer_start(&sc->alarm, ktime_add_us(sc->voter.sampled_at, us),
-			      HRTIMER_MODE_ABS_PINNED_HARD);
-	else
+	/* Between short steps it would be set to the same time again. Early does no harm. */
+	if (!us)
 		hrtimer_try_to_cancel(&sc->alarm);
+	else if (!hrtimer_is_queued(&sc->alarm) || at < hrtimer_get_expires(&sc->alarm))
+		hrtimer_start(&sc->alarm, at, HRTIMER_MODE_ABS_PINNED_HARD);
 	/* From here on the hook may start the timer: do not touch it. */
 	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
 }
 
-static void soekris_unpark(struct soekris_cpu *sc, u64 delay_ns)
+static void soekris_unpark(struct soekris_cpu *sc, bool at_once)
 {
 	unsigned int cpu = smp_processor_id();
+	u32 us = 0;
 
 	/* A timer started on a CPU that is going offline may never fire. */
 	if (!cpu_online(cpu) || !soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
 		return;
 
-	sc->put_off = delay_ns > FIRST_LOOK_NS;
-	hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, delay_ns,
+	if (!at_once)
+		us = soekris_first_look_us(&sc->voter.jitter, READ_ONCE(sc->sp->period_us));
+	hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, (u64)us * NSEC_PER_USEC,
 		      HRTIMER_MODE_REL_PINNED_HARD);
 }
 
@@ -247,9 +230,9 @@ static void soekris_unpark(struct soekris_cpu *sc, u64 delay_ns)
 static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 {
 	struct soekris_cpu *sc = container_of(relay, struct soekris_cpu, relay);
-	u32 deaf_us = soekris_deaf_us(sc);
+	u32 deaf_us = soekris_deaf_for_us(sc);
 
-	if (soekris_wants_sample(sc) || READ_ONCE(sc->hooked)) {
+	if (soekris_wants_sample(&sc->voter, sc->cpu) || READ_ONCE(sc->hooked)) {
 		if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
 			soekris_call(sc);
 		return HRTIMER_NORESTART;
@@ -264,7 +247,7 @@ static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 
 static enum hrtimer_restart soekris_alarm(struct hrtimer *alarm)
 {
-	soekris_unpark(container_of(alarm, struct soekris_cpu, alarm), 0);
+	soekris_unpark(container_of(alarm, struct soekris_cpu, alarm), true);
 	return HRTIMER_NORESTART;
 }
 
@@ -272,20 +255,18 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 {
 	struct soekris_cpu *sc = container_of(timer, struct soekris_cpu, timer);
 	struct soekris_next next;
-	u64 ns;
 
 	if (atomic_read(&sc->state) != SOEKRIS_ARMED)
 		return HRTIMER_NORESTART;
 
-	next = soekris_sample(sc, ktime_get());
+	next = soekris_sample(sc);
 	if (next.park) {
 		soekris_park(sc, next.us);
 		return HRTIMER_NORESTART;
 	}
 
 	/* From now, so that even a very slow CPU has time for more than this. */
-	ns = soekris_delay_ns(&sc->jitter, next);
-	hrtimer_set_expires(timer, ktime_add_ns(ktime_get(), ns));
+	hrtimer_set_expires(timer, ktime_add_us(ktime_get(), next.us));
 	return HRTIMER_RESTART;
 }
 
@@ -296,19 +277,8 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
  */
 static bool soekris_parked_in_this_tick(const struct soekris_cpu *sc)
 {
-	return hrtimer_resolution > FIRST_LOOK_NS && sc->cpu == smp_processor_id() &&
+	return soekris_coarse_timers() && sc->cpu == smp_processor_id() &&
 	       ktime_before(ktime_get(), ktime_add_ns(sc->voter.sampled_at, TICK_NSEC / 2));
-}
-
-/* If so, one look after the deaf time serves for the first one too. */
-static bool soekris_at_rest(const struct soekris_cpu *sc)
-{
-	ktime_t now = ktime_get();
-
-	return soekris_deafness_matters() && sc->cpu == smp_processor_id() &&
-	       soekris_rule_at_rest(&sc->voter.rule, &sc->voter.load,
-				    ktime_us_delta(now, sc->voter.sampled_at),
-				    ktime_to_us(now) - atomic64_read(&sc->sp->fell_at_us));
 }
 
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
@@ -318,50 +288,22 @@ static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int f
 
 	WRITE_ONCE(sc->hook_at, time);
 	if (atomic_read(&sc->state) == SOEKRIS_PARKED && !soekris_parked_in_this_tick(sc))
-		soekris_unpark(sc, FIRST_LOOK_NS + (soekris_at_rest(sc) ? PUT_OFF_NS : 0));
+		soekris_unpark(sc, false);
 }
 
 /* Called for every packet, on the CPU that handles it. Jiffies may stand still here. */
 void soekris_sampler_packet(void)
 {
 	struct soekris_cpu *sc = raw_cpu_ptr(&soekris_cpus);
-	ktime_t now;
 
 	sc->hooked = true;
 	if (likely(atomic_read(&sc->state) != SOEKRIS_PARKED))
 		return;
 
 	preempt_disable();
-	now = ktime_get();
-	if (ktime_before(now, ktime_add_us(sc->packet_at, SOEKRIS_PACKET_PAIR_US)))
-		soekris_unpark(sc, FIRST_LOOK_NS);
-	sc->packet_at = now;
-	/* The watchdog need not look for what the hook sees. A lost update costs one look. */
-	WRITE_ONCE(sc->watched, READ_ONCE(sc->watched) + 1);
+	if (soekris_packet_pair(&sc->packet_us, soekris_now_us()))
+		soekris_unpark(sc, false);
 	preempt_enable();
-}
-
-/*
- * Other softirqs that wake no task call neither hook, nor does XDP or sched_ext.
- * One timer for the whole system looks for such load on parked CPUs.
- */
-static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
-{
-	int cpu;
-
-	for_each_online_cpu(cpu) {
-		struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
-		u32 softirqs = soekris_softirqs(cpu);
-		bool probe = (s32)(softirqs - READ_ONCE(sc->watched)) >= WATCHDOG_SOFTIRQS;
-
-		WRITE_ONCE(sc->watched, softirqs);
-		if (probe || soekris_wants_sample(sc))
-			soekris_rouse(sc, probe);
-	}
-
-	hrtimer_set_expires_range_ns(timer, ktime_add_ns(ktime_get(), WATCHDOG_NS),
-				     WATCHDOG_SLACK_NS);
-	return HRTIMER_RESTART;
 }
 
 void soekris_sampler_start(struct soekris_policy *sp)
@@ -377,12 +319,7 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		sc->cpu = cpu;
 		sc->call.func = soekris_called;
 		sc->call.info = sc;
-		sc->voter = (struct soekris_voter){
-			.rule = SOEKRIS_RULE_START,
-			.sampled_at = ktime_get(),
-		};
-		sc->put_off = false;
-		sc->jitter += cpu;
+		soekris_voter_start(&sc->voter, cpu);
 		hrtimer_setup(&sc->timer, soekris_timer, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 		hrtimer_setup(&sc->relay, soekris_relay, CLOCK_MONOTONIC,
@@ -390,16 +327,10 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		hrtimer_setup(&sc->alarm, soekris_alarm, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_ABS_PINNED_HARD);
 
-		atomic_set(&sc->state, SOEKRIS_CALLED);
+		/* After the fields; see soekris_sampler_voter(). */
+		atomic_set_release(&sc->state, SOEKRIS_CALLED);
 		soekris_call(sc);
 		cpufreq_add_update_util_hook(cpu, &sc->hook, soekris_hook);
-	}
-
-	if (list_is_singular(&soekris_policies)) {
-		hrtimer_setup(&soekris_watchdog, soekris_watch, CLOCK_MONOTONIC,
-			      HRTIMER_MODE_REL_HARD);
-		hrtimer_start_range_ns(&soekris_watchdog, WATCHDOG_NS, WATCHDOG_SLACK_NS,
-				       HRTIMER_MODE_REL_HARD);
 	}
 }
 
@@ -419,7 +350,7 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 			cpu_relax();
 	}
 
-	/* Whoever won the right to start a timer does so without being preempted. */
+	/* Whoever won the right to start a timer does so unpreempted, as the watchdog runs. */
 	synchronize_rcu();
 
 	for_each_cpu(cpu, sp->policy->cpus) {
@@ -428,7 +359,4 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).alarm);
 		soekris_worker_note(cpu, SOEKRIS_CPU_IDLE);
 	}
-
-	if (list_empty(&soekris_policies))
-		hrtimer_cancel(&soekris_watchdog);
 }

@@ -17,16 +17,6 @@
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
 
-/* The policy of each CPU whose last vote found every CPU stuck in packets; see soekris_work(). */
-static DEFINE_PER_CPU(struct soekris_policy *, soekris_stranded);
-/* Held while such a policy is taken out and switched. */
-static DEFINE_MUTEX(soekris_rescue_mutex);
-
-static u64 soekris_now_us(void)
-{
-	return ktime_to_us(ktime_get());
-}
-
 static void soekris_count(unsigned long *counter)
 {
 	WRITE_ONCE(*counter, *counter + 1);
@@ -35,6 +25,11 @@ static void soekris_count(unsigned long *counter)
 static void soekris_blame(struct soekris_policy *sp, enum soekris_cause cause)
 {
 	sp->reason = (struct soekris_reason){ .cause = cause, .cpu = sp->policy->cpu };
+}
+
+static void soekris_note_clock(struct soekris_policy *sp)
+{
+	WRITE_ONCE(sp->clock_khz, min_not_zero(sp->target_khz, sp->distrust.written_khz));
 }
 
 /* Return whether the target has changed. */
@@ -48,6 +43,7 @@ static bool soekris_elect(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus)
 		khz = max(khz, per_cpu(soekris_votes, cpu));
 	WRITE_ONCE(sp->target_khz, soekris_select(&sp->usable, khz));
+	soekris_note_clock(sp);
 	return sp->target_khz != old_khz;
 }
 
@@ -104,12 +100,13 @@ static void soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->l
 	}
 
 	us = min_t(u64, soekris_now_us() - start_us, U32_MAX);
-	WRITE_ONCE(sp->switching_us, min_t(u64, (u64)sp->switching_us + us, U32_MAX));
+	soekris_pace_switched(&sp->pace, us, got_khz == sp->top_khz, start_us + us);
 	if (us > sp->counters.slowest_switch_us)
 		WRITE_ONCE(sp->counters.slowest_switch_us, us);
 
 	if (!soekris_wrote(&sp->distrust, khz, got_khz, start_us + us))
 		soekris_count(&sp->counters.failed_switches);
+	soekris_note_clock(sp);
 	if (got_khz && got_khz != from_khz)
 		soekris_log(sp->policy, &reason, from_khz, got_khz, us);
 }
@@ -171,8 +168,9 @@ static void soekris_program(struct soekris_policy *sp) __must_hold(&sp->lock)
  * Holding policy->rwsem keeps the limits still while the driver sleeps, and keeps
  * ->limits() out of the driver. ->stop() holds it and waits for us, so only try.
  */
-static void soekris_program_sleeping(struct soekris_policy *sp)
+static void soekris_work(struct kthread_work *work)
 {
+	struct soekris_policy *sp = container_of(work, struct soekris_policy, work);
 	bool locked = down_read_trylock(&sp->policy->rwsem);
 
 	raw_spin_lock_irq(&sp->lock);
@@ -184,33 +182,6 @@ static void soekris_program_sleeping(struct soekris_policy *sp)
 
 	if (locked)
 		up_read(&sp->policy->rwsem);
-}
-
-/*
- * With every CPU stuck, a worker waits for a round of packets each time that it wakes,
- * and also when it gets the driver's lock from another. So the first switches for all,
- * and after its own it does so from the CPU that it has just made fast.
- */
-static void soekris_work(struct kthread_work *work)
-{
-	struct soekris_policy *other, *sp = container_of(work, struct soekris_policy, work);
-	int cpu;
-
-	if (!READ_ONCE(sp->stranded)) {
-		soekris_program_sleeping(sp);
-		return;
-	}
-
-	mutex_lock(&soekris_rescue_mutex);
-	soekris_program_sleeping(sp);
-	for_each_possible_cpu(cpu) {
-		other = xchg(per_cpu_ptr(&soekris_stranded, cpu), NULL);
-		if (other && other != sp) {
-			soekris_worker_aim_at(sp, sp->policy->cpu);
-			soekris_program_sleeping(other);
-		}
-	}
-	mutex_unlock(&soekris_rescue_mutex);
 }
 
 /* With interrupts off; and for a fast switch, on one of the policy's CPUs. */
@@ -250,47 +221,45 @@ static enum hrtimer_restart soekris_retry(struct hrtimer *timer)
 }
 
 /* Cast this CPU's vote, from its timer interrupt. */
-void soekris_switch_vote(struct soekris_policy *sp, u32 khz, enum soekris_cause cause)
+void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reason reason)
 {
 	raw_spin_lock(&sp->lock);
 	__this_cpu_write(soekris_votes, khz);
 	if (!soekris_elect(sp))
 		goto unlock;
 
-	sp->reason = soekris_reason_here(cause);
+	sp->reason = reason;
 	WRITE_ONCE(sp->credit_at, jiffies + FIRST_CREDIT);
-	if (cause == SOEKRIS_FOR_FALL) {
-		atomic64_set(&sp->fell_at_us, soekris_now_us());
-		WRITE_ONCE(sp->switching_us, 0);
+	if (reason.cause == SOEKRIS_FOR_FALL) {
+		soekris_pace_fall(&sp->pace, soekris_now_us());
+		soekris_count(&sp->counters.falls);
+	} else {
+		soekris_pace_rise(&sp->pace, reason.cause == SOEKRIS_FOR_PACKETS, soekris_now_us());
+		soekris_count(&sp->counters.jumps);
 	}
-	soekris_count(cause == SOEKRIS_FOR_FALL ? &sp->counters.falls : &sp->counters.jumps);
 
-	if (sp->worker) {
-		WRITE_ONCE(sp->stranded,
-			   !soekris_worker_aim(sp) && sp->policy->dvfs_possible_from_any_cpu);
-		WRITE_ONCE(*this_cpu_ptr(&soekris_stranded), sp->stranded ? sp : NULL);
-	}
+	if (sp->worker)
+		soekris_worker_aim(sp);
 	soekris_kick(sp);
 unlock:
 	raw_spin_unlock(&sp->lock);
+}
+
+bool soekris_switch_credit_due(struct soekris_policy *sp)
+{
+	return !time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ);
 }
 
 /*
  * This CPU is still saturated. Log it if that is by other load than the clock rose for,
  * as when a shell has become the program that it started.
  */
-void soekris_switch_credit(struct soekris_policy *sp, enum soekris_cause cause)
+void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason)
 {
-	struct soekris_reason reason;
-
-	if (time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ))
-		return;
-
-	reason = soekris_reason_here(cause);
 	raw_spin_lock(&sp->lock);
 	WRITE_ONCE(sp->credit_at, jiffies + HZ);
 	if (!sp->switching && sp->distrust.written_khz == sp->target_khz &&
-	    (cause != sp->reason.cause || strcmp(reason.comm, sp->reason.comm))) {
+	    (reason.cause != sp->reason.cause || strcmp(reason.comm, sp->reason.comm))) {
 		sp->reason = reason;
 		soekris_log(sp->policy, &reason, sp->target_khz, sp->target_khz, 0);
 	}
@@ -389,15 +358,12 @@ void soekris_switch_start(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus)
 		per_cpu(soekris_votes, cpu) = SOEKRIS_VOTE_MAX;
 	soekris_doubt(&sp->distrust);
-	atomic64_set(&sp->fell_at_us, soekris_now_us() - U32_MAX);
 	sp->running = true;
 	raw_spin_unlock_irq(&sp->lock);
 }
 
 void soekris_switch_stop(struct soekris_policy *sp)
 {
-	int cpu;
-
 	raw_spin_lock_irq(&sp->lock);
 	sp->running = false;
 	raw_spin_unlock_irq(&sp->lock);
@@ -406,11 +372,6 @@ void soekris_switch_stop(struct soekris_policy *sp)
 	hrtimer_cancel(&sp->retry);
 	if (sp->worker)
 		kthread_cancel_work_sync(&sp->work);
-
-	mutex_lock(&soekris_rescue_mutex);
-	for_each_cpu(cpu, sp->policy->cpus)
-		per_cpu(soekris_stranded, cpu) = NULL;
-	mutex_unlock(&soekris_rescue_mutex);
 }
 
 int soekris_switch_init(struct soekris_policy *sp)

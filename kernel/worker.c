@@ -39,7 +39,7 @@ void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome)
 }
 
 /* This CPU if it will do, which wakes no other; or else the first of the best. */
-static unsigned int soekris_best_cpu(const struct cpufreq_policy *policy)
+static unsigned int __maybe_unused soekris_best_cpu(const struct cpufreq_policy *policy)
 {
 	enum soekris_welcome best = SOEKRIS_CPU_ISOLATED;
 	unsigned int cpu, choice = smp_processor_id();
@@ -57,20 +57,11 @@ static unsigned int soekris_best_cpu(const struct cpufreq_policy *policy)
 }
 
 /* Say where the worker next wakes. The scheduler takes the hint, as from the workqueues. */
-void soekris_worker_aim_at(struct soekris_policy *sp, unsigned int cpu)
+void soekris_worker_aim(struct soekris_policy *sp)
 {
 #ifdef CONFIG_SMP
-	WRITE_ONCE(sp->worker->task->wake_cpu, cpu);
+	WRITE_ONCE(sp->worker->task->wake_cpu, soekris_best_cpu(sp->policy));
 #endif
-}
-
-/* From the timer of one of the policy's CPUs. Return whether any CPU is free of packets. */
-bool soekris_worker_aim(struct soekris_policy *sp)
-{
-	unsigned int cpu = soekris_best_cpu(sp->policy);
-
-	soekris_worker_aim_at(sp, cpu);
-	return READ_ONCE(per_cpu(soekris_welcomes, cpu)) < SOEKRIS_CPU_IN_FAST_SOFTIRQ;
 }
 
 /* The mask never changes, but newer kernels reset a thread's own at hotplug. */

@@ -27,28 +27,55 @@ static void test_tasks_and_softirqs_are_load(struct kunit *test)
 
 static void test_a_run_survives_a_task_switch_but_not_the_idle_task(struct kunit *test)
 {
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).unbroken);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(TASK, .idle_exits = 1)).unbroken);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).unbroken);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(TASK, .idle_exits = 1)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).run_us);
 }
 
 static void test_one_long_softirq_is_a_run_and_two_short_ones_are_not(struct kunit *test)
 {
 	const struct soekris_glimpse *first = GLIMPSE(IDLE_SOFTIRQ, .softirqs = U32_MAX);
 
-	KUNIT_EXPECT_TRUE(test, after(first, first).unbroken);
-	KUNIT_EXPECT_FALSE(test, after(first, GLIMPSE(IDLE_SOFTIRQ, .softirqs = 0)).unbroken);
+	KUNIT_EXPECT_TRUE(test, after(first, first).run_us);
+	KUNIT_EXPECT_FALSE(test, after(first, GLIMPSE(IDLE_SOFTIRQ, .softirqs = 0)).run_us);
 }
 
 static void test_the_governors_own_worker_is_not_load(struct kunit *test)
 {
 	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(OWN_WORKER)).busy);
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK), GLIMPSE(OWN_WORKER)).unbroken);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK), GLIMPSE(OWN_WORKER)).run_us);
+}
+
+static void test_a_run_belongs_to_the_task_that_began_it(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).task, 1);
+}
+
+static struct soekris_sample unparked(const struct soekris_glimpse *now)
+{
+	return soekris_load_sample(&(struct soekris_load){ .parked = true }, now, 50000, 1000);
+}
+
+static void test_the_first_look_stands_for_a_close_one_or_for_a_trivial_step(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(TASK, .idle_exits = 1)).busy_us, 200);
+	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(IDLE, .idle_exits = 1)).busy_us, 50);
+	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(IDLE)).busy_us, 0);
+}
+
+static void test_a_wakeup_between_two_looks_is_a_tasks_unless_packets_were_met(struct kunit *test)
+{
+	const struct soekris_glimpse *woken = GLIMPSE(IDLE, .idle_exits = 1);
+
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), woken).unseen_us, 1000);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(THREAD_SOFTIRQ), woken).unseen_us, 0);
+	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).tasks);
+	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(THREAD_SOFTIRQ), GLIMPSE(TASK_SOFTIRQ)).tasks);
 }
 
 static bool goes_on(struct soekris_load *load, const struct soekris_glimpse *now)
 {
-	return soekris_load_sample(load, now, 1000, 1000).unbroken;
+	return soekris_load_sample(load, now, 1000, 1000).run_us;
 }
 
 static void test_beside_an_ignored_task_only_one_tasks_own_run_counts(struct kunit *test)
@@ -89,10 +116,19 @@ static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
 	KUNIT_EXPECT_FALSE(test, waits(0, 1000000));
 }
 
+static void test_a_short_wait_for_io_is_work(struct kunit *test)
+{
+	struct soekris_sample sample = after(GLIMPSE(IDLE, .iowait_us = 1),
+					     GLIMPSE(IDLE, .iowait_us = 121));
+
+	KUNIT_EXPECT_TRUE(test, sample.tasks && !sample.busy);
+	KUNIT_EXPECT_EQ(test, sample.busy_us, 120);
+}
+
 /* Return how many samples are busy after the count has leapt by so much. */
 static int samples_waiting(u32 leap_us, u32 span_us)
 {
-	struct soekris_load load = { .last.iowait_us = 1 };
+	struct soekris_load load = { .glimpse.iowait_us = 1 };
 	const struct soekris_glimpse *now = GLIMPSE(IDLE, .iowait_us = 1 + leap_us);
 	int i, count = 0;
 
@@ -110,7 +146,7 @@ static void test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick(stru
 
 static void test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).slept_us, 1000);
+	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).slept_us, 2000);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).slept_us, 0);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE, .idle_exits = 1)).slept_us, 0);
 	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE, .softirqs = U32_MAX), GLIMPSE(IDLE)).slept_us, 0);
@@ -130,17 +166,32 @@ static void test_a_softirq_spoils_a_period_of_parked_sleep(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, slept_parked(20000, U32_MAX), 0);
 }
 
+static void test_hidden_load_begins_at_a_quarter_and_ends_far_lower(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(0, 600000, 100000, 25000), 0);
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(0, 600000, 100000, 50000), 300000);
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(1, 600000, 100000, 5000), 30000);
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(1, 600000, 100000, 3000), 0);
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(1, 600000, 100000, -90000), 0);
+	KUNIT_EXPECT_EQ(test, soekris_hidden_khz(1, 600000, 0, S32_MAX), 600000);
+}
+
 static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_tasks_and_softirqs_are_load),
 	KUNIT_CASE(test_a_run_survives_a_task_switch_but_not_the_idle_task),
 	KUNIT_CASE(test_one_long_softirq_is_a_run_and_two_short_ones_are_not),
 	KUNIT_CASE(test_the_governors_own_worker_is_not_load),
+	KUNIT_CASE(test_a_run_belongs_to_the_task_that_began_it),
+	KUNIT_CASE(test_the_first_look_stands_for_a_close_one_or_for_a_trivial_step),
+	KUNIT_CASE(test_a_wakeup_between_two_looks_is_a_tasks_unless_packets_were_met),
 	KUNIT_CASE(test_beside_an_ignored_task_only_one_tasks_own_run_counts),
 	KUNIT_CASE(test_an_ignored_task_is_forgotten_once_the_cpu_has_idled),
 	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
+	KUNIT_CASE(test_a_short_wait_for_io_is_work),
 	KUNIT_CASE(test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick),
 	KUNIT_CASE(test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between),
 	KUNIT_CASE(test_a_softirq_spoils_a_period_of_parked_sleep),
+	KUNIT_CASE(test_hidden_load_begins_at_a_quarter_and_ends_far_lower),
 	{}
 };
 

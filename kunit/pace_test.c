@@ -19,30 +19,70 @@ static void test_the_period_follows_the_latency_within_bounds(struct kunit *test
 	KUNIT_EXPECT_EQ(test, soekris_period_us(20000, U32_MAX), 10000);
 }
 
+static u32 wait_us(const struct soekris_pace *pace, s64 now_us, u32 hold_periods)
+{
+	struct soekris_setting set = { now_us, .period_us = 1000, .slowdown = SOEKRIS_SLOWDOWN };
+
+	soekris_pace_apply(pace, &set, hold_periods);
+	return set.fall_wait_us;
+}
+
+/* The wait just after a fall that took so long. */
+static u32 gap_us(bool fragile, u32 driver_delay_us, u32 took_us)
+{
+	struct soekris_pace pace;
+
+	soekris_pace_start(&pace, fragile, driver_delay_us, 0);
+	soekris_pace_fall(&pace, 0);
+	soekris_pace_switched(&pace, took_us, false, 0);
+	return wait_us(&pace, 0, 0);
+}
+
 static void test_falls_are_spaced_for_the_board_and_the_driver(struct kunit *test)
 {
 	/* 24 falls in a second leave room for 25 rises, and 2 for 3. */
-	KUNIT_EXPECT_GT(test, 24 * soekris_fall_gap_us(false, 0), 1000000);
-	KUNIT_EXPECT_LT(test, soekris_fall_gap_us(false, 0), 45000);
-	KUNIT_EXPECT_EQ(test, soekris_fall_gap_us(true, 0), 500001);
+	KUNIT_EXPECT_GT(test, 24 * gap_us(false, 0, 0), 1000000);
+	KUNIT_EXPECT_LT(test, gap_us(false, 0, 600), 45000);
+	KUNIT_EXPECT_EQ(test, gap_us(true, 0, 0), 500001);
 	/* longhaul */
-	KUNIT_EXPECT_EQ(test, soekris_fall_gap_us(false, 200000), 400000);
-	KUNIT_EXPECT_EQ(test, soekris_fall_gap_us(false, U32_MAX), U32_MAX);
+	KUNIT_EXPECT_EQ(test, gap_us(false, 200000, 0), 400000);
+	KUNIT_EXPECT_EQ(test, gap_us(false, U32_MAX, 0), U32_MAX);
 }
 
 static void test_slow_switches_put_off_the_next_fall_but_not_for_ever(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, soekris_fall_wait_us(40000, 600, 10000), 30000);
-	KUNIT_EXPECT_EQ(test, soekris_fall_wait_us(40000, 600, 40000), 0);
-	KUNIT_EXPECT_EQ(test, soekris_fall_wait_us(40000, 20000, 40000), 800000);
-	KUNIT_EXPECT_EQ(test, soekris_fall_wait_us(40000, U32_MAX, 0), 3000000);
-	KUNIT_EXPECT_EQ(test, soekris_fall_wait_us(40000, U32_MAX, U32_MAX), 0);
+	KUNIT_EXPECT_EQ(test, gap_us(false, 0, 20000), 840000);
+	KUNIT_EXPECT_EQ(test, gap_us(false, 0, U32_MAX), 3000000);
+}
+
+/* The wait after a rise that took so long, and a vote for the top a minute later. */
+static u32 hold_us(bool rose_for_packets, u32 took_us, bool for_packets, u32 hold_periods)
+{
+	const struct soekris_setting set = { 60 * USEC_PER_SEC, .slowdown = SOEKRIS_SLOWDOWN };
+	struct soekris_pace pace;
+
+	soekris_pace_start(&pace, false, 0, 0);
+	soekris_pace_rise(&pace, rose_for_packets, 1);
+	soekris_pace_switched(&pace, 0, true, 1 + took_us);
+	soekris_pace_hold(&pace, &set, hold_periods, for_packets);
+	return wait_us(&pace, set.now_us, hold_periods);
+}
+
+static void test_only_packets_hold_the_clock_after_a_dear_rise_of_theirs(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, hold_us(true, 8000, true, 0), 4800000);
+	KUNIT_EXPECT_EQ(test, hold_us(true, 900000, true, 0), 10000000);
+	KUNIT_EXPECT_EQ(test, hold_us(true, 3000, true, 0), 0);
+	KUNIT_EXPECT_EQ(test, hold_us(true, 8000, false, 0), 0);
+	KUNIT_EXPECT_EQ(test, hold_us(false, 8000, true, 0), 0);
+	KUNIT_EXPECT_EQ(test, hold_us(true, 8000, true, 20), 20000);
 }
 
 static struct kunit_case pace_cases[] = {
 	KUNIT_CASE(test_the_period_follows_the_latency_within_bounds),
 	KUNIT_CASE(test_falls_are_spaced_for_the_board_and_the_driver),
 	KUNIT_CASE(test_slow_switches_put_off_the_next_fall_but_not_for_ever),
+	KUNIT_CASE(test_only_packets_hold_the_clock_after_a_dear_rise_of_theirs),
 	{}
 };
 

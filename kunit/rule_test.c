@@ -9,91 +9,156 @@
 #define FLOOR 600000
 #define TOP 1725000
 
+/* One CPU, whose clock follows its vote at once, and the box's budget. */
 struct cpu {
 	struct soekris_rule rule;
+	struct soekris_budget budget;
 	struct soekris_setting set;
-	struct soekris_next next;
+	struct soekris_verdict verdict;
 };
 
 static struct cpu cpu_at(u32 khz)
 {
-	return (struct cpu){ .rule.vote_khz = khz == TOP ? SOEKRIS_VOTE_MAX : 0,
-			     .set = { khz, FLOOR, TOP, 1000, 80, 0, U32_MAX } };
+	return (struct cpu){
+		.rule.vote_khz = khz == TOP ? SOEKRIS_VOTE_MAX : 0,
+		.set = { 0, khz, FLOOR, TOP, 1000, 80, SOEKRIS_SLOWDOWN, 0, U32_MAX },
+	};
 }
 
 static u32 step(struct cpu *cpu, struct soekris_sample sample)
 {
-	cpu->next = soekris_rule_step(&cpu->rule, &cpu->set, &sample);
+	struct soekris_setting *set = &cpu->set;
+	u32 khz;
+
+	set->now_us += sample.us;
+	set->since_fall_us = soekris_add_capped(set->since_fall_us, sample.us);
+	cpu->verdict = soekris_rule_step(&cpu->rule, &cpu->budget, set, &sample);
+	khz = clamp(cpu->rule.vote_khz, set->floor_khz, set->top_khz);
+	if (khz < set->clock_khz)
+		set->since_fall_us = 0;
+	set->clock_khz = khz;
 	return cpu->rule.vote_khz;
 }
 
 static u32 wake(struct cpu *cpu, u32 slept_us, pid_t task)
 {
-	return step(cpu, (struct soekris_sample){ slept_us, slept_us, task, true, false, true });
+	return step(cpu, (struct soekris_sample){ slept_us, 0, 0, 0, slept_us, task, 1, task, 1 });
 }
 
-static u32 go_on(struct cpu *cpu, u32 us)
+static u32 go_on(struct cpu *cpu, u32 run_us, pid_t task)
 {
-	return step(cpu, (struct soekris_sample){ .us = us, .busy = true, .unbroken = true });
+	return step(cpu, (struct soekris_sample){ 1, 0, 0, run_us, 0, task, 1, task });
 }
 
 static u32 rest(struct cpu *cpu, u32 us)
 {
-	step(cpu, (struct soekris_sample){ .us = 1 });
 	return step(cpu, (struct soekris_sample){ .us = us, .slept_us = us });
 }
 
-/* A sample a millisecond, one in @one_in of them busy, and never a sleep. */
-static u32 work(struct cpu *cpu, int ms, int one_in)
+/* A sample a millisecond, with so much work in each, and never a long run or a sleep. */
+static u32 work(struct cpu *cpu, int ms, u32 busy_us, bool tasks)
 {
 	while (ms--)
-		step(cpu, (struct soekris_sample){ 1000, .busy = !(ms % one_in), .woke = true });
+		step(cpu, (struct soekris_sample){ 1000, busy_us, .tasks = tasks, .woke = true });
 	return cpu->rule.vote_khz;
 }
 
-static void test_a_run_of_a_millisecond_votes_for_the_top(struct kunit *test)
+/* Return how long it lasted before the clock rose. With @long_run, it goes on at the top. */
+static u32 run(struct cpu *cpu, u32 slept_us, pid_t task, bool long_run)
+{
+	u32 us = 0;
+
+	if (wake(cpu, slept_us, task) != SOEKRIS_VOTE_MAX) {
+		us = cpu->verdict.rise_in_us;
+		go_on(cpu, us, task);
+	}
+	if (long_run)
+		go_on(cpu, us + 1000, task);
+	rest(cpu, 1000);
+	return us;
+}
+
+static void test_a_run_of_a_millisecond_votes_for_the_top_from_any_clock(struct kunit *test)
+{
+	u32 khz;
+
+	for (khz = FLOOR; khz < TOP; khz += TOP - 1000 - FLOOR) {
+		struct cpu cpu = cpu_at(khz);
+
+		cpu.set.floor_khz = khz;
+		KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
+		KUNIT_EXPECT_EQ(test, go_on(&cpu, 999, 7), 0);
+		KUNIT_EXPECT_EQ(test, go_on(&cpu, 1000, 7), SOEKRIS_VOTE_MAX);
+	}
+}
+
+static void test_after_two_wasted_rises_a_tasks_run_may_last_twice_as_long(struct kunit *test)
 {
 	struct cpu cpu = cpu_at(FLOOR);
 
-	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
-	KUNIT_EXPECT_EQ(test, soekris_delay_ns(&(u32){ 1 }, cpu.next), 1000000);
-	KUNIT_EXPECT_EQ(test, go_on(&cpu, 999), 0);
-	KUNIT_EXPECT_EQ(test, go_on(&cpu, 1), SOEKRIS_VOTE_MAX);
-}
-
-static void test_near_the_top_a_run_may_last_until_it_has_lost_as_much(struct kunit *test)
-{
-	struct cpu cpu = cpu_at(TOP / 5 * 4);
-
-	wake(&cpu, 50000, 7);
-	KUNIT_EXPECT_EQ(test, go_on(&cpu, 2999), 0);
-	KUNIT_EXPECT_EQ(test, go_on(&cpu, 1), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, false), 1000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 8, false), 1000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, false), 2000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 0, false), 1000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 2000000, 7, false), 1000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, true), 2000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 8, false), 1000);
 }
 
 static void test_two_long_runs_of_a_task_predict_its_third_and_no_other(struct kunit *test)
 {
 	struct cpu cpu = cpu_at(FLOOR);
-	int i;
 
-	for (i = 0; i < 2; i++) {
-		KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
-		go_on(&cpu, 1000);
-		rest(&cpu, 1000);
-	}
+	KUNIT_EXPECT_EQ(test, run(&cpu, 50000, 7, true), 1000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 50000, 7, true), 1000);
 	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 8), 0);
-	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), SOEKRIS_VOTE_MAX);
-	rest(&cpu, 1000);
-	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 50000, 7, false), 0);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 50000, 7, true), 1000);
 }
 
-static void test_a_millisecond_of_sleep_votes_for_the_floor_and_parks(struct kunit *test)
+static void test_tasks_spend_the_budget_and_packets_do_not(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(FLOOR);
+
+	KUNIT_EXPECT_EQ(test, work(&cpu, 200, 300, false), 0);
+	/* Each loses 196 µs, and 44 are paid off between two. */
+	KUNIT_EXPECT_EQ(test, work(&cpu, 8, 300, true), 0);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 300, true), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 20000), SOEKRIS_VOTE_MAX);
+}
+
+static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(FLOOR);
+
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 65, true), 0);
+	cpu = cpu_at(FLOOR);
+	cpu.set.slowdown = 25;
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 5 * 65, true), 0);
+	wake(&cpu, 50000, 7);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.rise_in_us, 5000);
+}
+
+static void test_unseen_work_brings_close_looks_but_never_a_rise(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(FLOOR);
+	int i;
+
+	for (i = 0; i < 100; i++) {
+		step(&cpu, (struct soekris_sample){ 1000, .unseen_us = 1000, .tasks = true });
+		KUNIT_ASSERT_EQ(test, cpu.rule.vote_khz, 0);
+		KUNIT_ASSERT_TRUE(test, cpu.verdict.losing);
+	}
+}
+
+static void test_a_millisecond_of_sleep_votes_for_the_floor(struct kunit *test)
 {
 	struct cpu cpu = cpu_at(TOP);
 
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 400), SOEKRIS_VOTE_MAX);
-	KUNIT_EXPECT_TRUE(test, cpu.next.park && cpu.next.us == 600);
-	KUNIT_EXPECT_EQ(test, rest(&cpu, 600), 0);
-	KUNIT_EXPECT_TRUE(test, cpu.next.park && !cpu.next.us);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 600);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), 0);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 0);
 }
 
 static void test_a_fall_waits_for_the_policys_pace(struct kunit *test)
@@ -102,60 +167,50 @@ static void test_a_fall_waits_for_the_policys_pace(struct kunit *test)
 
 	cpu.set.fall_wait_us = 300000;
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 100000), SOEKRIS_VOTE_MAX);
-	KUNIT_EXPECT_TRUE(test, cpu.next.park && cpu.next.us == 300000);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 300000);
 }
 
-static void test_steady_work_falls_to_where_it_has_a_quarter_to_spare(struct kunit *test)
+static void test_a_window_falls_to_what_its_packets_or_its_tasks_need(struct kunit *test)
 {
 	struct cpu cpu = cpu_at(TOP);
 
-	KUNIT_EXPECT_EQ(test, work(&cpu, 60, 4), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 63, 250, false), SOEKRIS_VOTE_MAX);
 	/* A quarter of the top clock is 60% of this. */
-	KUNIT_EXPECT_EQ(test, work(&cpu, 4, 4), 718750);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 250, false), 718750);
+
+	/* At half the clock these lose as much as they take, which is 3.5%. */
+	cpu = cpu_at(TOP);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 64, 35, true) / 1000, TOP / 2000);
+	cpu = cpu_at(TOP);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 64, 110, true), TOP);
 }
 
-static void test_the_second_regret_sets_the_bar_above_the_clock(struct kunit *test)
+static void test_each_fall_that_does_not_pay_doubles_the_hold(struct kunit *test)
 {
-	struct cpu cpu = cpu_at(FLOOR);
+	struct cpu cpu = cpu_at(TOP);
 	int i;
 
-	for (i = 0; i < 2; i++) {
-		cpu.set = cpu_at(FLOOR).set;
-		cpu.set.since_fall_us = 10000;
-		wake(&cpu, 10000, 0);
-		go_on(&cpu, 1000);
-		cpu.set.clock_khz = TOP;
-		KUNIT_EXPECT_EQ(test, rest(&cpu, 20000), SOEKRIS_VOTE_MAX);
-		KUNIT_EXPECT_EQ(test, work(&cpu, 64, 64), i ? 750000 : 0);
+	rest(&cpu, 1000);
+	for (i = 0; i < 7; i++) {
+		run(&cpu, 10000, 0, true);
+		KUNIT_EXPECT_EQ(test, work(&cpu, (64 << min(i, 4)) - 2, 50, false),
+				SOEKRIS_VOTE_MAX);
+		KUNIT_EXPECT_EQ(test, work(&cpu, 1, 50, false), 0);
 	}
-	KUNIT_EXPECT_EQ(test, work(&cpu, 1900, 64), 750000);
-	KUNIT_EXPECT_EQ(test, work(&cpu, 200, 64), 0);
+	run(&cpu, 10000, 0, true);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 29000);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 29000), 0);
 }
 
-static void test_one_stray_sample_at_the_top_does_not_have_a_fall_regretted(struct kunit *test)
+static void test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom(struct kunit *test)
 {
-	struct cpu cpu = cpu_at(TOP);
+	struct cpu cpu = cpu_at(FLOOR);
 
-	cpu.set.floor_khz = TOP / 15;
-	work(&cpu, 1, 1);
+	cpu.set.hidden_khz = FLOOR / 5 * 4 - 1;
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), 0);
-
-	cpu.set.clock_khz = cpu.set.floor_khz;
-	cpu.set.since_fall_us = 60000;
-	wake(&cpu, 60000, 7);
-	KUNIT_EXPECT_EQ(test, go_on(&cpu, 1000), SOEKRIS_VOTE_MAX);
-	cpu.set.clock_khz = TOP;
-	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), 0);
-}
-
-static void test_an_hours_sleep_forgets_everything(struct kunit *test)
-{
-	struct cpu used = cpu_at(FLOOR), fresh = cpu_at(FLOOR);
-
-	memset(&used.rule, 1, sizeof(used.rule));
-	wake(&used, 3600U * USEC_PER_SEC, 7);
-	wake(&fresh, 3600U * USEC_PER_SEC, 7);
-	KUNIT_EXPECT_MEMEQ(test, &used.rule, &fresh.rule, sizeof(used.rule));
+	cpu.set.hidden_khz++;
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), FLOOR / 3 * 4);
 }
 
 /* Any number of bits, so that the extremes are common. */
@@ -164,19 +219,16 @@ static u32 any(struct rnd_state *rng)
 	return prandom_u32_state(rng) >> prandom_u32_state(rng) % 32;
 }
 
-static void step_at_random(struct cpu *cpu, struct rnd_state *rng)
+static void step_at_random(struct cpu *cpu, struct rnd_state *rng, u32 clock_khz)
 {
-	u32 bits = prandom_u32_state(rng), us = any(rng);
+	u32 bits = prandom_u32_state(rng);
 	const struct soekris_sample sample = {
-		.us = us,
-		.slept_us = bits & 16 ? us : 0,
-		.task = bits >> 30,
-		.busy = bits & 1,
-		.unbroken = (bits & 19) == 3,
-		.woke = bits & 4,
+		any(rng), any(rng), any(rng), bits & 1 ? any(rng) : 0, any(rng), bits >> 30,
+		bits & 1, bits & 2, bits & 4,
 	};
 
-	cpu->set.clock_khz = clamp(any(rng), cpu->set.floor_khz, cpu->set.top_khz);
+	cpu->set.clock_khz = clock_khz;
+	cpu->set.hidden_khz = bits & 16 ? any(rng) : 0;
 	cpu->set.since_fall_us = any(rng);
 	cpu->set.fall_wait_us = bits & 8 ? any(rng) : 0;
 	step(cpu, sample);
@@ -186,7 +238,7 @@ static void step_at_random(struct cpu *cpu, struct rnd_state *rng)
 static void test_any_history_rises_only_to_the_top_and_never_stalls(struct kunit *test)
 {
 	struct rnd_state rng;
-	u32 seed, i, before;
+	u32 seed, i, before, khz;
 
 	for (seed = 1; seed <= 300; seed++) {
 		struct cpu cpu = cpu_at(TOP);
@@ -196,31 +248,32 @@ static void test_any_history_rises_only_to_the_top_and_never_stalls(struct kunit
 		cpu.set.floor_khz = min(any(&rng) | 1, cpu.set.top_khz);
 		cpu.set.period_us = clamp(any(&rng), 200U, 1000000U);
 		cpu.set.up_threshold = any(&rng) % 100 + 1;
-		cpu.set.hold_us = seed % 2 ? 0 : clamp(any(&rng), cpu.set.period_us, 1800000000U);
+		cpu.set.slowdown = any(&rng) % 75 + 1;
 		for (i = 0; i < 60; i++) {
 			before = cpu.rule.vote_khz;
-			step_at_random(&cpu, &rng);
-			KUNIT_ASSERT_TRUE_MSG(test,
-					      cpu.rule.vote_khz == SOEKRIS_VOTE_MAX ||
-						      cpu.rule.vote_khz <=
-							      max(before, cpu.set.clock_khz),
-					      "seed %u", seed);
-			KUNIT_ASSERT_EQ_MSG(test, !cpu.next.us, cpu.next.park && !cpu.rule.vote_khz,
+			khz = clamp(any(&rng), cpu.set.floor_khz, cpu.set.top_khz);
+			step_at_random(&cpu, &rng, khz);
+			if (!cpu.verdict.rose)
+				KUNIT_ASSERT_LE_MSG(test, cpu.rule.vote_khz, max(before, khz),
+						    "seed %u", seed);
+			KUNIT_ASSERT_EQ_MSG(test, !cpu.verdict.fall_in_us, !cpu.rule.vote_khz,
 					    "seed %u", seed);
 		}
 	}
 }
 
 static struct kunit_case rule_cases[] = {
-	KUNIT_CASE(test_a_run_of_a_millisecond_votes_for_the_top),
-	KUNIT_CASE(test_near_the_top_a_run_may_last_until_it_has_lost_as_much),
+	KUNIT_CASE(test_a_run_of_a_millisecond_votes_for_the_top_from_any_clock),
+	KUNIT_CASE(test_after_two_wasted_rises_a_tasks_run_may_last_twice_as_long),
 	KUNIT_CASE(test_two_long_runs_of_a_task_predict_its_third_and_no_other),
-	KUNIT_CASE(test_a_millisecond_of_sleep_votes_for_the_floor_and_parks),
+	KUNIT_CASE(test_tasks_spend_the_budget_and_packets_do_not),
+	KUNIT_CASE(test_the_budget_and_its_rate_scale_with_the_promise),
+	KUNIT_CASE(test_unseen_work_brings_close_looks_but_never_a_rise),
+	KUNIT_CASE(test_a_millisecond_of_sleep_votes_for_the_floor),
 	KUNIT_CASE(test_a_fall_waits_for_the_policys_pace),
-	KUNIT_CASE(test_steady_work_falls_to_where_it_has_a_quarter_to_spare),
-	KUNIT_CASE(test_the_second_regret_sets_the_bar_above_the_clock),
-	KUNIT_CASE(test_one_stray_sample_at_the_top_does_not_have_a_fall_regretted),
-	KUNIT_CASE(test_an_hours_sleep_forgets_everything),
+	KUNIT_CASE(test_a_window_falls_to_what_its_packets_or_its_tasks_need),
+	KUNIT_CASE(test_each_fall_that_does_not_pay_doubles_the_hold),
+	KUNIT_CASE(test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom),
 	KUNIT_CASE(test_any_history_rises_only_to_the_top_and_never_stalls),
 	{}
 };

@@ -10,10 +10,10 @@
 #   energy_idle0, 50  the same, had the model's idle power been 0 or 50% of busy power
 #   of_tuned          energy, as a ratio to tuned ondemand's
 #   of_bound          energy, as a ratio to the simulator's bound
-#   of_one_cpu        p99, as a ratio to that of the load "cold" on one CPU
 #   p99_behind_ms     p99, less performance's
 #   speed_over_tuned, p99_over_tuned   less tuned ondemand's
 #   extra_wakeups     interrupts a second, less ondemand's
+#   irqs_a_wakeup     the same, for each that ondemand adds to performance's
 #   irqs_a_packet     interrupts for each packet, less performance's
 #   hook_instructions the kernel's instructions for each packet, less performance's
 #   hook_share        the same, as a percentage of all that a packet takes
@@ -79,15 +79,10 @@ function own_cpu(governor, seed,    part) {
 	if (has(governor, seed, "timer_ns"))
 		return (rate(governor, seed, "timer_ns") - rate("performance", seed, "timer_ns")) / 1e7 / part[3]
 	# Instructions beyond performance's, where both did the same work.
-	if (part[3] > 1 || has(governor, seed, "speed") || value(governor, seed, "drops") + 0)
+	if ((part[3] > 1 && part[1] != "cost") || has(governor, seed, "speed") || value(governor, seed, "drops") + 0)
 		return ""
-	return over(versus(governor, "performance", seed, "work_s"), value(governor, seed, "seconds"), 100)
-}
-
-function of_one_cpu(governor, seed,    part, other) {
-	split(run, part)
-	other = first_run[part[2], 1, "cold"] SUBSEP governor SUBSEP seed SUBSEP "p99_us"
-	return other in raw ? over(value(governor, seed, "p99_us"), raw[other], 1) : ""
+	return over(versus(governor, "performance", seed, "work_s"), value(governor, seed, "seconds"),
+		    100 / part[3])
 }
 
 # One seed's value of a figure, or "" if the run has none.
@@ -116,6 +111,8 @@ function value(governor, seed, name,    weight) {
 		return versus(governor, "tuned", seed, name ~ /^p99/ ? "p99_ms" : "speed")
 	if (name == "extra_wakeups")
 		return versus(governor, "ondemand", seed, "wakeups_per_s")
+	if (name == "irqs_a_wakeup")
+		return over(value(governor, seed, "extra_wakeups"), versus("ondemand", "performance", seed, "wakeups_per_s"), 1)
 	if (name == "irqs_a_packet")
 		return over(versus(governor, "performance", seed, "wakeups_per_s"),
 			    value(governor, seed, "packets"), value(governor, seed, "seconds"))
@@ -126,9 +123,9 @@ function value(governor, seed, name,    weight) {
 	if (name == "hook_share" && has(governor, seed, "stack_ns"))
 		return over(value(governor, seed, "hook_instructions") * value(governor, seed, "packets"),
 			    value("performance", seed, "work_s") / 2e-9, 100)
-	if (name ~ /^sim_/ && governor == "soekris" && run ~ /^[^ ]+ [^ ]+ 1 /)
+	if (name ~ /^sim_/ && governor == "soekris" && run ~ /^([^ ]+ [^ ]+ 1|jobs) /)
 		return versus("simulator", governor, seed, substr(name, 5))
-	return name == "own_cpu" ? own_cpu(governor, seed) : name == "of_one_cpu" ? of_one_cpu(governor, seed) : ""
+	return name == "own_cpu" ? own_cpu(governor, seed) : ""
 }
 
 # Set mean, low and high over the seeds, and return whether there are any.

@@ -26,8 +26,7 @@ select_contender() {
 }
 
 meter_figures() {
-	awk -v top="$(highest)" -v bottom="$(lowest)" -v floor="$(floor)" -f /tests/meter.awk \
-		/tests/board /tmp/meter $HARDWARE/log
+	awk -v skips="$SKIPS" -f /tests/meter.awk /tests/board /tmp/meter $HARDWARE/log
 }
 
 print_clock() {
@@ -49,6 +48,7 @@ main() {
 		for SEED in $(seq "${SEEDS:?}"); do
 			select_contender
 			: >/tmp/figures
+			export GRAPH=/graphs/$load.$SEED
 			eval "$command"
 			meter_figures >>/tmp/figures
 			grep -v middle_us /tmp/figures | sed "s/^/figure $load $SEED /"

@@ -19,19 +19,49 @@ note() {
 	echo "$1 $2" >>/tmp/figures
 }
 
-# timed ARGUMENT...: those of bursts.
-timed() {
+# note_times: from what bursts or steps has printed.
+note_times() {
 	local mean_us middle
 
-	meter_start
-	${CLASS:-} bursts -s "$SEED" "$@" >/tmp/bursts
-	meter_stop
-	read -r mean_us middle </tmp/bursts
+	read -r mean_us middle </tmp/times
 	note time_us "$mean_us"
 	note middle_us "$middle"
 }
 
+# The simulator has made $GRAPH from the load's line.
 tasks() {
+	steps "$LOOPS" "echo 295 >$HARDWARE/meter" <"$GRAPH" >/tmp/times
+	meter_stop
+	note_times
+}
+
+relay() {
+	tasks
+}
+
+# A trace's packets have two columns.
+trace() {
+	local us count
+
+	read -r _ _ count <"$GRAPH"
+	if [ -n "$count" ]; then
+		tasks
+		return
+	fi
+	while read -r us count; do echo "$us $count"; done <"$GRAPH" >$NIC/batches
+	traffic 1 replay
+}
+
+# timed ARGUMENT...: those of bursts.
+timed() {
+	meter_start
+	${CLASS:-} bursts -s "$SEED" "$@" >/tmp/times
+	meter_stop
+	note_times
+}
+
+# own_bursts [OPTION]... COUNT WORK GAP: for what a graph cannot say; see tests/programs/bursts.c.
+own_bursts() {
 	local options=-s$SEED
 
 	while [ $# -gt 3 ]; do
@@ -48,11 +78,6 @@ in_class() {
 
 	shift 2
 	"$@"
-}
-
-beside_chatter() {
-	background bursts "$LOOPS" 1000000 300 10000
-	tasks "$@"
 }
 
 # program COUNT GAP COMMAND...
@@ -75,6 +100,23 @@ traffic() {
 	note drops "$drops"
 	note p50_us "$p50"
 	note p99_us "$p99"
+}
+
+# after_a_train PACKETS LOAD...
+after_a_train() {
+	usleep 300000
+	echo "${QUEUE:-$((CPUS - 1))} $SEED 1 $1p:1" >$NIC/run
+	shift
+	"$@"
+}
+
+# after_traffic SECONDS CYCLES PHASE...
+after_traffic() {
+	background bursts -p -r 70:2500 "$LOOPS" 1000000 80 12000
+	echo "-1 $SEED $2 $3 $4" >$NIC/run
+	LEAD_IN_MS=$(($1 * 1000)) meter_start
+	sleep $(($1 + 10))
+	meter_stop
 }
 
 # with FILE VALUE LOAD...
@@ -121,19 +163,34 @@ idle() {
 # The clock is pinned, so that all that is left to see is the governor's own work.
 pinned() {
 	limit min "$(highest)"
-	tasks "$@"
+	own_bursts "$@"
 }
 
-# Several CPUs share QEMU's count of instructions, and spin for each other in it.
-# So this times the timer interrupts, in which all of soekris's sampling is done.
-every_cpu_busy() {
-	local cpu ns
+# on_every_cpu COUNT WORK GAP: those bursts, in the background.
+on_every_cpu() {
+	local cpu
 
-	load_module timer_cost
 	for cpu in $(seq 0 $((CPUS - 1))); do
-		background taskset -c "$cpu" bursts "$LOOPS" 1 9000000 0
+		background taskset -c "$cpu" bursts -s "$cpu" "$LOOPS" "$@"
 	done
 	sleep 0.5
+}
+
+# The CPUs leave each other time, so all that soekris adds to the count of instructions is its own.
+every_cpu_in_steps() {
+	on_every_cpu 1000000 "$2" "$3"
+	LEAD_IN_MS=0 meter_start
+	sleep "$1"
+	meter_stop
+}
+
+# Busy CPUs share QEMU's count of instructions, and spin for each other in it.
+# So this times the timer interrupts, in which all of soekris's sampling is done.
+every_cpu_busy() {
+	local ns
+
+	load_module timer_cost
+	on_every_cpu 1 9000000 0
 	LEAD_IN_MS=0 meter_start
 	ns=$(cat /sys/kernel/debug/timer_cost)
 	sleep "$1"

@@ -45,7 +45,7 @@ function joined(a, b) {
 }
 
 function summary(governor,    text) {
-	if (run ~ /busy$/)
+	if (run ~ /(busy|all-steps)$/)
 		return shown(governor, "own_cpu", "%.2f%% of a CPU")
 	if (run ~ / routed$/)
 		return joined(shown(governor, "hook_instructions", "%+.0f instructions"),
@@ -118,7 +118,7 @@ function write_targets(    i, verdict) {
 				(target[9] == "-" ? "" : target[7] " " target[9]) "|" verdict)
 	write_table("targets")
 	printf "The simulator's speed and energy are within %.1f points of the emulator's on every\n" \
-	       "one-CPU row that it can run.\n", sqrt(worst_disagreement ^ 2) >(tables "/agreement")
+	       "one-CPU row that it can run, and on the jobs.\n", sqrt(worst_disagreement ^ 2) >(tables "/agreement")
 }
 
 function write_loads(    r, part, seen) {
@@ -133,7 +133,7 @@ function headline(label, setup, cpus, load,    c, line) {
 	run = first_run[setup, cpus, load]
 	line = "| " label
 	for (c = 1; c <= split("performance tuned soekris", names); c++)
-		line = line " | " (cpus > 1 ? shown(names[c], "p99_ms", "%.1f ms") : \
+		line = line " | " (label ~ /p99$/ ? shown(names[c], "p99_ms", "%.1f ms") : \
 				   joined(shown(names[c], "speed", "%.0f%%"), shown(names[c], "mw", "%.0f mW")))
 	print line " |" >(tables "/headline")
 }
@@ -150,6 +150,9 @@ END {
 	write_loads()
 
 	print "| | performance | tuned ondemand | soekris |\n|---|---|---|---|" >(tables "/headline")
+	headline("Two tasks take turns on two CPUs: speed, power", "hikey", 4, "turns")
+	headline("redis, one client: speed, power", "hikey", 4, "redis")
+	headline("Samba, small files: speed, power", "hikey", 4, "samba")
 	headline("40 ms bursts: speed, power", "hikey", 1, "bursts-40ms")
 	headline("5 ms bursts: speed, power", "hikey", 1, "bursts-5ms")
 	headline("5 ms every 16.7 ms: speed, power", "hikey", 1, "every-17ms")

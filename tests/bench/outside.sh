@@ -3,12 +3,12 @@
 # The loads of programs.list, which run other people's programs. See loads.sh for
 # how a load goes, and programs.sh for where the programs come from.
 
-# bundled NAME ARGUMENT...: a program of Debian's, with its own libraries.
+# bundled NAME[/PROGRAM] ARGUMENT...: a program of Debian's, with its own libraries.
 bundled() {
 	local name=$1
 
 	shift
-	LD_LIBRARY_PATH=/$name "/$name/ld-linux-armhf.so.3" "/$name/$name" "$@"
+	LD_LIBRARY_PATH=/${name%/*} "/${name%/*}/ld-linux-armhf.so.3" "/${name%/*}/${name#*/}" "$@"
 }
 
 # play MODEL DELAY_US: one run, whose logs are left in /tmp/rt-app. This returns failure if
@@ -85,11 +85,15 @@ rt_app() {
 	[ $# = 1 ] || note_frames "$2" "$3" "$4"
 }
 
+add_users() {
+	printf '%s\n' root:x:0:0::/: nobody:x:65534:65534::/: >/etc/passwd
+	printf '%s\n' root:x:0: nogroup:x:65534: >/etc/group
+}
+
 # With the settings of Debian's nginx.conf that bear on speed.
 web_server() {
 	mkdir -p /var/log/nginx /var/lib/nginx
-	echo 'root:x:0:0::/:' >/etc/passwd
-	echo 'root:x:0:' >/etc/group
+	add_users
 	cat >/tmp/nginx.conf <<-END
 		user root;
 		pid /run/nginx.pid;
@@ -118,6 +122,89 @@ web() {
 		--header 'Accept-Encoding: gzip' $(printf 'http://10.0.1.1/%s ' "$@")
 	kill "$(cat /run/nginx.pid)"
 	while [ -e /run/nginx.pid ]; do usleep 10000; done
+}
+
+# serve NAME/PROGRAM ARGUMENT...: on the last CPU, in the background.
+serve() {
+	(stay_on $((CPUS - 1)) && bundled "$@") >/tmp/server 2>&1 &
+}
+
+# listening PORT
+listening() {
+	for _ in $(seq 100); do
+		! netstat -ltn 2>/dev/null | grep -q ":$1 " || return 0
+		usleep 100000
+	done
+	fail "no server on port $1: $(cat /tmp/server)"
+}
+
+# client COUNT NAME/PROGRAM ARGUMENT...: time that many runs on the first CPU. It is on lan,
+# from where a round trip takes 200 µs. Then end the server.
+client() {
+	local count=$1 name=${2%/*} client=$2
+
+	shift 2
+	iproute2 tc qdisc replace dev lan root netem delay 100us
+	iproute2 tc -n lan qdisc replace dev eth0 root netem delay 100us
+	CLASS="taskset -c 0 nsenter -F -n/run/netns/lan env LD_LIBRARY_PATH=/$name" \
+		program "$count" 700000 sh -c '"$@" >/dev/null' sh "/$name/ld-linux-armhf.so.3" \
+		"/$client" "$@"
+	killall ld-linux-armhf.so.3
+	iproute2 tc qdisc del dev lan root
+	iproute2 tc -n lan qdisc del dev eth0 root
+	sleep 1
+}
+
+# redis COUNT REQUESTS: of each of SET and GET, one at a time.
+redis() {
+	network_up
+	serve redis/redis-server --bind 10.0.1.1 --protected-mode no --save ''
+	listening 6379
+	client "$1" redis/redis-benchmark -h 10.0.1.1 -c 1 -n "$2" -t set,get -q
+}
+
+# samba COUNT FILES: of 4 KiB each, copied to a share.
+samba() {
+	local file
+
+	network_up
+	add_users
+	mkdir -p /tmp/files /tmp/share /tmp/samba /etc/samba /var/log/samba
+	for file in $(seq "$2"); do
+		head -c 4096 /dev/zero >"/tmp/files/$file"
+	done
+	cat >/etc/samba/smb.conf <<-END
+		[global]
+		map to guest = bad user
+		dos charset = ascii
+		load printers = no
+		smb ports = 445
+		$(printf '%s = /tmp/samba\n' 'lock dir' 'state directory' 'cache directory' 'private dir' \
+			'pid directory' 'ncalrpc dir')
+		[share]
+		path = /tmp/share
+		guest ok = yes
+		force user = root
+		writable = yes
+		store dos attributes = no
+	END
+	serve samba/smbd --foreground --debug-stdout
+	listening 445
+	client "$1" samba/smbclient -N //10.0.1.1/share -E -c 'lcd /tmp/files; prompt; mput *' 2>/tmp/client
+	expect "files copied" "$(find /tmp/share -type f -size 8 | wc -l)" "$2"
+	rm -r /tmp/files /tmp/share /tmp/samba
+}
+
+# script COUNT ROUNDS: the scheduler chooses the CPUs.
+script() {
+	cat >/tmp/script <<-'END'
+		for round in $(seq "$1"); do
+			name=$(basename "/tmp/file.$round" | tr . -)
+			echo "$name" | sed 's/file/line/' | cut -d- -f2 >/tmp/number
+			expr "$(cat /tmp/number)" + 1 >/dev/null
+		done
+	END
+	program "$1" 700000 sh /tmp/script "$2"
 }
 
 # key NUMBER: a made-up private key.

@@ -6,9 +6,10 @@
 # outside.sh checks it on each run.
 RT_APP_LOOP_NS=500
 
-# armhf_root PACKAGE: print where it is unpacked.
+# armhf_root PACKAGES: print where they are unpacked.
 armhf_root() {
-	debian_cached "$1-armhf" bookworm armhf "$1"
+	# shellcheck disable=SC2086 # a list
+	debian_cached "${1%% *}-armhf" bookworm armhf $1
 }
 
 # copy_with_libraries ROOT DIRECTORY FILE...: each FILE is a path from ROOT, or a library's name.
@@ -17,8 +18,8 @@ copy_with_libraries() {
 
 	for file in "${@:3}"; do
 		[ ! -e "$dir/${file##*/}" ] || continue
-		[[ $file == */* ]] || file=lib/arm-linux-gnueabihf/$file
-		[ -e "$root/$file" ] || file=usr/$file
+		[[ $file == */* ]] || file=$(cd "$root" && find {,usr/}lib/arm-linux-gnueabihf -maxdepth 2 \
+			-name "$file" -print -quit)
 		cp -L "$root/$file" "$dir" || exit
 		# shellcheck disable=SC2046 # a list of names
 		copy_with_libraries "$root" "$dir" \
@@ -26,11 +27,11 @@ copy_with_libraries() {
 	done
 }
 
-# bundle PACKAGE FILE...: print a directory with those files and their libraries.
+# bundle PACKAGES FILE...: print a directory with those files and their libraries.
 bundle() (
-	dir=$CACHE/bench/$1-$(digest <<<"$*")
+	dir=$CACHE/bench/${1%% *}-$(digest <<<"$*")
 
-	lock "bench-$1"
+	lock "bench-${1%% *}"
 	if [ ! -e "$dir" ]; then
 		"$TOP/scripts/deps" binutils || exit
 		root=$(armhf_root "$1") || exit
@@ -105,7 +106,7 @@ load_files() (
 	set -o pipefail
 	for load; do
 		case $load in
-		cake | web | wireguard) into_guest /iproute2 iproute2_dir ;;
+		cake | web | wireguard | redis | samba) into_guest /iproute2 iproute2_dir ;;
 		esac
 		case $load in
 		cpufreq-bench) into_guest /bin/cpufreq-bench cpufreq_bench ;;
@@ -116,6 +117,8 @@ load_files() (
 			into_guest /nginx bundle nginx usr/sbin/nginx etc/nginx/mime.types
 			into_guest /www web_site
 			;;
+		redis) into_guest /redis bundle redis-server usr/bin/redis-{server,benchmark} ;;
+		samba) into_guest /samba bundle 'samba smbclient' usr/sbin/smbd usr/bin/smbclient ;;
 		wireguard) into_guest /wg bundle wireguard-tools usr/bin/wg ;;
 		esac
 	done | awk '!seen[$0]++'

@@ -124,6 +124,15 @@ packets() {
 	echo "$cpu 1 $*" >$NIC/run
 }
 
+# turns AFTER_US COUNT WORK_US WAIT_US CPU...: print a graph for "steps", of one job in which a
+# task on each of those CPUs takes its turn.
+turns() {
+	awk -v line="$*" 'BEGIN {
+		for (tasks = split(line, word) - 4; step < word[2]; step++)
+			print 1, step % tasks, word[5 + step % tasks], word[3], step + 0, word[step ? 4 : 1]
+	}'
+}
+
 # route_nics: so that frames with the NIC's parameter "routed" leave by nic1.
 route_nics() {
 	ifconfig nic0 10.1.1.1 netmask 255.255.255.0
@@ -156,12 +165,12 @@ clock_at_end() {
 	clock_at "$TO" "$@"
 }
 
-# share_at KHZ: the percentage of the watched time that CPU 0's clock was there.
+# share_at KHZ [CPU]: the percentage of the watched time that its policy's clock was there.
 share_at() {
-	awk -v khz="$1" -v from="$FROM" -v to="$TO" '
+	awk -v khz="$1" -v cpu="${2:-0}" -v from="$FROM" -v to="$TO" '
 		function reach(time) { if (time > at) { sum += there * (time - at); at = time } }
 		BEGIN { at = from }
-		$2 == 0 && $1 <= to { reach($1); there = $3 == khz }
+		$2 == cpu && $1 <= to { reach($1); there = $3 == khz }
 		END { reach(to); print int(100 * sum / (to - from)) }' $HARDWARE/log
 }
 

@@ -87,7 +87,7 @@ test_the_log_keeps_the_latest_and_answers_while_a_switch_blocks() {
 # sample_bursts READER: run it ten times a second under a fixed load, then print what it left.
 sample_bursts() {
 	take_over sampling_rate=200
-	background taskset -c 1 bursts 100 12000 100 100
+	background taskset -c 1 bursts 100 24000 100 100
 	while kill -0 $! 2>/dev/null; do
 		"$1"
 		usleep 100000
@@ -112,5 +112,5 @@ test_samples_that_do_not_fit_are_counted() {
 	expect "samples kept" "$kept" -le $((all / 2))
 	expect "samples, with those lost" $counted -ge $((all * 9 / 10))
 	expect "samples, with those lost" $counted -le $((all * 11 / 10))
-	expect "cut lines" "$(awk '$1 == "sample" && NF != 20' /tmp/all /tmp/seen)" ""
+	expect "cut lines" "$(awk '$1 == "sample" && NF != 22' /tmp/all /tmp/seen)" ""
 }

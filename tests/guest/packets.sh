@@ -88,14 +88,19 @@ test_the_cpu_that_drives_the_device_is_seen_when_rps_steers_all_away() {
 	expect "rises for six spells" "$(writes 1 | grep -o "$(highest 1)" | wc -l)" -ge 5
 }
 
-# An interrupt may let a round go first, so not every time. Otherwise it would be never.
-test_with_both_cpus_stuck_the_second_switch_waits_for_no_slow_round() {
+# With no CPU to make the switch, the first train waits for it.
+test_a_stream_on_every_cpu_finds_the_clock_up_after_its_first_train() {
 	start skip_freqs="$(lowest)"
 	sleep 1
-	packets -1 16 0:400 70:50
-	expect "second rises of 16 that took less than a round at the floor" "$(awk '$5 > $4 {
-		quick += $1 - at < 12000 && $6 > 1000 && $6 < 4000; at = $1 } END { print quick }' \
-		/sys/kernel/debug/soekris/switches)" -ge 6
+	watch packets -1 6 0:1500 300p:20
+	FROM=$((FROM + 290000))
+	expect "CPU 0's switches" "$(writes 0)" "$(highest 0)"
+	expect "CPU 1's switches" "$(writes 1)" "$(highest 1)"
+
+	background taskset -c 1 bursts -r 70:2500 "$(bursts calibrate)" 100000 30 12000
+	sleep 12
+	watch sleep 5
+	expect "% of the time at the floor afterwards, beside a daemon" "$(share_at 600000 1)" -ge 90
 }
 
 test_a_device_that_comes_later_is_watched() {

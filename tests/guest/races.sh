@@ -170,11 +170,12 @@ end_load_and_hold() {
 test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	driver
 	fault block_ms=2
-	take_over sampling_rate=200 sampling_down_factor=1
-	storm 1
-	background taskset -c 1 bursts -s 7 2000 1000 2000 8000
-	usleep 900000
-	expect "jumps" "$(counter jumps)" -ge 3
+	take_over sampling_rate=200 sampling_down_factor=1 ignore_nice_load=1
+	# As load it would keep the clock up, and the driver idle.
+	background taskset -c 1 sched nice 5 bursts 100 100000 100 500
+	background taskset -c 1 bursts -p 2000 1000 2000 50000
+	sleep 2
+	expect "jumps" "$(counter jumps)" -ge 10
 	end_load_and_hold
 	tune sampling_rate=0
 	still_governs $FLOOR $TOP
@@ -259,10 +260,10 @@ test_siblings_never_switch_at_once() {
 		driver fast=$fast cluster=2
 		tune sampling_down_factor=1
 		govern soekris
-		background taskset -c 0 bursts -s 1 2000 1000 2000 6000
-		background taskset -c 1 bursts -s 2 2000 1000 2000 6000
-		usleep 700000
-		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 3
+		background taskset -c 0 bursts -p 2000 1000 2000 50000
+		background taskset -c 1 bursts -p 2000 1000 2000 50500
+		sleep 2
+		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 10
 		end_load_and_hold
 		still_governs $FLOOR $TOP 1 0
 		rmmod faulty

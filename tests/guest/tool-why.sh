@@ -108,7 +108,7 @@ test_a_recording_has_the_table_the_tunables_and_no_names() {
 	busy_as private
 	watch ctl 0 record --duration 1s /etc/out
 	expect "tenths of a second" $(((TO - FROM + 50000) / 100000)) -le 12
-	put /tmp/wanted "soekris-recording 1" "module $(cat /sys/module/cpufreq_soekris/version)" \
+	put /tmp/wanted "soekris-recording 2" "module $(cat /sys/module/cpufreq_soekris/version)" \
 		"board ipq806x" "policy 0 cpus 0 latency_ns 100000 table $(frequencies | xargs)" \
 		"policy 1 cpus 1 latency_ns 100000 table $(frequencies | xargs)"
 	head -n 5 /etc/out | diff /tmp/wanted -

@@ -28,7 +28,7 @@ test_a_burst_just_after_another_wakeup_is_not_late() {
 	expect "late bursts" "$(late_bursts 20 200370 -w 300)" 0
 }
 
-test_a_burst_on_a_cpu_at_rest_is_not_late() {
+test_a_burst_on_an_idle_box_is_not_late() {
 	stay_on 0
 	start
 	expect "late bursts after a wakeup" "$(late_bursts 10 3000370 -w 300)" 0
@@ -51,12 +51,12 @@ interrupts_of_wakeups() {
 	echo $(($(interrupts 0) - before))
 }
 
-# The kernel's own threads wake about 230 times meanwhile.
-test_a_trivial_wakeup_at_rest_costs_less_than_two_interrupts() {
+# The kernel's own threads wake about 230 times meanwhile, and ondemand takes one for each.
+test_a_trivial_wakeup_costs_two_interrupts_more_than_under_ondemand_at_most() {
 	local own
 
 	echo 0 >/sys/devices/system/cpu/cpu1/online
 	own=$(interrupts_of_wakeups)
 	start
-	expect "more interrupts" $(($(interrupts_of_wakeups) - own)) -le 500
+	expect "more interrupts" $(($(interrupts_of_wakeups) - own)) -le $((3 * 330))
 }

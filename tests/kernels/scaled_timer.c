@@ -1,17 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * A timer that makes QEMU's CPU really slow down. Built into the benchmark's
- * kernel, where it stands in for the ARM architected timer on one-CPU boards.
+ * A timer that makes QEMU's CPUs really slow down. Built into the benchmark's
+ * kernel, where it stands in for the ARM architected timer.
  *
- * Under -icount every instruction advances the hardware counter by the same
- * amount. This driver multiplies that by top clock / present clock, so at half
- * the clock an instruction takes twice the time, for programs, the kernel and
- * the governor alike.
+ * Under -icount every instruction, of any CPU, advances the hardware counter by the
+ * same amount. This driver divides that by the sum of clock / top clock over the CPUs
+ * that are not idle. So at half the clock an instruction takes twice the time, for
+ * programs, the kernel and the governor alike. That is exact while one CPU is busy.
+ * Several that are busy at once each run at the mean of their clocks.
+ *
+ * A CPU can set only its own hardware timer. So whichever changes the scale sets that
+ * for the next event of any CPU, and passes the interrupt on if it is another's.
  */
 
 #include <clocksource/arm_arch_timer.h>
 #include <linux/clockchips.h>
 #include <linux/clocksource.h>
+#include <linux/cpuhotplug.h>
 #include <linux/delay.h>
 #include <linux/export.h>
 #include <linux/interrupt.h>
@@ -20,13 +25,41 @@
 #include <linux/sched_clock.h>
 
 #include <asm/arch_timer.h>
+#include <asm/proc-fns.h>
+#include <asm/system_misc.h>
 
-#define SCALE_SHIFT 16
+#define SCALE_SHIFT 15
+#define NEVER U64_MAX
 
-void scaled_timer_set_clock(u32 top_khz, u32 khz);
+void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz);
 
-static u64 raw_base, scaled_base, deadline;
-static u32 slowdown = BIT(SCALE_SHIFT), speed = BIT(SCALE_SHIFT);
+/* If set, it is told of each stretch that a CPU has been busy for, on a board with several. */
+void (*scaled_timer_was_busy)(u32 ns);
+EXPORT_SYMBOL_GPL(scaled_timer_was_busy);
+
+struct scaled_cpu {
+	struct clock_event_device event;
+	u64 deadline, woke_at;
+	u32 speed;
+	bool idle;
+};
+
+static DEFINE_PER_CPU(struct scaled_cpu, scaled_cpus) = {
+	.deadline = NEVER,
+	.speed = BIT(SCALE_SHIFT),
+	.idle = true,
+};
+
+/* Bare, as a real timer costs next to nothing. */
+static arch_spinlock_t scaled_lock = __ARCH_SPIN_LOCK_UNLOCKED;
+static u64 raw_base, scaled_base;
+static u32 slowdown = BIT(SCALE_SHIFT), speed = BIT(SCALE_SHIFT), scaled_hz;
+static int scaled_irq;
+
+static u64 notrace scale(u64 raw)
+{
+	return scaled_base + ((raw - raw_base) * slowdown >> SCALE_SHIFT);
+}
 
 static u64 notrace scaled_read(void)
 {
@@ -34,71 +67,128 @@ static u64 notrace scaled_read(void)
 	u64 now;
 
 	raw_local_irq_save(flags);
-	now = scaled_base + ((__arch_counter_get_cntvct() - raw_base) * slowdown >> SCALE_SHIFT);
+	arch_spin_lock(&scaled_lock);
+	now = scale(__arch_counter_get_cntvct());
+	arch_spin_unlock(&scaled_lock);
 	raw_local_irq_restore(flags);
 	return now;
 }
 
-static void scaled_control(u32 value)
-{
-	arch_timer_reg_write_cp15(ARCH_TIMER_VIRT_ACCESS, ARCH_TIMER_REG_CTRL, value);
-}
-
 static void scaled_program(void)
 {
-	s64 left = max_t(s64, deadline - scaled_read(), 0);
+	u64 raw = __arch_counter_get_cntvct(), now = scale(raw), first = NEVER;
+	int cpu;
 
-	arch_timer_reg_write_cp15(ARCH_TIMER_VIRT_ACCESS, ARCH_TIMER_REG_CVAL,
-				  __arch_counter_get_cntvct() + (left * speed >> SCALE_SHIFT));
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
+		first = min(first, per_cpu(scaled_cpus, cpu).deadline);
+	if (first != NEVER)
+		arch_timer_reg_write_cp15(ARCH_TIMER_VIRT_ACCESS, ARCH_TIMER_REG_CVAL,
+					  raw + 1 +
+						  ((max(first, now) - now) * speed >> SCALE_SHIFT));
+	arch_timer_reg_write_cp15(ARCH_TIMER_VIRT_ACCESS, ARCH_TIMER_REG_CTRL,
+				  first != NEVER ? ARCH_TIMER_CTRL_ENABLE : 0);
 }
 
-void scaled_timer_set_clock(u32 top_khz, u32 khz)
+static void scaled_rescale(void)
 {
-	u32 new_slowdown = div_u64((u64)top_khz << SCALE_SHIFT, khz);
-	unsigned long flags;
-	u64 raw;
+	u64 raw = __arch_counter_get_cntvct();
+	u32 sum = 0;
+	int cpu;
 
-	if (!deadline)
-		return;
-
-	local_irq_save(flags);
-	raw = __arch_counter_get_cntvct();
-	scaled_base += (raw - raw_base) * slowdown >> SCALE_SHIFT;
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
+		if (!per_cpu(scaled_cpus, cpu).idle)
+			sum += per_cpu(scaled_cpus, cpu).speed;
+	scaled_base = scale(raw);
 	raw_base = raw;
-	slowdown = new_slowdown;
-	speed = DIV_ROUND_UP_ULL(BIT_ULL(2 * SCALE_SHIFT), slowdown);
+	slowdown = BIT(2 * SCALE_SHIFT) / (sum ?: BIT(SCALE_SHIFT));
+	speed = DIV_ROUND_UP(BIT(2 * SCALE_SHIFT), slowdown);
 	scaled_program();
-	local_irq_restore(flags);
+}
+
+void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz)
+{
+	unsigned long flags;
+
+	raw_local_irq_save(flags);
+	arch_spin_lock(&scaled_lock);
+	per_cpu(scaled_cpus, cpu).speed = div_u64((u64)khz << SCALE_SHIFT, top_khz);
+	scaled_rescale();
+	arch_spin_unlock(&scaled_lock);
+	raw_local_irq_restore(flags);
 }
 EXPORT_SYMBOL_GPL(scaled_timer_set_clock);
 
+static u64 scaled_set_idle(bool idle)
+{
+	u64 now;
+
+	arch_spin_lock(&scaled_lock);
+	this_cpu_ptr(&scaled_cpus)->idle = idle;
+	scaled_rescale();
+	now = scaled_base;
+	arch_spin_unlock(&scaled_lock);
+	return now;
+}
+
+static void scaled_idle(void)
+{
+	struct scaled_cpu *self = this_cpu_ptr(&scaled_cpus);
+	u64 ticks = scaled_set_idle(true) - self->woke_at;
+
+	if (scaled_timer_was_busy)
+		scaled_timer_was_busy(min_t(u64, ticks * (NSEC_PER_SEC / scaled_hz), U32_MAX));
+	cpu_do_idle();
+	self->woke_at = scaled_set_idle(false);
+}
+
+static int scaled_set_deadline(u64 delta)
+{
+	arch_spin_lock(&scaled_lock);
+	this_cpu_ptr(&scaled_cpus)->deadline = delta == NEVER ?
+						       NEVER :
+						       scale(__arch_counter_get_cntvct()) + delta;
+	scaled_program();
+	arch_spin_unlock(&scaled_lock);
+	return 0;
+}
+
 static int scaled_set_next_event(unsigned long delta, struct clock_event_device *event)
 {
-	deadline = scaled_read() + delta;
-	scaled_program();
-	scaled_control(ARCH_TIMER_CTRL_ENABLE);
-	return 0;
+	return scaled_set_deadline(delta);
 }
 
 static int scaled_shutdown(struct clock_event_device *event)
 {
-	scaled_control(0);
-	return 0;
+	return scaled_set_deadline(NEVER);
 }
 
-static struct clock_event_device scaled_event = {
-	.name = "scaled",
-	.features = CLOCK_EVT_FEAT_ONESHOT,
-	.rating = 450,
-	.set_next_event = scaled_set_next_event,
-	.set_state_shutdown = scaled_shutdown,
-	.set_state_oneshot_stopped = scaled_shutdown,
-};
-
-static irqreturn_t scaled_interrupt(int irq, void *unused)
+static irqreturn_t scaled_interrupt(int irq, void *data)
 {
-	scaled_control(0);
-	scaled_event.event_handler(&scaled_event);
+	struct scaled_cpu *self = data;
+	struct cpumask due = {};
+	bool own;
+	u64 now;
+	int cpu;
+
+	arch_spin_lock(&scaled_lock);
+	now = scale(__arch_counter_get_cntvct());
+	for (cpu = 0; cpu < nr_cpu_ids; cpu++) {
+		if (per_cpu(scaled_cpus, cpu).deadline <= now) {
+			per_cpu(scaled_cpus, cpu).deadline = NEVER;
+			__cpumask_set_cpu(cpu, &due);
+		}
+	}
+	scaled_program();
+	arch_spin_unlock(&scaled_lock);
+
+	own = cpumask_test_and_clear_cpu(smp_processor_id(), &due);
+	if (!cpumask_empty(&due)) {
+		tick_broadcast(&due);
+		/* QEMU's CPUs take turns. */
+		asm volatile("yield");
+	}
+	if (own)
+		self->event.event_handler(&self->event);
 	return IRQ_HANDLED;
 }
 
@@ -121,24 +211,42 @@ static unsigned long scaled_delay_read(void)
 }
 
 static struct delay_timer scaled_delay = { .read_current_timer = scaled_delay_read };
-static DEFINE_PER_CPU(int, scaled_irq_cookie);
+
+static int scaled_starting(unsigned int cpu)
+{
+	struct clock_event_device *event = &this_cpu_ptr(&scaled_cpus)->event;
+
+	*event = (struct clock_event_device){
+		.name = "scaled",
+		.features = CLOCK_EVT_FEAT_ONESHOT,
+		.rating = 450,
+		.cpumask = cpumask_of(cpu),
+		.set_next_event = scaled_set_next_event,
+		.set_state_shutdown = scaled_shutdown,
+		.set_state_oneshot_stopped = scaled_shutdown,
+	};
+	scaled_set_idle(false);
+	clockevents_config_and_register(event, scaled_hz, 16, INT_MAX);
+	enable_percpu_irq(scaled_irq, irq_get_trigger_type(scaled_irq));
+	return 0;
+}
 
 static int __init scaled_timer_init(struct device_node *node)
 {
-	int irq = of_irq_get(node, ARCH_TIMER_VIRT_PPI);
-	u32 hz = arch_timer_get_cntfrq();
 	int ret;
 
-	ret = request_percpu_irq(irq, scaled_interrupt, "timer", &scaled_irq_cookie);
+	scaled_irq = of_irq_get(node, ARCH_TIMER_VIRT_PPI);
+	scaled_hz = arch_timer_get_cntfrq();
+	ret = request_percpu_irq(scaled_irq, scaled_interrupt, "timer", &scaled_cpus);
 	if (ret)
 		return ret;
 
-	scaled_delay.freq = hz;
+	if (num_possible_cpus() > 1)
+		arm_pm_idle = scaled_idle;
+	scaled_delay.freq = scaled_hz;
 	register_current_timer_delay(&scaled_delay);
-	sched_clock_register(scaled_read, 56, hz);
-	scaled_event.cpumask = cpumask_of(0);
-	clockevents_config_and_register(&scaled_event, hz, 16, INT_MAX);
-	enable_percpu_irq(irq, irq_get_trigger_type(irq));
-	return clocksource_register_hz(&scaled_source, hz);
+	sched_clock_register(scaled_read, 56, scaled_hz);
+	ret = cpuhp_setup_state(CPUHP_AP_ARM_ARCH_TIMER_STARTING, "scaled", scaled_starting, NULL);
+	return ret ?: clocksource_register_hz(&scaled_source, scaled_hz);
 }
 TIMER_OF_DECLARE(scaled_timer, "soekris,scaled-timer", scaled_timer_init);

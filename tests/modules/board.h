@@ -6,6 +6,8 @@
 #include <linux/debugfs.h>
 #include <linux/types.h>
 
+#define BOARD_CPUS 16
+
 /* board_log.c. A policy is known by its first CPU. */
 void board_record(unsigned int cpu, u32 khz);
 
@@ -21,9 +23,10 @@ u32 board_stretch_ns(u32 ns);
 /* board_meter.c */
 void board_meter_init(struct dentry *dir);
 void board_meter_clock(u32 khz);
-void board_meter_work(u32 khz, u32 ns);
+void board_meter_busy(unsigned int cpu, u32 khz, u32 ns);
 
 /* In the benchmark's kernel only. */
-void scaled_timer_set_clock(u32 top_khz, u32 khz);
+void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz);
+extern void (*scaled_timer_was_busy)(u32 ns);
 
 #endif /* _BOARD_H */

@@ -17,8 +17,6 @@
 
 #include "board.h"
 
-#define MAX_CPUS 16
-
 static struct cpu_clock {
 	struct clk_hw hw;
 	u32 cpu;
@@ -27,40 +25,51 @@ static struct cpu_clock {
 	u32 asked_khz;
 	u32 khz;
 	ktime_t settled_at;
-} clocks[MAX_CPUS];
+} clocks[BOARD_CPUS];
 
 static u32 sleeps, switch_us, settle_us;
 static bool lie;
 
-/* Set on a board whose clock really slows its CPU. */
-static void (*slow_down)(u32 top_khz, u32 khz);
+/* Set on a board whose clocks really slow its CPUs. */
+static void (*slow_down)(unsigned int cpu, u32 top_khz, u32 khz);
+
+static struct cpu_clock *clock_of(unsigned int cpu)
+{
+	while (cpu && !clocks[cpu].top_khz)
+		cpu--;
+	return &clocks[cpu];
+}
 
 static void set_clock(struct cpu_clock *clock, u32 khz)
 {
+	int cpu;
+
 	WRITE_ONCE(clock->khz, khz);
 	board_record(clock->cpu, khz);
-	if (slow_down) {
+	if (!slow_down)
+		return;
+
+	if (num_possible_cpus() == 1)
 		board_meter_clock(khz);
-		slow_down(clock->top_khz, khz);
-	}
+	for_each_possible_cpu(cpu)
+		if (clock_of(cpu) == clock)
+			slow_down(cpu, clock->top_khz, khz);
 }
 
 int board_move(unsigned int cpu, u32 khz)
 {
-	if (cpu >= MAX_CPUS || !clocks[cpu].top_khz || !khz)
+	if (cpu >= BOARD_CPUS || !clocks[cpu].top_khz || !khz)
 		return -EINVAL;
 
 	set_clock(&clocks[cpu], khz);
 	return 0;
 }
 
-static struct cpu_clock *this_clock(void)
+static void was_busy(u32 ns)
 {
-	struct cpu_clock *clock = &clocks[raw_smp_processor_id()];
+	struct cpu_clock *clock = clock_of(raw_smp_processor_id());
 
-	while (clock > clocks && !clock->top_khz)
-		clock--;
-	return clock;
+	board_meter_busy(clock->cpu, READ_ONCE(clock->khz), ns);
 }
 
 bool board_really_slows(void)
@@ -71,14 +80,15 @@ EXPORT_SYMBOL_GPL(board_really_slows);
 
 u32 board_stretch_ns(u32 ns)
 {
-	struct cpu_clock *clock = this_clock();
+	struct cpu_clock *clock = clock_of(raw_smp_processor_id());
 	u32 khz = READ_ONCE(clock->khz);
 
 	if (!khz)
 		return ns;
 
-	board_meter_work(khz, ns);
-	return div_u64((u64)ns * clock->top_khz, khz);
+	ns = div_u64((u64)ns * clock->top_khz, khz);
+	was_busy(ns);
+	return ns;
 }
 EXPORT_SYMBOL_GPL(board_stretch_ns);
 
@@ -143,7 +153,7 @@ static int clock_probe(struct platform_device *pdev)
 	u32 cpu, boot_khz = 0, entries = 0;
 	u64 hz;
 
-	if (of_property_read_u32(node, "first-cpu", &cpu) || cpu >= MAX_CPUS)
+	if (of_property_read_u32(node, "first-cpu", &cpu) || cpu >= BOARD_CPUS)
 		return -EINVAL;
 
 	clock = &clocks[cpu];
@@ -183,8 +193,10 @@ int board_hardware_init(struct dentry *dir)
 {
 	struct device_node *timer = of_find_compatible_node(NULL, NULL, "soekris,scaled-timer");
 
-	if (timer)
+	if (timer) {
 		slow_down = symbol_get(scaled_timer_set_clock);
+		*symbol_get(scaled_timer_was_busy) = was_busy;
+	}
 	of_node_put(timer);
 
 	debugfs_create_u32("sleeps", 0644, dir, &sleeps);

@@ -6,13 +6,13 @@
  *   since MICROSECONDS
  *   interrupts CPU COUNT
  *   level KHZ NANOSECONDS INSTRUCTIONS
- *   stretched KHZ NANOSECONDS
+ *   busy POLICY KHZ NANOSECONDS
  *
  * The energy model needs the true busy time, which the kernel's own accounting
  * gets wrong during softirqs. Under -icount QEMU's PMU counts every instruction
  * of every CPU, and each takes a fixed number of cycles. With several CPUs that
- * tells nothing of any one, and the last line gives the work that loads have stretched
- * at that clock, in the time that it would take at the top.
+ * tells nothing of any one, and the last line gives the time that a policy's CPUs were
+ * busy at that clock: all of it if the clocks really slow them, or else the packets'.
  */
 
 #include <linux/hrtimer.h>
@@ -32,10 +32,10 @@ static struct level {
 	u64 instructions;
 } levels[32], *level = levels;
 
-static struct stretched {
+static struct busy {
 	u32 khz;
 	atomic64_t ns;
-} stretched[32];
+} busy[BOARD_CPUS][32];
 
 static u64 since_ns, last_ns;
 static u32 last_count;
@@ -78,11 +78,11 @@ void board_meter_clock(u32 khz)
 	local_irq_restore(flags);
 }
 
-void board_meter_work(u32 khz, u32 ns)
+void board_meter_busy(unsigned int cpu, u32 khz, u32 ns)
 {
-	struct stretched *slot = stretched;
+	struct busy *slot = busy[cpu];
 
-	while (slot < &stretched[ARRAY_SIZE(stretched) - 1] && READ_ONCE(slot->khz) != khz &&
+	while (slot < &busy[cpu][ARRAY_SIZE(*busy) - 1] && READ_ONCE(slot->khz) != khz &&
 	       cmpxchg(&slot->khz, 0, khz))
 		slot++;
 	atomic64_add(ns, &slot->ns);
@@ -105,8 +105,7 @@ static enum hrtimer_restart restart_now(struct hrtimer *timer)
 	since_ns = last_ns;
 	for (i = 0; i < ARRAY_SIZE(levels); i++)
 		levels[i] = (struct level){ .khz = levels[i].khz };
-	for (i = 0; i < ARRAY_SIZE(stretched); i++)
-		atomic64_set(&stretched[i].ns, 0);
+	memset(busy, 0, sizeof(busy));
 	for_each_online_cpu(i)
 		per_cpu(interrupts_before, i) = kstat_cpu_irqs_sum(i);
 	return HRTIMER_NORESTART;
@@ -130,7 +129,7 @@ static ssize_t meter_write(struct file *file, const char __user *text, size_t le
 
 static int meter_show(struct seq_file *file, void *unused)
 {
-	int i;
+	int cpu, i;
 
 	smp_call_function_single(0, update, NULL, true);
 	seq_printf(file, "since %lld\n", ktime_to_us(since_ns));
@@ -141,9 +140,10 @@ static int meter_show(struct seq_file *file, void *unused)
 		if (levels[i].ns)
 			seq_printf(file, "level %u %llu %llu\n", levels[i].khz, levels[i].ns,
 				   levels[i].instructions);
-	for (i = 0; i < ARRAY_SIZE(stretched) && stretched[i].khz; i++)
-		seq_printf(file, "stretched %u %lld\n", stretched[i].khz,
-			   atomic64_read(&stretched[i].ns));
+	for_each_possible_cpu(cpu)
+		for (i = 0; i < ARRAY_SIZE(*busy) && busy[cpu][i].khz; i++)
+			seq_printf(file, "busy %d %u %lld\n", cpu, busy[cpu][i].khz,
+				   atomic64_read(&busy[cpu][i].ns));
 	return 0;
 }
 

@@ -8,6 +8,7 @@
  *
  *   PERCENT:MS   that share of the top clock's capacity, for so long
  *   PACKETSp:MS  a train of that many at a gigabit line's rate, and silence for the rest
+ *   replay       the batches that were last written to nic/batches, as "MICROSECONDS COUNT"
  *
  * The write returns at the end. Then a read gives "packets drops p50_us p99_us", and
  * nic/stack_ns the time that the kernel took over a packet.
@@ -19,6 +20,7 @@
 #include <linux/prandom.h>
 #include <linux/seq_file.h>
 #include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 
 #include "../../kernel/compat.h"
 #include "board.h"
@@ -29,6 +31,7 @@
 #define LINE_PACKET_NS 12000
 #define TRAIN_BATCH 10
 #define MAX_PHASES 4
+#define MAX_BATCHES 400000
 
 static struct phase {
 	u32 percent;
@@ -40,9 +43,17 @@ struct source {
 	struct hrtimer timer;
 	struct rnd_state rng;
 	unsigned int cpu, phase, phases_left;
-	u32 owed_ns, train_left;
+	u32 owed_ns, train_left, batch;
 	u64 phase_end, rand48;
 };
+
+struct batch {
+	u64 at_ns;
+	u32 packets;
+};
+
+static struct batch *batches;
+static unsigned int batch_count;
 
 static DEFINE_PER_CPU(struct source, sources);
 static DEFINE_MUTEX(run_mutex);
@@ -72,11 +83,31 @@ static void next_phase(struct source *source)
 	source->phase_end += !source->phase && phase_count > 1 ? vary(ns, next_rand48(source)) : ns;
 }
 
+/* One interrupt brings all that came while the CPU could not take it. */
+static enum hrtimer_restart replay(struct source *source)
+{
+	const struct batch *batch;
+
+	do {
+		batch = &batches[source->batch++];
+		nic_arrive(source->cpu, batch->packets, source->phase_end + batch->at_ns,
+			   source->batch < batch_count ? NULL : &finished);
+		if (source->batch == batch_count)
+			return HRTIMER_NORESTART;
+	} while (source->phase_end + batch[1].at_ns <= ktime_get_ns());
+
+	hrtimer_set_expires(&source->timer, source->phase_end + batch[1].at_ns);
+	return HRTIMER_RESTART;
+}
+
 static enum hrtimer_restart arrive(struct hrtimer *timer)
 {
 	struct source *source = container_of(timer, struct source, timer);
 	u64 now = hrtimer_get_expires(timer), gap;
 	u32 percent, batch;
+
+	if (!phase_count)
+		return replay(source);
 
 	while (now >= source->phase_end && source->phases_left && --source->phases_left)
 		next_phase(source);
@@ -124,7 +155,7 @@ static int parse_phases(const char *text)
 		else
 			break;
 	}
-	return phase_count ? 0 : -EINVAL;
+	return phase_count || (batch_count && strstr(text, "replay")) ? 0 : -EINVAL;
 }
 
 /* The queues of one run have their phases together, as the flows of one surge would. */
@@ -147,6 +178,7 @@ static int run(int only_cpu, u32 seed, u32 cycles)
 		source->phase_end = start;
 		source->owed_ns = 0;
 		source->train_left = 0;
+		source->batch = 0;
 		started += !smp_call_function_single(cpu, begin, source, true);
 	}
 	if (!started)
@@ -199,6 +231,29 @@ static const struct file_operations run_fops = {
 	.release = single_release,
 };
 
+/* A line a write. The first since the file was opened replaces all before it. */
+static ssize_t batches_write(struct file *file, const char __user *user, size_t len, loff_t *pos)
+{
+	char text[32] = "";
+	u32 packets;
+	u64 us;
+
+	if (len >= sizeof(text) || copy_from_user(text, user, len) ||
+	    sscanf(text, "%llu %u", &us, &packets) != 2)
+		return -EINVAL;
+	if (!*pos)
+		batch_count = 0;
+	batches = batches ?: vmalloc(MAX_BATCHES * sizeof(*batches));
+	if (!batches || batch_count == MAX_BATCHES)
+		return -ENOSPC;
+
+	batches[batch_count++] = (struct batch){ us * NSEC_PER_USEC, packets };
+	*pos += len;
+	return len;
+}
+
+static const struct file_operations batches_fops = { .owner = THIS_MODULE, .write = batches_write };
+
 static int stack_ns_show(struct seq_file *file, void *unused)
 {
 	seq_printf(file, "%u\n", nic_figures().stack_ns);
@@ -220,6 +275,7 @@ static int __init nic_init(void)
 	}
 	dir = debugfs_create_dir("nic", NULL);
 	debugfs_create_file("run", 0644, dir, NULL, &run_fops);
+	debugfs_create_file("batches", 0200, dir, NULL, &batches_fops);
 	debugfs_create_file("stack_ns", 0444, dir, NULL, &stack_ns_fops);
 	return 0;
 }
@@ -229,6 +285,7 @@ static void __exit nic_exit(void)
 {
 	debugfs_remove_recursive(dir);
 	nic_device_exit();
+	vfree(batches);
 }
 module_exit(nic_exit);
 

@@ -19,6 +19,21 @@ void *grow(void *array, size_t count, size_t size)
 	return array;
 }
 
+void *zeroed(size_t count, size_t size)
+{
+	void *array = calloc(count, size);
+
+	if (!array)
+		err(1, "out of memory");
+	return array;
+}
+
+void note(struct times *times, double us)
+{
+	times->us = grow(times->us, times->count, sizeof(us));
+	times->us[times->count++] = us;
+}
+
 FILE *open_list(const char *path)
 {
 	FILE *file = fopen(path, "r");
@@ -55,34 +70,48 @@ static int find_line(const char *path, const char *name, char *words[MAX_WORDS])
 }
 
 /* As the benchmark does: measured power, or else f * V^2 and a quarter of that. */
-static void read_table(struct setup *setup, const char *board)
+static struct cluster read_cluster(char **words, int count)
 {
-	char *words[MAX_WORDS];
-	int count = find_line("tests/boards.list", board, words);
+	struct cluster cluster = {
+		.first_cpu = atol(words[1]),
+		.period_us = soekris_period_us(strtoul(words[2], NULL, 10), 0),
+	};
 	u32 mv[MAX_ENTRIES] = {}, bottom_khz = U32_MAX;
 
-	setup->period_us = soekris_period_us(strtoul(words[2], NULL, 10), 0);
 	for (int i = 0; i < count - 3 && i < MAX_ENTRIES; i++) {
-		u32 *khz = &setup->table[setup->count++].frequency;
+		u32 *khz = &cluster.table[cluster.count++].frequency;
 
-		if (sscanf(words[i + 3], "%u:%u:%lf:%lf", khz, &mv[i], &setup->idle_power[i],
-			   &setup->busy_power[i]) < 1)
-			errx(1, "%s: %s is no entry", board, words[i + 3]);
-		setup->top_khz = max(setup->top_khz, *khz);
+		if (sscanf(words[i + 3], "%u:%u:%lf:%lf", khz, &mv[i], &cluster.idle_power[i],
+			   &cluster.busy_power[i]) < 1)
+			errx(1, "%s: %s is no entry", words[0], words[i + 3]);
+		cluster.top_khz = max(cluster.top_khz, *khz);
 		bottom_khz = min(bottom_khz, *khz);
 	}
 
-	for (unsigned int i = 0; i < setup->count; i++) {
-		double khz = setup->table[i].frequency;
-		double volts = mv[i] ? mv[i] / 1000.0 :
-				       1 + 0.25 * (khz - bottom_khz) /
-						       (setup->top_khz - bottom_khz);
+	for (unsigned int i = 0; i < cluster.count; i++) {
+		double khz = cluster.table[i].frequency;
+		double share = (khz - bottom_khz) / (cluster.top_khz - bottom_khz);
+		double volts = mv[i] ? mv[i] / 1000.0 : 1 + share / 4;
 
-		if (setup->busy_power[i])
+		if (cluster.busy_power[i])
 			continue;
-		setup->busy_power[i] = khz * volts * volts;
-		setup->idle_power[i] = setup->busy_power[i] / 4;
+		cluster.busy_power[i] = khz * volts * volts;
+		cluster.idle_power[i] = cluster.busy_power[i] / 4;
 	}
+	return cluster;
+}
+
+static void read_clusters(struct setup *setup, const char *board)
+{
+	FILE *file = open_list("tests/boards.list");
+	char *words[MAX_WORDS];
+
+	for (int count; (count = read_words(file, words));)
+		if (!strcmp(words[0], board) && setup->policies < MAX_POLICIES)
+			setup->clusters[setup->policies++] = read_cluster(words, count);
+	fclose(file);
+	if (!setup->policies)
+		errx(1, "tests/boards.list has no %s", board);
 }
 
 static bool is_fragile(const char *soc)
@@ -105,7 +134,7 @@ static struct setup read_setup(char *line[MAX_WORDS])
 	for (char *khz = strtok(line[2], ",-"); khz; khz = strtok(NULL, ","))
 		setup.skips.khz[setup.skips.count++] = atol(khz);
 
-	read_table(&setup, board);
+	read_clusters(&setup, board);
 	find_line("tests/switches.list", board, words);
 	setup.sleeps = atol(words[1]);
 	setup.sleep_us = atol(words[2]);
@@ -132,12 +161,40 @@ size_t read_setups(struct setup **setups)
 	return count;
 }
 
-const struct setup *find_setup(const char *name)
+/* As scripts/board has it: the board loses its last CPUs, or its last policy gains some. */
+struct setup with_cpus(const struct setup *setup, unsigned int cpus)
+{
+	struct setup cut = *setup;
+
+	if (!cpus || cpus > MAX_CPUS)
+		errx(2, "a board has 1 to %d CPUs", MAX_CPUS);
+	cut.cpus = cpus;
+	while (cut.clusters[cut.policies - 1].first_cpu >= cpus)
+		cut.policies--;
+	return cut;
+}
+
+/* A policy begins at CPU 0, and at each whose bit is set in @firsts. The tables take turns. */
+struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned int firsts)
+{
+	struct setup split = with_cpus(setup, cpus);
+
+	split.policies = 0;
+	for (unsigned int cpu = 0; cpu < cpus && split.policies < MAX_POLICIES; cpu++) {
+		if (cpu && !(firsts >> cpu & 1))
+			continue;
+		split.clusters[split.policies] = setup->clusters[split.policies % setup->policies];
+		split.clusters[split.policies++].first_cpu = cpu;
+	}
+	return split;
+}
+
+struct setup find_setup(const char *name, unsigned int cpus)
 {
 	struct setup *setups;
 
 	for (size_t i = read_setups(&setups); i--;)
 		if (!strcmp(setups[i].name, name))
-			return &setups[i];
+			return with_cpus(&setups[i], cpus);
 	errx(1, "no setup is called %s", name);
 }

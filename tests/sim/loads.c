@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The benchmark's own loads, as tests/programs/bursts.c and tests/modules/nic_traffic.c
- * make them. Gaps and phases come from the same generator, and so are the very same.
+ * The loads of tests/bench/loads.list. The benchmark's guests play the graphs that are
+ * made here. Their packets are tests/modules/nic_traffic.c's, in the very same phases.
  */
 
+#include <err.h>
 #include <unistd.h>
 
 #include "sim.h"
 
-#define LEAD_IN_US 300000
 #define MIN_GAP_US 500
 #define TRAIN_BATCH 10
 #define LINE_PACKET_US 12
@@ -18,10 +18,31 @@ static double vary(double mean)
 	return mean * (0.5 + drand48());
 }
 
-void add_step(struct load *load, int task, struct step step)
+/* Return its number. */
+u32 add_step(struct load *load, struct step step)
 {
-	load->steps[task] = grow(load->steps[task], load->step_count[task], sizeof(step));
-	load->steps[task][load->step_count[task]++] = step;
+	load->steps = grow(load->steps, load->step_count, sizeof(step));
+	load->steps[load->step_count] = step;
+	load->jobs = max(load->jobs, step.job);
+	load->tasks = max(load->tasks, step.task + 1);
+	return ++load->step_count;
+}
+
+/* A job of one step for task 0, that long after the latest step. */
+void add_burst(struct load *load, double gap_us, double work_us)
+{
+	add_step(load, (struct step){ load->jobs + 1, 0, 0, work_us, load->step_count, gap_us });
+}
+
+/* A new task, which is not timed. */
+void add_daemon(struct load *load, u32 cpu, double gap_us, double work_us, double until_us)
+{
+	struct step step = { .task = load->tasks, .cpu = cpu, .work_us = work_us };
+
+	for (double us = 0; us < until_us; us += step.wait_us) {
+		step.wait_us = vary(gap_us);
+		step.after = add_step(load, step);
+	}
 }
 
 void add_batch(struct load *load, double at_us, u32 packets)
@@ -46,8 +67,7 @@ void add_traffic(struct load *load, u32 percent, double from_us, double until_us
 /* An idle kernel wakes a thread a few times a second. */
 void add_housekeeping(struct load *load)
 {
-	for (int i = 0; i < 300; i++)
-		add_step(load, MAX_TASKS - 1, (struct step){ vary(400000), 20 });
+	add_daemon(load, 0, 400000, 20, 120 * SECONDS);
 }
 
 static void add_train(struct load *load, double at_us, u32 packets)
@@ -61,7 +81,7 @@ static void add_train(struct load *load, double at_us, u32 packets)
 static void traffic(struct load *load, int argc, char **argv)
 {
 	unsigned short phases[3], other[3] = {};
-	double at_us = LEAD_IN_US;
+	double at_us = load->from_us;
 
 	/* The phases have the seeded sequence to themselves. */
 	memcpy(phases, seed48(other), sizeof(phases));
@@ -88,57 +108,89 @@ static void read_pair(const char *text, long pair[2])
 	pair[1] = atol(strchr(text, ':') + 1);
 }
 
-static bool tasks(struct load *load, int argc, char **argv)
+static void tasks(struct load *load, int argc, char **argv)
 {
-	long job[2] = { 1, 0 }, rare[2] = { 0 }, count, work_us, gap_us;
+	long job[2] = { 1, 0 }, rare[2] = { 0 }, count, work_us, gap_us, beside = 0;
 	bool periodic = false;
 	int option;
 
-	for (optind = 0; (option = getopt(argc, argv, "dj:npr:")) != -1;) {
+	for (optind = 0; (option = getopt(argc, argv, "cj:pr:")) != -1;) {
 		if (option == 'p')
 			periodic = true;
+		else if (option == 'c')
+			beside = true;
 		else if (option == 'j' || option == 'r')
 			read_pair(optarg, option == 'j' ? job : rare);
 		else
-			return false;
+			exit(2);
 	}
 	count = atol(argv[optind]);
 	work_us = atol(argv[optind + 1]);
 	gap_us = atol(argv[optind + 2]);
 
 	for (long i = 0; i < count; i++) {
-		struct step step = { .work_us = work_us, .absolute = periodic };
+		struct step step = { .job = i + 1, .work_us = work_us };
 
-		step.gap_us = periodic ? LEAD_IN_US + (i + 1) * gap_us :
-					 vary(gap_us) + (i ? 0 : LEAD_IN_US);
+		step.after = periodic ? 0 : load->step_count;
+		step.wait_us = (periodic ? (i + 1) * gap_us : vary(gap_us)) +
+			       !step.after * LEAD_IN_US;
 		if (rare[0] && drand48() * rare[0] < 1)
 			step.work_us = rare[1];
-		for (long left = job[0]; left--; step = (struct step){ job[1], work_us }) {
-			step.ends_burst = !left;
-			add_step(load, 0, step);
-		}
+		for (long left = job[0]; left--; step.wait_us = job[1])
+			step.after = add_step(load, step);
 	}
-	return true;
+	if (beside)
+		add_daemon(load, 0, 10000, 300, 2.0 * count * (gap_us + work_us));
 }
 
-static bool from_words(struct load *load, int count, char **words)
+/* Each stage is a task of its own, CPU:WORK:WAIT. The work varies by a quarter either way. */
+static void relay(struct load *load, int argc, char **argv, unsigned int cpus)
 {
-	if (!strcmp(words[0], "traffic")) {
-		traffic(load, count, words);
-		return true;
-	}
-	if (!strcmp(words[0], "tasks"))
-		return tasks(load, count, words);
-	if (strcmp(words[0], "beside_chatter") || !tasks(load, count, words))
-		return false;
+	struct step step = { .wait_us = LEAD_IN_US };
+	long cpu, work_us, wait_us;
 
-	for (int i = 0; i < 10000; i++)
-		add_step(load, 1, (struct step){ vary(10000), 300 });
+	for (step.job = 1; step.job <= atol(argv[1]); step.job++) {
+		step.wait_us += vary(atol(argv[3]));
+		for (double us = 0; us < atol(argv[2]); us += work_us + wait_us) {
+			step.task = step.after % (argc - 4);
+			if (sscanf(argv[4 + step.task], "%ld:%ld:%ld", &cpu, &work_us, &wait_us) !=
+			    3)
+				errx(2, "%s is no CPU:WORK:WAIT", argv[4 + step.task]);
+			step.cpu = cpu % cpus;
+			step.work_us = (long)(work_us * (0.75 + drand48() / 2));
+			step.after = add_step(load, step);
+			step.wait_us = wait_us;
+		}
+	}
+}
+
+static bool from_words(struct load *load, int count, char **words, unsigned int cpus)
+{
+	if (!strcmp(words[0], "everywhere")) {
+		load->everywhere = true;
+		return from_words(load, count - 1, words + 1, cpus);
+	}
+	if (!strcmp(words[0], "after_a_train")) {
+		add_train(load, load->from_us, atol(words[1]));
+		load->from_us += LEAD_IN_US;
+		return from_words(load, count - 2, words + 2, cpus);
+	}
+
+	if (!strcmp(words[0], "traffic"))
+		traffic(load, count, words);
+	else if (!strcmp(words[0], "tasks"))
+		tasks(load, count, words);
+	else if (!strcmp(words[0], "relay"))
+		relay(load, count, words, cpus);
+	else if (!strcmp(words[0], "trace") && getenv("TRACE") && *getenv("TRACE"))
+		read_trace(load, getenv("TRACE"), cpus);
+	else
+		return false;
 	return true;
 }
 
 /* Return false if there is no such load, or it needs a real kernel. */
-bool load_by_name(struct load *load, const char *name, long seed)
+bool load_by_name(struct load *load, const char *name, unsigned int cpus, long seed)
 {
 	FILE *file = open_list("tests/bench/loads.list");
 	char *words[MAX_WORDS];
@@ -150,15 +202,28 @@ bool load_by_name(struct load *load, const char *name, long seed)
 
 	*load = (struct load){ .from_us = LEAD_IN_US };
 	srand48(seed);
-	if (!count || !from_words(load, count - 1, words + 1))
-		return false;
-	add_housekeeping(load);
-	return true;
+	return count && from_words(load, count - 1, words + 1, cpus);
 }
 
 void load_free(struct load *load)
 {
-	for (int task = 0; task < MAX_TASKS; task++)
-		free(load->steps[task]);
+	free(load->steps);
 	free(load->batches);
+}
+
+/* For the benchmark's guests: a load's graph, or a trace's packets as "MICROSECONDS COUNT". */
+int print_load(const char *name, const char *cpus, const char *seed)
+{
+	struct load load;
+
+	if (!load_by_name(&load, name, atol(cpus), atol(seed)))
+		return 0;
+
+	for (const struct step *step = load.steps; step < load.steps + load.step_count; step++)
+		printf("%u %u %u %.0f %u %.0f\n", step->job, step->task, step->cpu, step->work_us,
+		       step->after, step->wait_us);
+	for (size_t i = 0; !strcmp(name, "trace") && i < load.batch_count; i++)
+		printf("%.0f %u\n", load.batches[i].at_us - LEAD_IN_US, load.batches[i].packets);
+	load_free(&load);
+	return 0;
 }

@@ -8,14 +8,19 @@
 int main(int argc, char **argv)
 {
 	if (argc == 2 && !strcmp(argv[1], "sweep"))
-		return sweep();
+		return sweep(NULL);
 	if (argc == 2 && !strcmp(argv[1], "search"))
 		return search();
 	if (argc == 2 && !strcmp(argv[1], "check"))
 		return check();
 	if (argc == 3 && !strcmp(argv[1], "replay"))
 		return replay(argv[2]);
+	if (argc == 2 && !strcmp(argv[1], "trace"))
+		return sweep("trace");
+	if (argc == 5 && !strcmp(argv[1], "load"))
+		return print_load(argv[2], argv[3], argv[4]);
 	if (argc == 6 && !strcmp(argv[1], "row"))
 		return row(argv[2], argv[3], argv[4], argv[5]);
-	errx(2, "wanted sweep, search, check, replay FILE, or row SETUP CPUS LOAD SEED");
+	errx(2, "wanted sweep, trace, search, check, replay FILE, load LOAD CPUS SEED, %s",
+	     "or row SETUP CPUS LOAD SEED");
 }

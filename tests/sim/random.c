@@ -5,7 +5,7 @@
 
 #include "sim.h"
 
-#define SECONDS 1e6
+#define MAX_STAGES 6
 
 /* As likely in one decade as in the next. */
 static double between(double low, double high)
@@ -13,81 +13,181 @@ static double between(double low, double high)
 	return low * pow(high / low, drand48());
 }
 
-static void begin(struct load *load, long seed)
+/* Up to @cpus of them, split into policies in any way. */
+static struct trial on_any_cpus(const struct setup *setup, unsigned int cpus, long seed)
 {
-	*load = (struct load){};
-	srand48(seed);
-	add_housekeeping(load);
+	struct trial trial = begin_trial(setup, 1, seed);
+
+	cpus = 1 + lrand48() % cpus;
+	trial.setup = with_split(setup, cpus, lrand48());
+	return trial;
+}
+
+struct trial begin_trial(const struct setup *setup, unsigned int cpus, long seed)
+{
+	/* Neighbouring seeds of drand48() begin alike. */
+	srand48(seed * 2654435761);
+	return (struct trial){ with_cpus(setup, cpus) };
+}
+
+static struct trial with_housekeeping(struct trial trial)
+{
+	add_housekeeping(&trial.load);
+	return trial;
 }
 
 /* Stretches of bursts, each with its own habits, so that whatever is learnt turns out wrong. */
-void random_bursts(struct load *load, long seed)
+struct trial random_bursts(const struct setup *setup, long seed)
 {
-	begin(load, seed);
+	struct trial trial = begin_trial(setup, 1, seed);
+
 	for (int stretch = 1 + seed % 6; stretch--;) {
 		double work_us = between(50, 20000), gap_us = between(200, 400000);
 		double spread = between(1.01, 4);
 
-		for (double us = 0; us < 1.5 * SECONDS; us += work_us + gap_us)
-			add_step(load, 0,
-				 (struct step){ between(gap_us / spread, gap_us * spread),
-						between(work_us / spread, work_us * spread),
-						.ends_burst = true });
+		for (double us = 0; us < 1.5 * SECONDS; us += work_us + gap_us) {
+			double wait_us = between(gap_us / spread, gap_us * spread);
+
+			add_burst(&trial.load, wait_us,
+				  between(work_us / spread, work_us * spread));
+		}
 	}
+	return with_housekeeping(trial);
 }
 
 /* Packets that come and go, with a second CPU to make the switches. */
-void random_surges(struct load *load, long seed)
+struct trial random_surges(const struct setup *setup, long seed)
 {
-	begin(load, seed);
-	load->second_cpu = true;
-	for (int i = 0; i < 12; i++)
-		add_traffic(load, drand48() < 0.3 ? 0 : between(1, 75), load->until_us,
-			    load->until_us + between(2000, 500000));
+	struct trial trial = begin_trial(setup, 2, seed);
+
+	for (int i = 0; i < 12; i++) {
+		u32 percent = drand48() < 0.3 ? 0 : between(1, 75);
+
+		add_traffic(&trial.load, percent, trial.load.until_us,
+			    trial.load.until_us + between(2000, 500000));
+	}
+	return with_housekeeping(trial);
 }
 
-/* Steps whose pauses are too short to matter: at the top the CPU is saturated throughout. */
-void random_jobs(struct load *load, long seed)
+/*
+ * Steps of 20 µs to 5 ms with waits of up to 5 ms, for @length_us at the top clock. Each stage
+ * has its task and its habits. They take turns, or else each step goes to any of them.
+ */
+static void add_job(struct trial *trial, double gap_us, double length_us)
 {
-	begin(load, seed);
-	for (int i = 0; i < 3; i++) {
-		double work_us = between(100, 2000), gap_us = between(20000, 400000);
+	struct step stages[MAX_STAGES], step = { .after = trial->load.step_count };
+	double scale_us = between(20, 5000), pause_us = between(10, 5000), spread = between(1, 2);
+	unsigned int count = 1 + lrand48() % MAX_STAGES, in_turn = lrand48() % 4;
+	u32 job = trial->load.jobs + 1;
 
-		for (int left = between(20000, 150000) / work_us; left--; gap_us = work_us / 10)
-			add_step(load, 0, (struct step){ gap_us, work_us, .ends_burst = !left });
+	for (unsigned int i = 0; i < count; i++) {
+		stages[i] = (struct step){ job, trial->load.tasks + i };
+		stages[i].cpu = lrand48() % trial->setup.cpus;
+		stages[i].work_us = drand48() < 0.7 ? scale_us : between(20, 5000);
+		stages[i].wait_us = drand48() < 0.6 ? pause_us : between(10, 5000);
+		stages[i].wait_us *= drand48() < 0.8;
+	}
+	for (u32 i = 0; length_us > 0; i++) {
+		u32 after = trial->load.step_count;
+
+		step = stages[in_turn ? i % count : lrand48() % count];
+		step.after = after;
+		step.work_us = fmin(fmax(step.work_us * between(1 / spread, spread), 20), 5000);
+		step.wait_us = fmin(step.wait_us * between(1 / spread, spread), 5000);
+		length_us -= step.work_us + (i ? step.wait_us : 0);
+		step.wait_us = i ? step.wait_us : gap_us;
+		add_step(&trial->load, step);
 	}
 }
 
-void random_jobs_at_hz_1000(struct load *load, long seed)
+/* One of 200 to 400 ms, on an idle box. */
+struct trial random_job(const struct setup *setup, long seed)
 {
-	random_jobs(load, seed);
-	load->hz_1000 = true;
+	struct trial trial = on_any_cpus(setup, 4, seed);
+
+	add_job(&trial, SECONDS, between(200000, 400000));
+	return with_housekeeping(trial);
+}
+
+/* Jobs of any length, one after another. */
+struct trial random_graph(const struct setup *setup, long seed)
+{
+	struct trial trial = on_any_cpus(setup, 4, seed);
+
+	for (int i = 0; i < 4; i++) {
+		double gap_us = between(2000, SECONDS);
+
+		add_job(&trial, gap_us, between(2000, 500000));
+	}
+	return with_housekeeping(trial);
 }
 
 /* Ten seconds of one kind of load, with no gap that is worth a switch. */
-void random_steady(struct load *load, long seed)
+struct trial random_steady(const struct setup *setup, long seed)
 {
-	double work_us, gap_us;
+	struct trial trial = begin_trial(setup, 1 + seed / 4 % 2, seed);
+	double work_us = between(100, 5000), gap_us = between(300, 16000), us = 0;
 
-	begin(load, seed);
-	if (seed % 3 == 0) {
-		add_traffic(load, 1 + drand48() * 90, 0, 10 * SECONDS);
-		return;
+	if (seed % 4 == 0)
+		add_traffic(&trial.load, 1 + drand48() * 90, 0, 10 * SECONDS);
+	while (seed % 4 && us < 10 * SECONDS) {
+		double wait_us = gap_us * (0.5 + drand48());
+		double step_us = work_us * (seed % 4 == 1 ? 1 : 0.5 + drand48());
+
+		if (seed % 4 == 3)
+			add_batch(&trial.load, us, step_us / PACKET_US);
+		else
+			add_burst(&trial.load, wait_us, step_us);
+		us += wait_us + step_us;
 	}
-
-	work_us = between(100, 5000);
-	gap_us = between(300, 16000);
-	for (double us = 0; us < 10 * SECONDS; us += work_us + gap_us)
-		add_step(load, 0,
-			 (struct step){ gap_us * (0.5 + drand48()),
-					work_us * (seed % 3 == 1 ? 1 : 0.5 + drand48()),
-					.ends_burst = true });
+	return with_housekeeping(trial);
 }
 
-void add_daemons(struct load *load, double seconds)
+struct trial random_steady_job(const struct setup *setup, long seed)
 {
-	for (int i = 0; i < seconds * 50; i++)
-		add_step(load, 0,
-			 (struct step){ 20000 * (0.5 + drand48()), drand48() < 0.02 ? 2000 : 100,
-					.ends_burst = true });
+	struct trial trial = on_any_cpus(setup, 4, seed);
+
+	add_job(&trial, 0, 10 * SECONDS);
+	return with_housekeeping(trial);
+}
+
+/* The share of its time that work loses at the floor of the board's slowest policy. */
+double loss_at_floor(const struct setup *setup)
+{
+	double most = 0;
+
+	for (unsigned int i = 0; i < setup->policies; i++) {
+		struct cluster cluster = setup->clusters[i];
+		u32 khz[MAX_ENTRIES + 1];
+		struct soekris_usable usable = { .max_khz = cluster.top_khz, .khz = khz };
+
+		soekris_usable_fill(&usable, cluster.table, &setup->skips);
+		most = fmax(most, (double)cluster.top_khz / khz[0] - 1);
+	}
+	return most;
+}
+
+/*
+ * After any job, a daemon that would lose up to 3% of the time at the floor, with its wakeups.
+ * About once a second it has 2.5 ms of work.
+ */
+struct trial random_light(const struct setup *setup, long seed)
+{
+	struct trial trial = on_any_cpus(setup, 4, seed);
+	double gap_us = between(4000, 40000);
+	double work_us = gap_us * between(0.005, 0.03) / loss_at_floor(&trial.setup) - 16;
+
+	add_job(&trial, 0, SECONDS);
+	trial.load.from_us = 5 * SECONDS;
+	for (double us = 0; us < 20 * SECONDS; us += gap_us) {
+		struct step step = { trial.load.jobs + 1, MAX_STAGES, 0,
+				     fmin(fmax(work_us, 1), 500) };
+
+		if (drand48() * SECONDS < gap_us)
+			step.work_us = 2500;
+		step.after = trial.load.step_count;
+		step.wait_us = gap_us * (0.5 + drand48());
+		add_step(&trial.load, step);
+	}
+	return with_housekeeping(trial);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Replay a recording of "soekrisctl record" through the rule, and compare each decision.
+ * Replay a recording of "soekrisctl record" through the rule, and compare each vote.
  * Print the clock for tests/demo/draw.awk, and the verdict on standard error. The ABI page
  * has the format.
  */
@@ -9,11 +9,16 @@
 #include <err.h>
 #include <errno.h>
 
+#include "../../core/pace.h"
 #include "sim.h"
 
-#define MAX_CPUS 4096
-#define STATE_NUMBERS 12
-#define SAMPLE_NUMBERS 19
+#define RECORDED_CPUS 4096
+#define LATEST_VERSION 2
+#define SAMPLE_NUMBERS 21
+/* Version 1 gave the state of the rule of its day, and other fields of a sample. */
+#define V1_STATE_NUMBERS 12
+#define V1_STATE_VOTE 3
+#define V1_SAMPLE_NUMBERS 19
 #define SHOWN_DIFFERENCES 5
 #define BOM "\xef\xbb\xbf"
 #define SPACE " \t\r\n"
@@ -28,8 +33,12 @@ static struct cpu {
 	struct soekris_rule rule;
 	bool known;
 	u64 policy;
-} cpus[MAX_CPUS];
+	/* What version 1 left to the rule. */
+	u32 run_us;
+	s64 rose_at_us;
+} cpus[RECORDED_CPUS];
 
+static struct soekris_budget budget;
 static const char *path;
 static u64 line_number, module_lines, samples, differences, lost;
 
@@ -52,56 +61,103 @@ static u64 to_u64(const char *word)
 	return value;
 }
 
-/* The rest of the line. The first is a CPU, the second a sum, and all others have 32 bits. */
-static struct cpu *numbers(u64 *n, int count)
+/* The rest of the line. The first is a CPU, the second may be wide, and all others have 32 bits. */
+static int numbers(u64 n[SAMPLE_NUMBERS])
 {
-	for (int i = 0; i < count; i++) {
-		n[i] = to_u64(strtok(NULL, SPACE));
-		if (i != 1 && n[i] > (i ? U32_MAX : MAX_CPUS - 1))
+	int count = 0;
+
+	for (const char *word; (word = strtok(NULL, SPACE)); count++) {
+		if (count == SAMPLE_NUMBERS)
+			refuse("the line is too long");
+		n[count] = to_u64(word);
+		if (n[count] > (count == 1 ? INT64_MAX / 2 : count ? U32_MAX : RECORDED_CPUS - 1))
 			refuse("a number is out of range");
 	}
-	if (strtok(NULL, SPACE))
-		refuse("the line is too long");
-	return &cpus[n[0]];
+	return count;
 }
 
-static void read_state(void)
-{
-	u64 n[STATE_NUMBERS];
-	struct cpu *cpu = numbers(n, STATE_NUMBERS);
-
-	cpu->rule = (struct soekris_rule){
-		n[1], n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10], n[11],
-	};
-	cpu->known = true;
-}
-
-static void read_sample(void)
+static void read_start(int count, int vote)
 {
 	u64 n[SAMPLE_NUMBERS];
-	struct cpu *cpu = numbers(n, SAMPLE_NUMBERS);
-	const struct soekris_sample sample = { n[2], n[3], n[4], n[5], n[6], n[7] };
-	const struct soekris_setting set = { n[8], n[9], n[10], n[11], n[12], n[13], n[14], n[15] };
-	struct soekris_next next;
+
+	if (numbers(n) != count)
+		refuse("the line is cut short, or too long");
+	cpus[n[0]].rule = soekris_new_rule(&budget, n[vote]);
+	cpus[n[0]].known = true;
+}
+
+static struct soekris_verdict step(struct cpu *cpu, const struct soekris_setting *set,
+				   const struct soekris_sample *sample, u32 vote_khz)
+{
+	struct soekris_verdict verdict;
 
 	if (!cpu->known)
-		refuse("a sample comes before its CPU's state");
-	if (!set.period_us || set.period_us > USEC_PER_SEC || !set.up_threshold ||
-	    set.up_threshold > 100)
-		refuse("no module has such a period or threshold");
+		refuse("a sample comes before its CPU's start");
+	if (!set->period_us || set->period_us > USEC_PER_SEC || !set->up_threshold ||
+	    set->up_threshold > 100 || !set->slowdown || set->slowdown > 100 || !set->top_khz)
+		refuse("no module has such a period, threshold, slowdown or clock");
 
-	next = soekris_rule_step(&cpu->rule, &set, &sample);
+	verdict = soekris_rule_step(&cpu->rule, &budget, set, sample);
 	samples++;
-	if ((cpu->rule.vote_khz != n[16] || next.us != n[17] || next.park != n[18]) &&
-	    differences++ < SHOWN_DIFFERENCES)
-		fprintf(stderr,
-			"line %llu: recorded vote %llu, next %llu us; this rule: vote %u, next %u us\n",
-			line_number, n[16], n[17], cpu->rule.vote_khz, next.us);
+	if (cpu->rule.vote_khz != vote_khz && differences++ < SHOWN_DIFFERENCES)
+		fprintf(stderr, "line %llu: recorded vote %u; this rule's is %u\n", line_number,
+			vote_khz, cpu->rule.vote_khz);
 
 	/* A fall shows in the next sample, which always follows within a period. */
-	printf("seen %llu %llu %u\n", n[1], cpu->policy, set.clock_khz);
-	if (n[16] == SOEKRIS_VOTE_MAX)
-		printf("seen %llu %llu %u\n", n[1], cpu->policy, set.top_khz);
+	printf("seen %lld %llu %u\n", set->now_us, cpu->policy, set->clock_khz);
+	if (vote_khz == SOEKRIS_VOTE_MAX)
+		printf("seen %lld %llu %u\n", set->now_us, cpu->policy, set->top_khz);
+	return verdict;
+}
+
+/* US SLEPT TASK BUSY UNBROKEN WOKE, CLOCK FLOOR TOP PERIOD THRESHOLD HOLD SINCE WAIT, VOTE. */
+static void step_v1(struct cpu *cpu, s64 now_us, const u64 *n)
+{
+	u32 span_us = n[1] ? min(n[0], soekris_close_look_us(n[9])) : n[0];
+	const struct soekris_sample sample = {
+		.us = n[0],
+		.busy_us = n[3] ? span_us : 0,
+		.run_us = n[4] ? soekris_add_capped(cpu->run_us, n[0]) : 0,
+		.slept_us = n[1],
+		.task = n[2],
+		.busy = n[3],
+		.tasks = n[2],
+		.woke = n[5],
+	};
+	s64 wait_us = max_t(s64, cpu->rose_at_us + n[11] - now_us, n[13]);
+	const struct soekris_setting set = {
+		now_us, n[6], n[7], n[8], n[9], n[10], SOEKRIS_SLOWDOWN, 0, n[12], wait_us,
+	};
+
+	cpu->run_us = sample.run_us;
+	if (step(cpu, &set, &sample, n[14]).rose)
+		cpu->rose_at_us = now_us;
+}
+
+/* The count of numbers tells the version, as an upgraded tool may meet the module before. */
+static void read_sample(void)
+{
+	u64 n[SAMPLE_NUMBERS] = {};
+	int count = numbers(n);
+	const struct soekris_sample sample = {
+		n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10],
+	};
+	const struct soekris_setting set = {
+		n[1], n[11], n[12], n[13], n[14], n[15], n[16], n[17], n[18], n[19],
+	};
+
+	if (count == V1_SAMPLE_NUMBERS)
+		step_v1(&cpus[n[0]], n[1], n + 2);
+	else if (count == SAMPLE_NUMBERS)
+		step(&cpus[n[0]], &set, &sample, n[20]);
+	else
+		refuse("the line is cut short");
+}
+
+static void read_loss(void)
+{
+	lost += to_u64(strtok(NULL, SPACE));
+	atomic64_set(&budget.lost, 0);
 }
 
 static void read_policy(void)
@@ -114,7 +170,7 @@ static void read_policy(void)
 			field = word;
 		else if (!strcmp(field, "table"))
 			printf("entry %llu %llu\n", policy, to_u64(word));
-		else if (!strcmp(field, "cpus") && to_u64(word) < MAX_CPUS)
+		else if (!strcmp(field, "cpus") && to_u64(word) < RECORDED_CPUS)
 			cpus[to_u64(word)].policy = policy;
 	}
 }
@@ -125,7 +181,7 @@ static void read_first_line(const char *word)
 		word += strlen(BOM);
 	if (strcmp(word, "soekris-recording"))
 		refuse("this is not a recording of \"soekrisctl record\"");
-	if (to_u64(strtok(NULL, SPACE)) != 1)
+	if (to_u64(strtok(NULL, SPACE)) - 1 >= LATEST_VERSION)
 		refuse("the recording is of a later version than this tree can read");
 }
 
@@ -148,10 +204,12 @@ static bool read_line(const char *word)
 	module_lines++;
 	if (!strcmp(word, "sample"))
 		read_sample();
+	else if (!strcmp(word, "start"))
+		read_start(2, 1);
 	else if (!strcmp(word, "state"))
-		read_state();
+		read_start(V1_STATE_NUMBERS, V1_STATE_VOTE);
 	else if (!strcmp(word, "lost"))
-		lost += to_u64(strtok(NULL, SPACE));
+		read_loss();
 	else
 		refuse("no recording has such a line");
 	return false;

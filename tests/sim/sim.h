@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The simulator: one CPU under the shipped core/. Times are in microseconds, work at the top. */
+/* The simulator: a board under the shipped core/. Times are in microseconds, work at the top. */
 #ifndef _SIM_H
 #define _SIM_H
 
@@ -8,27 +8,38 @@
 #include "../../core/freq.h"
 #include "../../core/rule.h"
 
+#define MAX_CPUS 16
+#define MAX_POLICIES 4
 #define MAX_ENTRIES 16
-#define MAX_TASKS 3
 #define MAX_WORDS 32
 #define PACKET_US 40
+#define LEAD_IN_US 300000
+#define SECONDS 1e6
+
+/* A line of tests/boards.list: a policy, with the CPUs from @first_cpu up to the next one's. */
+struct cluster {
+	unsigned int first_cpu, count;
+	struct cpufreq_frequency_table table[MAX_ENTRIES + 1];
+	double idle_power[MAX_ENTRIES], busy_power[MAX_ENTRIES];
+	u32 top_khz, period_us;
+};
 
 /* A line of tests/bench/setups.list, with what the other lists say of its board. */
 struct setup {
 	char name[32];
-	unsigned int count;
-	struct cpufreq_frequency_table table[MAX_ENTRIES + 1];
-	double idle_power[MAX_ENTRIES], busy_power[MAX_ENTRIES];
+	unsigned int cpus, policies;
+	struct cluster clusters[MAX_POLICIES];
 	struct soekris_skips skips;
-	u32 top_khz, period_us, sleeps, sleep_us;
+	u32 sleeps, sleep_us;
 	bool fragile;
 };
 
-/* A task sleeps for @gap_us, or until then if the step is @absolute, and then works. */
+/* A line of a graph; tests/programs/steps.c has the format. Steps count from 1. */
 struct step {
-	double gap_us, work_us;
-	bool absolute;
-	bool ends_burst;
+	u32 job, task, cpu;
+	double work_us;
+	u32 after;
+	double wait_us;
 };
 
 struct batch {
@@ -36,74 +47,100 @@ struct batch {
 	u32 packets;
 };
 
-/* Task 0 is timed. The run ends with it, or with the packets; the other tasks run beside. */
+/* The run ends with the last job, or with the packets. Steps of job 0 run beside. */
 struct load {
-	struct step *steps[MAX_TASKS];
-	size_t step_count[MAX_TASKS];
+	struct step *steps;
+	u32 step_count, jobs, tasks;
 	struct batch *batches;
 	size_t batch_count;
-	/* The run lasts this long at least. Figures of the clock count from @from_us. */
+	/* The packets come to every CPU, and not to the last alone. */
+	bool everywhere;
+	/* The run lasts this long at least. Figures count from @from_us. */
 	double until_us, from_us;
-	bool second_cpu;
-	bool hz_1000; /* or else the tick is slower than the scheduler's step */
-	u32 hold_us, up_threshold;
+	/* The owner's tunables and the promise's percentage, or 0 for the defaults. */
+	u32 hold_periods, up_threshold, slowdown;
+};
+
+struct times {
+	double *us;
+	size_t count;
 };
 
 struct result {
-	/* How long each burst of task 0 took, or each packet waited. */
-	double *took_us;
-	size_t took_count;
+	/* When each step was due and when it ended, by its number; 0 if it never did. */
+	double *due_us, *ended_us;
+	struct times packet_waits, switches[MAX_POLICIES];
+	/* The time at the floor is a mean over the CPUs, that in the driver the most of any policy. */
 	double seconds, energy, bound, floor_us, switching_us;
 	u32 drops, samples;
-	double *switched_at_us;
-	size_t switches;
 };
 
 /* lists.c */
 int read_words(FILE *file, char *words[MAX_WORDS]);
 FILE *open_list(const char *path);
 size_t read_setups(struct setup **setups);
-const struct setup *find_setup(const char *name);
+struct setup find_setup(const char *name, unsigned int cpus);
+struct setup with_cpus(const struct setup *setup, unsigned int cpus);
+struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned int firsts);
 void *grow(void *array, size_t count, size_t size);
+void *zeroed(size_t count, size_t size);
+void note(struct times *times, double us);
 
 /* loads.c */
-void add_step(struct load *load, int task, struct step step);
+u32 add_step(struct load *load, struct step step);
+void add_burst(struct load *load, double gap_us, double work_us);
+void add_daemon(struct load *load, u32 cpu, double gap_us, double work_us, double until_us);
 void add_batch(struct load *load, double at_us, u32 packets);
 void add_traffic(struct load *load, u32 percent, double from_us, double until_us);
 void add_housekeeping(struct load *load);
-bool load_by_name(struct load *load, const char *name, long seed);
+bool load_by_name(struct load *load, const char *name, unsigned int cpus, long seed);
 void load_free(struct load *load);
+int print_load(const char *name, const char *cpus, const char *seed);
 
-/* random.c: each seeds drand48(), and makes a load of its kind. */
-void random_bursts(struct load *load, long seed);
-void random_surges(struct load *load, long seed);
-void random_jobs(struct load *load, long seed);
-void random_jobs_at_hz_1000(struct load *load, long seed);
-void random_steady(struct load *load, long seed);
-void add_daemons(struct load *load, double seconds);
+/* trace.c */
+void read_trace(struct load *load, const char *path, unsigned int cpus);
+
+/* random.c: each seeds drand48(), and makes a load of its kind and the board that it runs on. */
+struct trial {
+	struct setup setup;
+	struct load load;
+};
+
+double loss_at_floor(const struct setup *setup);
+struct trial begin_trial(const struct setup *setup, unsigned int cpus, long seed);
+struct trial random_bursts(const struct setup *setup, long seed);
+struct trial random_surges(const struct setup *setup, long seed);
+struct trial random_job(const struct setup *setup, long seed);
+struct trial random_graph(const struct setup *setup, long seed);
+struct trial random_steady(const struct setup *setup, long seed);
+struct trial random_steady_job(const struct setup *setup, long seed);
+struct trial random_light(const struct setup *setup, long seed);
 
 /* machine.c */
 struct result simulate(const struct setup *setup, const struct load *load, bool governed);
 void result_free(struct result *result);
 
 /* bound.c */
-double least_energy(const struct setup *setup, const struct soekris_usable *usable, double work_us,
-		    double span_us);
+double least_energy(const struct cluster *cluster, const struct soekris_usable *usable,
+		    double work_us, double span_us);
 
 /* figures.c */
 struct figures {
 	double speed, energy, of_bound, p99_ms, p99_behind_ms, drops, switches_per_s, at_floor;
-	double worst_late_us, most_switches, switching_share, samples_per_s;
+	double samples_per_s;
+	/* The worst lateness beyond the promise's percentage, as a share of the rest of it. */
+	double lateness;
+	/* Of any one policy. */
+	double most_switches, most_switches_per_s, switching_share;
 };
 
 struct figures measure(const struct setup *setup, const struct load *load);
-struct figures measure_seeded(const struct setup *setup, void (*make)(struct load *, long),
-			      long seed);
+struct figures measure_trial(struct trial trial);
 double figure_by_name(const struct figures *figures, const char *name);
-double promise_us(const struct setup *setup);
+double promise_us(const struct setup *setup, double slowdown);
 
 /* The commands. Each returns the exit status. */
-int sweep(void);
+int sweep(const char *only);
 int row(const char *setup, const char *cpus, const char *load, const char *seed);
 int search(void);
 int check(void);

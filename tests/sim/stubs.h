@@ -20,14 +20,41 @@ typedef long long s64;
 #define USEC_PER_SEC 1000000L
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
-#define min(a, b) ((a) < (b) ? (a) : (b))
-#define max(a, b) ((a) > (b) ? (a) : (b))
+/* As in the kernel, each argument is evaluated once. */
+#define PICK(a, op, b, n) PICK_AS(a, op, b, n)
+#define PICK_AS(a, op, b, n)                              \
+	({                                                \
+		__auto_type left##n = (a);                \
+		__auto_type right##n = (b);               \
+		left##n op right##n ? left##n : right##n; \
+	})
+#define min(a, b) PICK(a, <, b, __COUNTER__)
+#define max(a, b) PICK(a, >, b, __COUNTER__)
+#define max3(a, b, c) max(max(a, b), c)
 #define clamp(value, low, high) min(max(value, low), high)
 #define min_t(type, a, b) min((type)(a), (type)(b))
 #define max_t(type, a, b) max((type)(a), (type)(b))
 #define clamp_t(type, value, low, high) clamp((type)(value), (type)(low), (type)(high))
 #define div_u64(dividend, divisor) ((u64)(dividend) / (u32)(divisor))
+#define div64_u64(dividend, divisor) ((u64)(dividend) / (u64)(divisor))
 #define sort(base, count, size, compare, swap) qsort(base, count, size, compare)
+
+/* There is one thread. */
+typedef struct {
+	int counter;
+} atomic_t;
+
+typedef struct {
+	s64 counter;
+} atomic64_t;
+
+#define READ_ONCE(variable) (variable)
+#define WRITE_ONCE(variable, value) ((variable) = (value))
+#define atomic_read(atomic) ((atomic)->counter)
+#define atomic_add(value, atomic) ((atomic)->counter += (u32)(value))
+#define atomic64_read(atomic) ((atomic)->counter)
+#define atomic64_set(atomic, value) ((atomic)->counter = (value))
+#define atomic64_try_cmpxchg(atomic, old, value) (atomic64_set(atomic, value), true)
 
 /* The simulated tables have no holes, and end with 0. */
 struct cpufreq_frequency_table {

@@ -5,21 +5,35 @@
 
 #include "sim.h"
 
-#define SEARCHES 400
+/* Those that a graph or a trace is spread over, and that packets have. */
+#define SWEEP_CPUS 4
+#define PACKET_CPUS 2
 
 static const char *const columns[] = {
 	"speed", "energy", "of_bound", "p99_ms", "switches_per_s", "at_floor", "samples_per_s",
 };
 
+static unsigned int cpus_used(const struct load *load)
+{
+	unsigned int cpus = load->batch_count ? PACKET_CPUS : 1;
+
+	for (u32 i = 0; i < load->step_count; i++)
+		cpus = max(cpus, load->steps[i].cpu + 1);
+	return cpus;
+}
+
 static void sweep_load(const char *name, struct load *load)
 {
+	unsigned int cpus = cpus_used(load);
 	struct setup *setups;
 	size_t count = read_setups(&setups);
 
+	add_housekeeping(load);
 	for (size_t i = 0; i < count; i++) {
-		struct figures figures = measure(&setups[i], load);
+		struct setup setup = with_cpus(&setups[i], cpus);
+		struct figures figures = measure(&setup, load);
 
-		printf("%-15s %-12s", name, setups[i].name);
+		printf("%-15s %-12s %4u", name, setup.name, cpus);
 		for (size_t j = 0; j < ARRAY_SIZE(columns); j++) {
 			double value = figure_by_name(&figures, columns[j]);
 			int width = strlen(columns[j]) + 2;
@@ -33,21 +47,25 @@ static void sweep_load(const char *name, struct load *load)
 	}
 }
 
-int sweep(void)
+/* Every load, or @only that one. */
+int sweep(const char *only)
 {
 	FILE *file = open_list("tests/bench/loads.list");
 	char *words[MAX_WORDS], name[32];
+	bool headed = false;
 	struct load load;
-
-	printf("%-15s %-12s", "load", "board");
-	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
-		printf("  %s", columns[i]);
-	putchar('\n');
 
 	while (read_words(file, words)) {
 		snprintf(name, sizeof(name), "%s", words[0]);
-		if (load_by_name(&load, name, 1))
-			sweep_load(name, &load);
+		if ((only && strcmp(name, only)) || !load_by_name(&load, name, SWEEP_CPUS, 1))
+			continue;
+		if (!headed) {
+			printf("%-15s %-12s cpus", "load", "board");
+			for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
+				printf("  %s", columns[i]);
+			headed = puts("");
+		}
+		sweep_load(name, &load);
 		load_free(&load);
 	}
 	return fclose(file);
@@ -56,54 +74,54 @@ int sweep(void)
 /* For the benchmark, which sets these beside its own. Nothing, if the load needs a kernel. */
 int row(const char *setup, const char *cpus, const char *name, const char *seed)
 {
+	struct trial trial = { find_setup(setup, atol(cpus)) };
 	struct figures figures;
-	struct load load;
 
-	if (!load_by_name(&load, name, atol(seed)))
+	if (!load_by_name(&trial.load, name, atol(cpus), atol(seed)))
 		return 0;
 
-	load.second_cpu = atol(cpus) > 1;
-	figures = measure(find_setup(setup), &load);
+	add_housekeeping(&trial.load);
+	figures = measure_trial(trial);
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
 		if (!isnan(figure_by_name(&figures, columns[i])))
 			printf("%s %.3f\n", columns[i], figure_by_name(&figures, columns[i]));
-	load_free(&load);
 	return 0;
 }
 
-struct worst {
-	double value;
-	long seed;
+/* The highest of a figure over so many seeds; with a @sign of -1, the lowest. */
+static const struct quest {
+	const char *title;
+	struct trial (*make)(const struct setup *setup, long seed);
+	const char *figure;
+	int sign;
+	long seeds;
+} quests[] = {
+	{ "bursts", random_bursts, "lateness", 1, 400 },
+	{ "packets", random_surges, "lateness", 1, 100 },
+	{ "graphs", random_graph, "lateness", 1, 1000 },
+	{ "job speed/%", random_job, "speed", -1, 1000 },
+	{ "switches", random_bursts, "most_switches", 1, 400 },
+	{ "steady/s", random_steady, "most_switches_per_s", 1, 200 },
 };
-
-static void keep(struct worst *worst, double value, long seed)
-{
-	if (value > worst->value)
-		*worst = (struct worst){ value, seed };
-}
 
 static void search_setup(const struct setup *setup)
 {
-	struct worst worst[6] = {};
+	printf("%-12s %10.2f", setup->name, promise_us(setup, SOEKRIS_SLOWDOWN) / 1000);
+	for (const struct quest *quest = quests; quest < quests + ARRAY_SIZE(quests); quest++) {
+		double worst = -INFINITY;
+		long worst_seed = 0;
 
-	for (long seed = 1; seed <= SEARCHES; seed++) {
-		struct figures bursts = measure_seeded(setup, random_bursts, seed);
+		for (long seed = 1; seed <= quest->seeds; seed++) {
+			struct figures figures = measure_trial(quest->make(setup, seed));
+			double value = quest->sign * figure_by_name(&figures, quest->figure);
 
-		keep(&worst[0], bursts.worst_late_us / 1000, seed);
-		keep(&worst[3], bursts.most_switches, seed);
-		keep(&worst[5], bursts.of_bound, seed);
-		if (seed > SEARCHES / 4)
-			continue;
-		keep(&worst[1], measure_seeded(setup, random_surges, seed).worst_late_us / 1000,
-		     seed);
-		keep(&worst[2], measure_seeded(setup, random_jobs, seed).worst_late_us / 1000,
-		     seed);
-		keep(&worst[4], measure_seeded(setup, random_steady, seed).switches_per_s, seed);
+			if (value > worst) {
+				worst = value;
+				worst_seed = seed;
+			}
+		}
+		printf(" %6.2f #%-4ld", quest->sign * worst, worst_seed);
 	}
-
-	printf("%-12s %10.2f", setup->name, promise_us(setup) / 1000);
-	for (size_t i = 0; i < ARRAY_SIZE(worst); i++)
-		printf(" %7.2f #%-4ld", worst[i].value, worst[i].seed);
 	putchar('\n');
 }
 
@@ -112,8 +130,10 @@ int search(void)
 	struct setup *setups;
 	size_t count = read_setups(&setups);
 
-	printf("%-12s %10s %13s %13s %13s %13s %13s %13s\n", "board", "promise/ms", "burst/ms",
-	       "packet/ms", "job/ms", "switches/s", "steady/s", "energy/bound");
+	printf("%-12s %10s", "board", "promise/ms");
+	for (size_t i = 0; i < ARRAY_SIZE(quests); i++)
+		printf(" %12s", quests[i].title);
+	putchar('\n');
 	for (size_t i = 0; i < count; i++)
 		search_setup(&setups[i]);
 	return 0;

@@ -13,7 +13,7 @@
 #include "util/output.h"
 #include "util/signals.h"
 
-#define FORMAT_VERSION 1
+#define FORMAT_VERSION 2
 #define DRAIN_SECONDS 0.25
 
 static double seconds = 10;

@@ -107,6 +107,7 @@ static const char *reason(const struct clock_switch *entry)
 		const char *reason;
 	} words[] = {
 		{ "softirq", "work in softirq" },
+		{ "irq", "work in interrupts" },
 		{ "io", "waiting for I/O" },
 		{ "start", "the load that soekris found when it started" },
 		{ "limits", "its limits" },

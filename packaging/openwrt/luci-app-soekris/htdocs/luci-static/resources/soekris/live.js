@@ -15,6 +15,7 @@ const SWITCHES_SHOWN = 8;
 const CAUSES = {
 	packets: _('Packets'),
 	softirq: _('Work in the kernel (softirq)'),
+	irq: _('Work in the kernel (interrupts)'),
 	io: _('Waiting for I/O'),
 	fall: _('The load fell'),
 	limits: _('The limits changed'),

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* When to look. Like the rule, this is pure: the simulator runs it as it is. */
+
+#include <linux/kernel.h>
+#include <linux/time64.h>
+
+#include "look.h"
+#include "pace.h"
+
+/**
+ * DOC: When to look
+ *
+ * A look is one timer interrupt. A CPU with work is looked at about once a millisecond.
+ *
+ * - Close looks, five in a millisecond, measure short work. They follow a run whose start
+ *   is known, and everything while the clock is below the top and the box is in debt. A task
+ *   that ran between two other looks is charged all of that time, which brings close ones.
+ * - Each wait varies by a half either way, so that periodic load cannot hide.
+ * - A saturated CPU is looked at ever more seldom, down to once in four periods.
+ * - After a look that finds nothing new, the sampler parks. But the scheduler tells of a
+ *   wakeup only once in each millisecond, so it first looks again when that is over.
+ */
+
+/* A packet unparks the sampler only this soon after another, so a stray one costs nothing. */
+#define PACKET_PAIR_US 10000
+/* The end of a long run is found within this part of its length. */
+#define RUN_SHARE 32
+#define MOST_PERIODS 4
+
+/* For how much longer a task may wake without a call to the scheduler's hook. */
+u32 soekris_deaf_us(u32 since_hook_ns)
+{
+	return SOEKRIS_DEAF_US - min_t(u32, since_hook_ns / NSEC_PER_USEC, SOEKRIS_DEAF_US);
+}
+
+/* A packet has found the sampler parked. Return whether to unpark it. */
+bool soekris_packet_pair(s64 *last_us, s64 now_us)
+{
+	bool pair = now_us - *last_us < PACKET_PAIR_US;
+
+	*last_us = now_us;
+	return pair;
+}
+
+static u32 vary(u32 *seed, u32 us)
+{
+	*seed = *seed * 1664525 + 1013904223;
+	return us / 2 + ((u64)us * (*seed >> 16) >> 16);
+}
+
+/* From a wakeup to the first look: the task is running by then, and trivial ones are done. */
+u32 soekris_first_look_us(u32 *seed, u32 period_us)
+{
+	return vary(seed, soekris_close_look_us(period_us) / 2);
+}
+
+static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *sample,
+			 const struct soekris_verdict *verdict)
+{
+	u32 patience_us = soekris_patience_us(period_us);
+
+	if (!verdict->rise_in_us)
+		return min(patience_us + sample->run_us / RUN_SHARE, MOST_PERIODS * period_us);
+	/* All that is left to learn is whether the run is long. */
+	if (verdict->rose)
+		return verdict->rise_in_us;
+	if (sample->slept_us || sample->run_us || verdict->losing)
+		return min(vary(seed, soekris_close_look_us(period_us)), verdict->rise_in_us);
+	return vary(seed, patience_us);
+}
+
+/**
+ * soekris_next_look - choose when to take a CPU's next sample
+ * @seed: the state of its generator
+ * @period_us: the sampling period
+ * @sample: its latest sample
+ * @verdict: what the rule made of that
+ * @outlook: what may happen on it unheard
+ *
+ * Return: the time, and whether to park.
+ */
+struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soekris_sample *sample,
+				      const struct soekris_verdict *verdict,
+				      const struct soekris_outlook *outlook)
+{
+	u32 patience_us = soekris_patience_us(period_us);
+	struct soekris_next next = {};
+
+	if (sample->busy)
+		next.us = while_busy_us(seed, period_us, sample, verdict);
+	else if (outlook->waking || (verdict->losing && (outlook->deaf_us || sample->tasks)))
+		next.us = vary(seed, soekris_close_look_us(period_us));
+	else if (outlook->expected || (sample->woke && sample->slept_us < patience_us))
+		next.us = vary(seed, patience_us);
+	else if (outlook->deaf_us)
+		next.us = min(verdict->fall_in_us ?: U32_MAX, outlook->deaf_us);
+	else
+		next = (struct soekris_next){ .us = verdict->fall_in_us, .park = true };
+	return next;
+}

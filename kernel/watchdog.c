@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Load that calls neither hook: hard interrupts, XDP and other softirqs, and sched_ext's
+ * tasks. One timer for the whole system compares the kernel's idle time with the samples.
+ */
+
+#include <linux/kernel_stat.h>
+
+#include "../gov_soekris.h"
+
+/*
+ * It shares any timer interrupt of its CPU after the first tenth of its second. For that
+ * it must come first in its clock's queue, and few other timers use CLOCK_BOOTTIME.
+ */
+#define SOONEST_NS (NSEC_PER_SEC / 10)
+#define SLACK_NS (NSEC_PER_SEC - SOONEST_NS)
+/* Since Linux 7.2 a softirq may count as idle time. Lone packets are further apart than this. */
+#define SOFTIRQ_GAP_US 8000
+
+/**
+ * struct soekris_watched - a CPU's counts, when the watchdog last read them; all wrap
+ * @at_us: the time
+ * @idle_us: the kernel's count of idle time
+ * @nice_us: and of time in nice tasks
+ * @seen_us: the samples' count of load
+ * @softirqs: the count of softirqs
+ */
+struct soekris_watched {
+	u32 at_us;
+	u32 idle_us;
+	u32 nice_us;
+	u32 seen_us;
+	u32 softirqs;
+};
+
+static DEFINE_PER_CPU(struct soekris_watched, soekris_watched);
+static struct hrtimer soekris_watchdog;
+
+static struct soekris_watched soekris_read(unsigned int cpu, u32 seen_us)
+{
+	return (struct soekris_watched){
+		.at_us = soekris_now_us(),
+		/* With no wall time to fill in, this changes nothing in the kernel. */
+		.idle_us = get_cpu_idle_time(cpu, NULL, 0),
+		.nice_us = div_u64(kcpustat_cpu(cpu).cpustat[CPUTIME_NICE], NSEC_PER_USEC),
+		.seen_us = seen_us,
+		.softirqs = soekris_softirqs(cpu),
+	};
+}
+
+/* Return whether the CPU has hidden load. */
+static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter, u32 clock_khz)
+{
+	struct soekris_watched now = soekris_read(cpu, READ_ONCE(voter->seen_us));
+	struct soekris_watched *last = per_cpu_ptr(&soekris_watched, cpu);
+	u32 span_us = now.at_us - last->at_us, khz;
+	u32 busy_us = span_us - (now.idle_us - last->idle_us);
+	bool probe;
+
+	if (READ_ONCE(soekris_tunables.ignore_nice_load))
+		busy_us -= now.nice_us - last->nice_us;
+	khz = soekris_hidden_khz(voter->hidden_khz, clock_khz, span_us,
+				 busy_us - (now.seen_us - last->seen_us));
+	probe = khz || now.softirqs - last->softirqs > span_us / SOFTIRQ_GAP_US;
+
+	*last = now;
+	WRITE_ONCE(voter->hidden_khz, khz);
+	if (probe || soekris_wants_sample(voter, cpu))
+		soekris_sampler_rouse(cpu, probe);
+	return khz;
+}
+
+static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
+{
+	struct soekris_voter *voter;
+	struct soekris_policy *sp;
+	u64 slack_ns = SLACK_NS;
+	int cpu;
+
+	for_each_online_cpu(cpu) {
+		voter = soekris_sampler_voter(cpu, &sp);
+		/* Only the watchdog can tell when that has ended. */
+		if (voter && soekris_check_on(cpu, voter, READ_ONCE(sp->clock_khz)))
+			slack_ns = 0;
+	}
+
+	hrtimer_set_expires_range_ns(timer, ktime_add_ns(ktime_get_boottime(), SOONEST_NS),
+				     slack_ns);
+	return HRTIMER_RESTART;
+}
+
+/* Before the policy's samplers start. */
+void soekris_watchdog_start(struct soekris_policy *sp)
+{
+	int cpu;
+
+	lockdep_assert_held(&soekris_mutex);
+
+	for_each_cpu(cpu, sp->policy->cpus)
+		per_cpu(soekris_watched, cpu) = soekris_read(cpu, 0);
+
+	if (list_is_singular(&soekris_policies)) {
+		hrtimer_setup(&soekris_watchdog, soekris_watch, CLOCK_BOOTTIME,
+			      HRTIMER_MODE_REL_HARD);
+		hrtimer_start_range_ns(&soekris_watchdog, SOONEST_NS, SLACK_NS,
+				       HRTIMER_MODE_REL_HARD);
+	}
+}
+
+void soekris_watchdog_stop(void)
+{
+	lockdep_assert_held(&soekris_mutex);
+
+	if (list_empty(&soekris_policies))
+		hrtimer_cancel(&soekris_watchdog);
+}
