@@ -78,6 +78,8 @@ static struct trace read_rows(const char *path)
 		trace.line++;
 		if (memchr(line, '\0', len))
 			refuse(&trace, "this is not plain text; save it as ASCII or UTF-8");
+		if (strcspn(line, "\r") + strlen("\r\n") < (size_t)len)
+			refuse(&trace, "lines end in a lone CR; save it with LF or CRLF");
 		read_row(&trace, line + (strncmp(line, BOM, strlen(BOM)) ? 0 : strlen(BOM)));
 	}
 	if (ferror(file))
