@@ -152,7 +152,8 @@ test_samples_that_were_lost_are_reported() {
 	usleep 300000
 	kill -STOP $recorder
 	spin 1
-	sleep 4
+	# Twice what the module can keep.
+	sleep 10
 	stop_background
 	kill -CONT $recorder
 	kill -INT $recorder

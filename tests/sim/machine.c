@@ -169,7 +169,7 @@ static void account(struct machine *m, struct cpu *cpu, double us)
 	if (clock_khz(policy) == policy->usable.khz[0])
 		m->result.floor_us += us / m->setup->cpus;
 
-	if (loaded != (cpu->stretch_work_us > 0))
+	if (loaded != !!cpu->stretch_work_us)
 		end_stretch(m, cpu);
 	cpu->stretch_us += us;
 	cpu->stretch_work_us += loaded && !cpu->overhead_us ? us * speed_of(cpu) : 0;

@@ -70,7 +70,7 @@ struct result {
 	/* When each step was due and when it ended, by its number; 0 if it never did. */
 	double *due_us, *ended_us;
 	struct times packet_waits, switches[MAX_POLICIES];
-	/* The time at the floor is a mean over the CPUs, that in the driver the most of any policy. */
+	/* floor_us is a mean over the CPUs, and switching_us the most of any policy. */
 	double seconds, energy, bound, floor_us, switching_us;
 	u32 drops, samples;
 };

@@ -91,12 +91,14 @@ static struct trace read_rows(const char *path)
 	return trace;
 }
 
+struct entry {
+	u64 key;
+	u32 number;
+};
+
 /* The keys in the order in which they were first seen, each with a number of its own. */
 struct index {
-	struct entry {
-		u64 key;
-		u32 number;
-	} * entries;
+	struct entry *entries;
 	size_t count;
 };
 
