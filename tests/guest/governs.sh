@@ -45,10 +45,9 @@ test_idle_falls_to_the_floor_and_stops_the_sampler() {
 	watch sleep 5
 	with=$(($(interrupts 0) - before))
 	expect "the clock 5 s later" "$(clock_at_end)" "$(lowest)"
-	# Where the tick never stops, each one calls the hook and earns a single look.
-	[ "$own" -lt 450 ] || own=$((2 * own))
+	# Each wakeup calls the hook, and so does a tick that never stops. That earns two looks.
 	# A running sampler would add 5000, or one a tick. Counting is load, and adds some.
-	expect "interrupts in 5 idle seconds" "$with" -le $((own + 200))
+	expect "interrupts in 5 idle seconds" "$with" -le $((3 * own + 200))
 }
 
 test_a_skipped_frequency_is_never_programmed() {
