@@ -42,9 +42,10 @@ void governor_start(struct machine *m, bool governed)
 	}
 }
 
+/* The hooks run at the end of the interrupt that has brought the work. */
 static void unpark(struct machine *m, struct cpu *cpu)
 {
-	cpu->timer_us = m->now_us +
+	cpu->timer_us = m->now_us + cpu->overhead_us / speed_of(cpu) +
 			soekris_first_look_us(&cpu->jitter, cpu->policy->cluster->period_us);
 	cpu->parked = false;
 }

@@ -4,7 +4,7 @@
 #include "machine.h"
 
 /* What the emulated kernel takes over each of these, at the top clock. */
-#define WAKEUP_US 16
+#define WAKEUP_US 11
 #define INTERRUPT_US 5
 
 #define NAPI_WEIGHT 64
@@ -52,6 +52,7 @@ static void wake_tasks(struct machine *m)
 			task->cpu = &m->cpus[step_of(m, task->step)->cpu];
 			task->left_us = step_of(m, task->step)->work_us + WAKEUP_US;
 			task->wake_us = NEVER;
+			task->cpu->overhead_us += INTERRUPT_US;
 			task->cpu->reschedule = true;
 			governor_hook(m, task->cpu);
 		}

@@ -219,7 +219,8 @@ static void test_up_threshold_is_the_load_that_saturates(const struct setup *set
 
 	trial.setup = with_split(setup, 2, 0);
 	trial.load = (struct load){ .up_threshold = 10, .from_us = 0.5 * SECONDS };
-	add_traffic(&trial.load, 16, 0.1 * SECONDS, 2 * SECONDS);
+	/* Long, as the slowest board's few samples now and then miss a window's packets. */
+	add_traffic(&trial.load, 16, 0.1 * SECONDS, 8 * SECONDS);
 	expect(setup, seed, "the percentage of time at the floor, over up_threshold,",
 	       measure_trial(trial).at_floor, 5);
 }
