@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# Run the demo's programs, and print when each ran and what the clock did.
+# Run the demo's programs, and print when each ran and what their CPU's clock did.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
@@ -17,6 +17,7 @@ scene() {
 
 main() {
 	dd if=/dev/zero of=/tmp/file bs=1M count=12 status=none
+	stay_on 0
 	start skip_freqs=384000
 	usleep 300000
 	scene idle usleep 400000
@@ -28,5 +29,5 @@ main() {
 	scene idle usleep 500000
 	scene end true
 	frequencies 0 | sed 's/^/level /'
-	sed 's/^/clock /' $HARDWARE/log
+	awk '$2 == 0 { print "clock", $0 }' $HARDWARE/log
 }
