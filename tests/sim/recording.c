@@ -11,6 +11,7 @@
 
 #include "../../core/pace.h"
 #include "sim.h"
+#include "text.h"
 
 #define RECORDED_CPUS 4096
 #define LATEST_VERSION 2
@@ -20,8 +21,6 @@
 #define V1_STATE_VOTE 3
 #define V1_SAMPLE_NUMBERS 19
 #define SHOWN_DIFFERENCES 5
-#define BOM "\xef\xbb\xbf"
-#define SPACE " \t\r\n"
 
 enum {
 	AGREES,
@@ -226,9 +225,12 @@ int replay(const char *name)
 		err(BAD_FILE, "%s", name);
 
 	for (path = name; getline(&line, &size, file) > 0;) {
-		const char *word = strtok(line, SPACE);
+		const char *word;
 
 		line_number++;
+		if (has_lone_cr(line))
+			refuse(LONE_CR);
+		word = strtok(line, SPACE);
 		if (!word)
 			continue;
 		if (ended)

@@ -6,14 +6,13 @@
 #include <errno.h>
 
 #include "sim.h"
+#include "text.h"
 
 #define RUN_COLUMNS 5
 #define PACKET_COLUMNS 2
 #define LONGEST_US (3600 * SECONDS)
 /* A chain with less work than this is not timed. */
 #define TIMED_CHAIN_US 1000
-#define BOM "\xef\xbb\xbf"
-#define SPACE " \t\r\n"
 
 /* A line of either format; of packets, only the gap is used. */
 struct row {
@@ -78,8 +77,8 @@ static struct trace read_rows(const char *path)
 		trace.line++;
 		if (memchr(line, '\0', len))
 			refuse(&trace, "this is not plain text; save it as ASCII or UTF-8");
-		if (strcspn(line, "\r") + strlen("\r\n") < (size_t)len)
-			refuse(&trace, "lines end in a lone CR; save it with LF or CRLF");
+		if (has_lone_cr(line))
+			refuse(&trace, LONE_CR);
 		read_row(&trace, line + (strncmp(line, BOM, strlen(BOM)) ? 0 : strlen(BOM)));
 	}
 	if (ferror(file))
