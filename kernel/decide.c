@@ -70,6 +70,13 @@ static struct soekris_reason soekris_reason(const struct soekris_voter *voter)
 	return reason;
 }
 
+/* Whether the sample has met a task that may be the one which no sample had at the rise. */
+static bool soekris_may_name(const struct soekris_policy *sp, const struct soekris_voter *voter)
+{
+	return soekris_in_task(voter) && soekris_cause(voter) == SOEKRIS_FOR_TASK &&
+	       READ_ONCE(sp->reason.cause) == SOEKRIS_FOR_TASK && !READ_ONCE(sp->reason.pid);
+}
+
 static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 					      const struct soekris_voter *voter, ktime_t now)
 {
@@ -126,6 +133,7 @@ struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_vot
 	const struct soekris_sample *sample = soekris_take_sample(sp, voter, set.period_us, now);
 	struct soekris_verdict verdict = soekris_recorded_step(voter, &soekris_budget, &set,
 							       sample);
+	bool saturated = !verdict.rise_in_us && current->pid == last_task;
 	struct soekris_next next;
 
 	khz = voter->rule.vote_khz;
@@ -137,7 +145,7 @@ struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_vot
 		soekris_switch_vote(sp, khz, soekris_reason(voter));
 	else if (sample->busy && sp->worker && READ_ONCE(sp->switching))
 		soekris_worker_aim(sp);
-	else if (!verdict.rise_in_us && current->pid == last_task && soekris_switch_credit_due(sp))
+	else if ((saturated || soekris_may_name(sp, voter)) && soekris_switch_credit_due(sp))
 		soekris_switch_credit(sp, soekris_reason(voter));
 	if (sample->busy && !sample->slept_us)
 		soekris_resync_if_due(sp);

@@ -251,8 +251,8 @@ bool soekris_switch_credit_due(struct soekris_policy *sp)
 }
 
 /*
- * This CPU is still saturated. Log it if that is by other load than the clock rose for,
- * as when a shell has become the program that it started.
+ * This CPU still needs the top. Log it if that is for other load than the log has, as when a
+ * shell has become the program that it started, or a job's task has at last been met.
  */
 void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason)
 {

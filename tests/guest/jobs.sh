@@ -14,9 +14,9 @@ job() {
 	FROM=$(cut -d' ' -f2 /tmp/times)
 }
 
-# last_rise POLICY: its cause and its task, while watched.
-last_rise() {
-	awk -v policy="$1" -v to="$TO" '$2 == policy && $1 <= to && $5 > $4 { why = $7 " " $9 }
+# blamed POLICY: the cause and the task that last raised it or kept it up, while watched.
+blamed() {
+	awk -v policy="$1" -v to="$TO" '$2 == policy && $1 <= to && $5 >= $4 { why = $7 " " $9 }
 		END { print why }' $SWITCHES
 }
 
@@ -28,9 +28,22 @@ test_two_tasks_that_take_turns_raise_both_policies() {
 	for cpu in 0 1; do
 		expect "CPU $cpu's clock before" "$(clock_at "$FROM" $cpu)" "$(lowest)"
 		expect "its % of the job at the top" "$(share_at "$(highest)" $cpu)" -ge 95
-		expect "what it rose for" "$(last_rise $cpu)" "task steps"
+		expect "what it is up for" "$(blamed $cpu)" "task steps"
 	done
 	expect "the clock afterwards" "$(idle_clock)" "$(lowest)"
+}
+
+# At first CPU 1's steps are too brief for a look to meet, and CPU 0's spend the budget.
+test_a_job_is_named_though_its_rise_was_not() {
+	local round
+
+	stay_on 0
+	start
+	turns 1000000 1000 200 0 0 1 | awk '$3 == 1 && NR < 100 { $4 = 1 } 1' >/tmp/graph
+	for round in 1 2 3 4; do
+		watch steps "$(bursts calibrate)" </tmp/graph >/dev/null
+		expect "what CPU 1 is up for in round $round" "$(blamed 1)" "task steps"
+	done
 }
 
 # Either CPU's steps alone are within the budget.
@@ -80,7 +93,7 @@ test_load_in_hard_interrupts_alone_is_carried_with_headroom() {
 	stay_on 1
 	start
 	watch sh -c 'modprobe irq_load percent=20; sleep 3'
-	expect "what the clock rose for" "$(last_rise 1)" "irq -"
+	expect "what the clock rose for" "$(blamed 1)" "irq -"
 	watch sleep 2
 	expect "the clock" "$(clock_at_end 1)" -ge 600000
 	expect "the clock" "$(clock_at_end 1)" -le 800000
