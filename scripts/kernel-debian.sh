@@ -6,7 +6,7 @@
 DEBIAN_SUITES='bullseye bookworm bookworm-backports trixie trixie-backports forky sid experimental'
 
 # The modules that guests load from them.
-GUEST_MODULES='acpi-cpufreq|cpufreq_(ondemand|conservative|powersave|userspace)'
+GUEST_MODULES='acpi-cpufreq|cpufreq-dt(-platdev)?|veth|cpufreq_(ondemand|conservative|powersave|userspace)'
 
 # debian_releases ARCH PATTERN SUITE...: "release suite" for each set of headers,
 # oldest first. A set that several suites offer goes to the first of them.
@@ -70,14 +70,14 @@ debian_make() {
 		"${make[@]}"
 }
 
-# debian_image SUITE RELEASE DIRECTORY: what it takes to boot it.
+# debian_image SUITE ARCH RELEASE DIRECTORY: what it takes to boot it.
 debian_image() {
-	local suite=$1 dir=$3 parts=("linux-image-$2")
+	local suite=$1 arch=$2 dir=$4 parts=("linux-image-$3")
 
 	# In later suites that is an empty package, and appears only once the kernel is signed.
-	[ -z "$(debian_apt "$suite" amd64 apt-cache pkgnames "linux-modules-$2")" ] ||
-		parts=("linux-binary-unsigned-$2" "linux-modules-$2")
-	debian_unpack "$suite" amd64 "$dir/root" "${parts[@]}" || exit
+	[ -z "$(debian_apt "$suite" "$arch" apt-cache pkgnames "linux-modules-$3")" ] ||
+		parts=("linux-binary-unsigned-$3" "linux-modules-$3")
+	debian_unpack "$suite" "$arch" "$dir/root" "${parts[@]}" || exit
 	mkdir "$dir/modules"
 	find "$dir/root" -regextype egrep -regex ".*/($GUEST_MODULES)\.ko(\.xz)?" \
 		-exec cp -t "$dir/modules" {} +
@@ -90,7 +90,7 @@ debian_image() {
 # debian_kernel NAME DIRECTORY: fetch it unless it is there. With SOEKRIS_REFRESH=1,
 # a listed kernel is replaced if Debian has a newer one.
 debian_kernel() {
-	local name=$1 dir=$2 arch=amd64 suite pattern release headers
+	local name=$1 dir=$2 arch suite pattern release headers
 
 	if [[ $name == */*/* ]]; then
 		IFS=/ read -r suite arch release <<<"$name"
@@ -98,8 +98,9 @@ debian_kernel() {
 		read -r _ suite pattern < <(awk -v name="$name" '$1 "" == name' \
 			"$TOP/tests/kernels/debian.list") || die "no kernel is called $name"
 		[[ ! -e $dir/stamp || -n ${SOEKRIS_REFRESH:-} ]] || return 0
+		arch=${pattern##*-}
 		# shellcheck disable=SC2086 # a list of suites
-		release=$(debian_releases amd64 "$pattern" ${suite/any/$DEBIAN_SUITES}) || exit
+		release=$(debian_releases "$arch" "$pattern" ${suite/any/$DEBIAN_SUITES}) || exit
 		[ -n "$release" ] || die "Debian ($suite) has no kernel like $pattern"
 		read -r release suite <<<"${release##*$'\n'}"
 	fi
@@ -116,7 +117,7 @@ debian_kernel() {
 	} || exit
 	debian_make "$suite" "$arch" "$headers" "$dir"
 	ln -s "$CACHE/packages/headers-$suite/usr/src/$headers" "$dir/build"
-	[[ $name == */* ]] || debian_image "$suite" "$release" "$dir"
+	[[ $name == */* ]] || debian_image "$suite" "$arch" "$release" "$dir"
 	echo "$arch" >"$dir/arch"
 	echo "$release" | tee "$dir/release" >"$dir/stamp"
 }
