@@ -13,6 +13,18 @@ cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packet
 cpufreq_soekris-y += $(addprefix kernel/,resync.o sampler.o switch.o sysfs.o tunables.o watchdog.o)
 cpufreq_soekris-y += kernel/worker.o
 
+# What kernel/compat.h makes up for: each name, a pattern that a kernel with the feature has,
+# and where. Only a built kernel lists its exports, and only a source tree has their source.
+soekris-probe = $(shell grep -sqzE '$(2)' $(3) || echo -DSOEKRIS_NO_$(1))
+soekris-h := $(srctree)/include/linux
+ccflags-y := $(call soekris-probe,HRTIMER_SETUP,void hrtimer_setup\b,$(soekris-h)/hrtimer.h) \
+	$(call soekris-probe,HK_TYPE,HK_TYPE_DOMAIN,$(soekris-h)/sched/isolation.h) \
+	$(call soekris-probe,POLICY_BOOST,boost_enabled;.*boost_enabled;,$(soekris-h)/cpufreq.h) \
+	$(call soekris-probe,CORE_STATS,DEV_CORE_STATS_INC,$(soekris-h)/netdevice.h) \
+	$(call soekris-probe,NET_TAPS,ptype_all;,$(srctree)/include/net/net_namespace.h) \
+	$(call soekris-probe,SETATTR,GPL.sched_setattr_nocheck|sched_setattr_nocheck.vmlinux, \
+		$(objtree)/Module.symvers $(srctree)/kernel/sched/*.c)
+
 # define_trace.h includes trace.h by its bare name. Before Linux 6.10, $(src) in the
 # tree is relative to $(srctree).
 soekris-trace-h := $(wildcard $(addsuffix /kernel/trace.h,$(src) $(srctree)/$(src)))

@@ -14,53 +14,50 @@
 
 static struct dentry *soekris_debugfs;
 
-static int soekris_init(struct cpufreq_policy *policy)
+/* The packet tap and the watchdog serve all policies, for as long as there is one. */
+static void soekris_follow_policies(struct work_struct *work)
 {
-	unsigned int room = soekris_usable_room(policy->freq_table);
-	struct soekris_policy *sp;
-	int ret;
+	bool wanted = !list_empty(&soekris_policies);
 
-	ret = soekris_tunables_publish(policy, policy->freq_table);
-	if (ret)
-		return ret;
-
-	sp = kzalloc(struct_size(sp, khz, 2 * room), GFP_KERNEL);
-	if (!sp)
-		return -ENOMEM;
-
-	sp->policy = policy;
-	sp->usable.khz = sp->khz;
-	sp->spare_khz = sp->khz + room;
-	policy->governor_data = sp;
-
-	ret = soekris_switch_init(sp);
-	if (ret)
-		goto free;
-
-	ret = soekris_sysfs_init(sp);
-	if (ret)
-		goto exit_switch;
-
-	soekris_packets_get();
-	return 0;
-
-exit_switch:
-	soekris_switch_exit(sp);
-free:
-	policy->governor_data = NULL;
-	kfree(sp);
-	return ret;
+	soekris_watchdog_run(wanted);
+	soekris_packets_watch(wanted);
 }
 
+static DECLARE_WORK(soekris_follow_work, soekris_follow_policies);
+
+/* Also undoes an init that has failed halfway. */
 static void soekris_exit(struct cpufreq_policy *policy)
 {
 	struct soekris_policy *sp = policy->governor_data;
 
-	soekris_packets_put();
-	soekris_sysfs_exit(sp);
-	soekris_switch_exit(sp);
+	/* The release may come late, but is the kernel's code and not ours. */
+	kobject_del(sp->kobj);
+	kobject_put(sp->kobj);
+	if (sp->worker)
+		kthread_destroy_worker(sp->worker);
+	cpufreq_disable_fast_switch(policy);
 	policy->governor_data = NULL;
+	kfree(sp->distrust.backoffs);
 	kfree(sp);
+}
+
+static int soekris_init(struct cpufreq_policy *policy)
+{
+	unsigned int room = soekris_usable_room(policy->freq_table);
+	struct soekris_policy *sp = kzalloc(struct_size(sp, khz, room), GFP_KERNEL);
+	int ret;
+
+	if (!sp)
+		return -ENOMEM;
+
+	sp->policy = policy;
+	policy->governor_data = sp;
+	ret = soekris_tunables_publish(policy, policy->freq_table);
+	ret = ret ?: soekris_switch_init(sp, room);
+	ret = ret ?: soekris_sysfs_init(sp);
+	if (ret)
+		soekris_exit(policy);
+	return ret;
 }
 
 /* Also called at resume and hotplug. The core calls ->limits() next, which switches. */
@@ -75,11 +72,13 @@ static int soekris_start(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	sp->resync_shift = 0;
 	sp->checked_at = jiffies;
-	soekris_refresh(sp, policy->min, policy->max, SOEKRIS_FOR_START);
+	soekris_switch_refresh(sp, SOEKRIS_FOR_START);
 	list_add(&sp->node, &soekris_policies);
-	soekris_watchdog_start(sp);
+	soekris_watchdog_reset(sp);
 	soekris_sampler_start(sp);
 	mutex_unlock(&soekris_mutex);
+
+	queue_work(soekris_chores, &soekris_follow_work);
 	return 0;
 }
 
@@ -94,10 +93,10 @@ static void soekris_stop(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	list_del(&sp->node);
 	soekris_sampler_stop(sp);
-	soekris_watchdog_stop();
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_stop(sp);
+	queue_work(soekris_chores, &soekris_follow_work);
 }
 
 static void soekris_limits(struct cpufreq_policy *policy)
@@ -105,7 +104,7 @@ static void soekris_limits(struct cpufreq_policy *policy)
 	struct soekris_policy *sp = policy->governor_data;
 
 	mutex_lock(&soekris_mutex);
-	soekris_refresh(sp, policy->min, policy->max, SOEKRIS_FOR_LIMITS);
+	soekris_switch_refresh(sp, SOEKRIS_FOR_LIMITS);
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_now(sp);
@@ -157,8 +156,7 @@ static int __init soekris_module_init(void)
 		}
 	}
 
-	if (!ret)
-		ret = cpufreq_register_governor(&soekris_governor);
+	ret = ret ?: cpufreq_register_governor(&soekris_governor);
 	if (ret) {
 		soekris_clean_up();
 		return ret;

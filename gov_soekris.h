@@ -6,36 +6,19 @@
  * The scheduler's hook runs under the last, and so takes none of the others.
  * The core holds the first for writing in every callback, so whatever ->stop()
  * waits for may only try it. The middle two are never held across a switch that
- * can sleep, which keeps sysfs readable. RTNL is taken under none of them.
+ * can sleep, which keeps sysfs readable. The tap comes and goes under none.
  */
 #ifndef _GOV_SOEKRIS_H
 #define _GOV_SOEKRIS_H
-
-#include <linux/cpufreq.h>
-#include <linux/kthread.h>
-#include <linux/mutex.h>
-#include <linux/spinlock.h>
-#include <linux/workqueue.h>
 
 #include "core/boards.h"
 #include "core/distrust.h"
 #include "core/look.h"
 #include "core/pace.h"
+#include "kernel/internals.h"
 #include "kernel/compat.h"
 
-/**
- * struct soekris_tunables - the user's settings, as the ABI describes them
- * @sampling_rate: the period in microseconds, or 0 to derive it
- * @up_threshold: the load that counts as saturated, in percent
- * @sampling_down_factor: a fixed hold in periods, or 0
- * @io_is_busy: waiting for I/O is load
- * @ignore_nice_load: nice tasks are not
- * @resync_interval_ms: the time between checks of a busy policy's clock, or 0
- * @skips: the frequencies to leave out
- * @skips_given: they are the owner's, and not the board's
- *
- * All are written under soekris_mutex. The numbers are also read without it.
- */
+/* As the ABI describes them. Written under soekris_mutex; the numbers are read without it. */
 struct soekris_tunables {
 	u32 sampling_rate;
 	u32 up_threshold;
@@ -44,23 +27,7 @@ struct soekris_tunables {
 	u32 ignore_nice_load;
 	u32 resync_interval_ms;
 	struct soekris_skips skips;
-	bool skips_given;
-};
-
-/**
- * struct soekris_counters - what policyN/soekris/ reports; see the ABI
- * @jumps: rises that a CPU's vote caused
- * @falls: falls that a CPU's vote caused
- * @resyncs: times that the clock was found wrong
- * @failed_switches: switches that the driver refused
- * @slowest_switch_us: the longest that the driver has taken
- */
-struct soekris_counters {
-	unsigned long jumps;
-	unsigned long falls;
-	unsigned long resyncs;
-	unsigned long failed_switches;
-	unsigned long slowest_switch_us;
+	bool skips_given; /* they are the owner's, and not the board's */
 };
 
 /* Why a policy switches. The first five are the kinds of load that raise its clock. */
@@ -78,114 +45,62 @@ enum soekris_cause {
 	SOEKRIS_FOR_RETRY,
 };
 
-/**
- * struct soekris_reason - what led to a switch
- * @cause: its kind
- * @cpu: the CPU that voted for it, or else the policy's own
- * @pid: the task, for SOEKRIS_FOR_TASK; or else 0
- * @comm: its name
- */
+/* What led to a switch. */
 struct soekris_reason {
 	enum soekris_cause cause;
-	unsigned int cpu;
-	pid_t pid;
+	unsigned int cpu; /* the CPU that voted for it, or else the policy's own */
+	pid_t pid; /* the task, for SOEKRIS_FOR_TASK; or else 0 */
 	char comm[TASK_COMM_LEN];
 };
 
-/* How soon the worker would get to run on a CPU, the soonest first. */
-enum soekris_welcome {
-	SOEKRIS_CPU_IDLE,
-	SOEKRIS_CPU_IN_TASK,
-	SOEKRIS_CPU_IN_RT_TASK,
-	SOEKRIS_CPU_IN_FAST_SOFTIRQ,
-	SOEKRIS_CPU_IN_SLOW_SOFTIRQ,
-	SOEKRIS_CPU_ISOLATED,
-};
-
-/**
- * struct soekris_policy - the governor's state for one policy
- * @policy: the policy
- * @kobj: policyN/soekris/
- * @worker: the thread that switches; NULL with fast switching
- * @work: a switch, on @worker
- * @retry: a switch that has had to wait
- * @node: in soekris_policies, between start and stop
- * @spare_khz: where the next list of usable frequencies is made
- * @resync_shift: the resync interval is doubled this many times
- * @checked_at: when the clock was last checked, in jiffies; samplers write it too
- * @lock: guards the fields below, and serialises fast switches
- * @usable: the usable frequencies; changing it takes soekris_mutex too
- * @floor_khz: the lowest of them
- * @top_khz: the highest
- * @period_us: the sampling period
- * @target_khz: the frequency that the votes select
- * @clock_khz: the lower of that and the last one that the driver took
- * @reason: why the next switch is made
- * @credit_at: when to ask again whether that still holds, in jiffies
- * @distrust: what is known of the hardware
- * @writes: the number of calls to the driver
- * @pace: what the latest switches have cost
- * @running: between start and stop; no work is queued at any other time
- * @switching: a caller is in the driver, or about to be
- * @counters: statistics
- * @khz: storage for @usable and @spare_khz
- *
- * The fields before @node are fixed from init to exit. From there to @lock they
- * are under soekris_mutex. Samplers and sysfs read single words without a lock.
- */
+/* The governor's state for one policy. Samplers and sysfs read single words without a lock. */
 struct soekris_policy {
+	/* Fixed from init to exit. */
 	struct cpufreq_policy *policy;
-	struct kobject *kobj;
-	struct kthread_worker *worker;
-	struct kthread_work work;
-	struct hrtimer retry;
+	struct kobject *kobj; /* policyN/soekris/ */
+	struct kthread_worker *worker; /* the thread that switches; NULL with fast switching */
+	int worker_prio; /* the highest priority that the kernel would give it */
+	struct kthread_work work; /* a switch, on @worker */
+	struct work_struct rescue; /* gets @worker past a task that it cannot preempt */
+	struct hrtimer retry; /* a switch that has had to wait */
 
-	struct list_head node;
-	u32 *spare_khz;
-	unsigned int resync_shift;
-	unsigned long checked_at;
+	/* Under soekris_mutex. */
+	struct list_head node; /* in soekris_policies, between start and stop */
+	unsigned long period_us;
+	unsigned int resync_shift; /* the resync interval is doubled this many times */
+	unsigned long checked_at; /* when the clock last was, in jiffies; samplers write it too */
 
-	raw_spinlock_t lock;
-	struct soekris_usable usable;
-	u32 floor_khz;
-	u32 top_khz;
-	u32 period_us;
-	u32 target_khz;
-	u32 clock_khz;
-	struct soekris_reason reason;
-	unsigned long credit_at;
+	raw_spinlock_t lock; /* guards the fields below, and serialises fast switches */
+	struct soekris_usable usable; /* changing it takes soekris_mutex too */
+	u32 floor_khz; /* the lowest usable frequency */
+	u32 top_khz; /* the highest */
+	u32 target_khz; /* the one that the votes select */
+	u32 clock_khz; /* the lower of that and the last one that the driver took */
+	struct soekris_reason reason; /* why the next switch is made */
+	unsigned long credit_at; /* when to ask again whether that still holds, in jiffies */
 	struct soekris_distrust distrust;
-	unsigned int writes;
+	unsigned int writes; /* the number of calls to the driver */
 	struct soekris_pace pace;
-	bool running;
-	bool switching;
-	struct soekris_counters counters;
-
-	u32 khz[];
+	bool running; /* between start and stop; no work is queued at any other time */
+	bool switching; /* a caller is in the driver, or about to be */
+	unsigned long jumps, falls, resyncs, failed_switches, slowest_switch_us; /* see the ABI */
+	u32 khz[]; /* storage for @usable */
 };
 
-/**
- * struct soekris_voter - one CPU's part in the rule; under no lock, as it is its timer's
- * @load: the previous glimpse
- * @rule: the rule's state
- * @sampled_at: when the last sample was taken
- * @jitter: the state of the generator that varies the time to the next
- * @recording: the number of the recording that knows @rule; see record.c
- * @last_task: the task that a sample last met, unless the CPU has long slept since
- * @traffic: packets have come in its run
- * @seen_us: the sum of the samples' busy time, which wraps; the watchdog reads it
- * @hidden_khz: the load that they have missed; the watchdog writes it
- */
+/* One CPU's part in the rule; under no lock, as it is its timer's. */
 struct soekris_voter {
 	struct soekris_load load;
 	struct soekris_rule rule;
-	ktime_t sampled_at;
-	u32 jitter;
-	u32 recording;
-	struct soekris_reason last_task;
-	bool traffic;
-	u32 seen_us;
-	u32 hidden_khz;
+	s64 sampled_us; /* when the last sample was taken */
+	s64 held_until_us; /* its vote does not fall before this */
+	s64 awake_until_us; /* its sampler does not park before this */
+	u32 jitter; /* the state of the generator that varies the time to the next sample */
+	u32 recording; /* the number of the recording that knows @rule; see record.c */
+	struct soekris_reason
+		last_task; /* that a sample met, unless the CPU has long slept since */
+	bool traffic; /* packets have come in its run */
+	u32 seen_us; /* the sum of the samples' busy time, which wraps; the watchdog reads it */
+	u32 hidden_khz; /* the load that they have missed; the watchdog writes it */
 };
 
 static inline s64 soekris_now_us(void)
@@ -201,20 +116,18 @@ void soekris_tunables_exit(void);
 
 /* sysfs.c */
 int soekris_sysfs_init(struct soekris_policy *sp);
-void soekris_sysfs_exit(struct soekris_policy *sp);
 
 /* packets.c */
-void soekris_packets_get(void);
-void soekris_packets_put(void);
+void soekris_packets_watch(bool wanted);
 
 /* watchdog.c */
-void soekris_watchdog_start(struct soekris_policy *sp);
-void soekris_watchdog_stop(void);
+void soekris_watchdog_reset(struct soekris_policy *sp);
+void soekris_watchdog_run(bool wanted);
 
 /* sampler.c */
 void soekris_sampler_start(struct soekris_policy *sp);
 void soekris_sampler_stop(struct soekris_policy *sp);
-void soekris_sampler_packet(void);
+void soekris_sampler_packet(const struct net_device *dev);
 void soekris_sampler_rouse(unsigned int cpu, bool probe);
 struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_policy **sp);
 
@@ -222,7 +135,7 @@ struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_pol
 void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu);
 bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu);
 struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   ktime_t now, bool traffic, struct soekris_outlook outlook);
+				   bool traffic, u32 deaf_us);
 
 /* glimpse.c */
 void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
@@ -232,29 +145,19 @@ u32 soekris_softirqs(unsigned int cpu);
 /* resync.c */
 void soekris_resync_if_due(struct soekris_policy *sp);
 
-/* policy.c */
-extern struct mutex soekris_mutex;
-extern struct list_head soekris_policies;
-extern struct soekris_tunables soekris_tunables;
-extern struct workqueue_struct *soekris_chores;
-struct soekris_policy *soekris_policy_of(unsigned int cpu);
-void soekris_refresh(struct soekris_policy *sp, u32 min_khz, u32 max_khz, enum soekris_cause cause);
-
 /* board.c */
 extern const struct soekris_board *soekris_this_board;
 void soekris_board_find(void);
 bool soekris_board_add_skips(struct cpufreq_frequency_table *table, struct soekris_skips *skips);
 
 /* switch.c */
-int soekris_switch_init(struct soekris_policy *sp);
-void soekris_switch_exit(struct soekris_policy *sp);
+int soekris_switch_init(struct soekris_policy *sp, unsigned int room);
 void soekris_switch_start(struct soekris_policy *sp);
 void soekris_switch_stop(struct soekris_policy *sp);
 void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reason reason);
-bool soekris_switch_credit_due(struct soekris_policy *sp);
 void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason);
-void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable,
-			       enum soekris_cause cause);
+void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause);
+void soekris_switch_follow_limits(struct soekris_policy *sp);
 void soekris_switch_now(struct soekris_policy *sp);
 void soekris_switch_soon(struct soekris_policy *sp);
 u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes);
@@ -262,9 +165,10 @@ void soekris_switch_resync(struct soekris_policy *sp);
 
 /* worker.c */
 int soekris_worker_init(struct soekris_policy *sp);
-void soekris_worker_exit(struct soekris_policy *sp);
-void soekris_worker_confine(struct soekris_policy *sp);
-void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome);
+void soekris_worker_start(struct soekris_policy *sp);
+void soekris_worker_stop(struct soekris_policy *sp);
+bool soekris_worker_blocked(const struct soekris_policy *sp);
+void soekris_worker_rank(const struct soekris_policy *sp);
 void soekris_worker_aim(struct soekris_policy *sp);
 
 /* record.c */
@@ -279,5 +183,12 @@ void soekris_log_init(struct dentry *dir);
 void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *reason, u32 from_khz,
 		 u32 to_khz, u32 took_us);
 const char *soekris_cause_name(enum soekris_cause cause);
+
+/* policy.c */
+extern struct mutex soekris_mutex;
+extern struct list_head soekris_policies;
+extern struct soekris_tunables soekris_tunables;
+extern struct workqueue_struct *soekris_chores;
+struct soekris_policy *soekris_policy_of(unsigned int cpu);
 
 #endif /* _GOV_SOEKRIS_H */

@@ -82,7 +82,8 @@ static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_ta
 
 	if (table) {
 		cpufreq_for_each_valid_entry(pos, table)
-			offer(usable, skips, pos->frequency);
+			if (usable->boost || !(pos->flags & CPUFREQ_BOOST_FREQ))
+				offer(usable, skips, pos->frequency);
 		return;
 	}
 
@@ -100,8 +101,7 @@ static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_ta
  * @skips: the frequencies to leave out
  *
  * Limits may be thermal, so they win: if the skips leave nothing inside them,
- * the skips are ignored. Boost entries need no care, as the upper limit is below
- * them while boost is off.
+ * the skips are ignored.
  */
 void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
 			 const struct soekris_skips *skips)

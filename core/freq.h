@@ -17,18 +17,13 @@ struct soekris_skips {
 	u32 khz[SOEKRIS_MAX_SKIPS];
 };
 
-/**
- * struct soekris_usable - the frequencies that a policy may use
- * @min_khz: the policy's lower limit, for which the list was made
- * @max_khz: its upper limit
- * @count: entries in use; at least 1
- * @khz: ascending, without duplicates; soekris_usable_room() entries long
- */
+/* The frequencies that a policy may use, and the limits for which the list was made. */
 struct soekris_usable {
 	u32 min_khz;
 	u32 max_khz;
-	unsigned int count;
-	u32 *khz;
+	bool boost; /* boost entries are allowed */
+	unsigned int count; /* at least 1 */
+	u32 *khz; /* ascending, without duplicates; soekris_usable_room() entries long */
 };
 
 unsigned int soekris_sort_unique(u32 *khz, unsigned int count);

@@ -16,7 +16,8 @@
  *   is known, and everything while the clock is below the top and the box is in debt. A task
  *   that ran between two other looks is charged all of that time, which brings close ones.
  * - Each wait varies by a half either way, so that periodic load cannot hide.
- * - A saturated CPU is looked at ever more seldom, down to once in four periods.
+ * - A saturated CPU is looked at ever more seldom, down to once in four periods; or
+ *   to twice a second, if it is a ``nohz_full`` CPU.
  * - After a look that finds nothing new, the sampler parks. But the scheduler tells of a
  *   wakeup only once in each millisecond, so it first looks again when that is over.
  */
@@ -26,6 +27,7 @@
 /* The end of a long run is found within this part of its length. */
 #define RUN_SHARE 32
 #define MOST_PERIODS 4
+#define MOST_TICKLESS_US 500000
 
 /* For how much longer a task may wake without a call to the scheduler's hook. */
 u32 soekris_deaf_us(u32 since_hook_ns)
@@ -33,13 +35,26 @@ u32 soekris_deaf_us(u32 since_hook_ns)
 	return SOEKRIS_DEAF_US - min_t(u32, since_hook_ns / NSEC_PER_USEC, SOEKRIS_DEAF_US);
 }
 
-/* A packet has found the sampler parked. Return whether to unpark it. */
-bool soekris_packet_pair(s64 *last_us, s64 now_us)
+/*
+ * A packet has found the sampler parked. Return whether to unpark it. One packet is seen on
+ * each bridge, VLAN or switch port that it passes, so only two on one device are a pair.
+ */
+bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us)
 {
-	bool pair = now_us - *last_us < PACKET_PAIR_US;
+	unsigned int i;
 
-	*last_us = now_us;
-	return pair;
+	if (now_us - strays->at_us >= PACKET_PAIR_US)
+		strays->count = 0;
+	strays->at_us = now_us;
+	for (i = 0; i < strays->count; i++)
+		if (strays->devs[i] == dev)
+			return true;
+	if (i == ARRAY_SIZE(strays->devs))
+		return true;
+
+	strays->devs[i] = dev;
+	strays->count = i + 1;
+	return false;
 }
 
 static u32 vary(u32 *seed, u32 us)
@@ -55,10 +70,12 @@ u32 soekris_first_look_us(u32 *seed, u32 period_us)
 }
 
 static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *sample,
-			 const struct soekris_verdict *verdict)
+			 const struct soekris_verdict *verdict, bool tickless)
 {
 	u32 patience_us = soekris_patience_us(period_us);
 
+	if (!verdict->rise_in_us && tickless)
+		return clamp_t(u32, sample->run_us, 1, MOST_TICKLESS_US);
 	if (!verdict->rise_in_us)
 		return min(patience_us + sample->run_us / RUN_SHARE, MOST_PERIODS * period_us);
 	/* All that is left to learn is whether the run is long. */
@@ -87,7 +104,7 @@ struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soe
 	struct soekris_next next = {};
 
 	if (sample->busy)
-		next.us = while_busy_us(seed, period_us, sample, verdict);
+		next.us = while_busy_us(seed, period_us, sample, verdict, outlook->tickless);
 	else if (outlook->waking || (verdict->losing && (outlook->deaf_us || sample->tasks)))
 		next.us = vary(seed, soekris_close_look_us(period_us));
 	else if (outlook->expected || (sample->woke && sample->slept_us < patience_us))

@@ -8,30 +8,29 @@
 /* The scheduler tracks load in steps of 2^20 ns, and tells of a wakeup only once in each. */
 #define SOEKRIS_DEAF_US 1049
 
-/**
- * struct soekris_next - when to take the next sample
- * @us: after this long; if @park, 0 means never
- * @park: or as soon as the CPU has work
- */
+/* When to take the next sample. */
 struct soekris_next {
-	u32 us;
-	bool park;
+	u32 us; /* after this long; if @park, 0 means never */
+	bool park; /* or as soon as the CPU has work */
 };
 
-/**
- * struct soekris_outlook - what may happen on a CPU without a call to a hook
- * @deaf_us: for this long a task may wake; from soekris_deaf_us()
- * @waking: a task has woken, and is about to run
- * @expected: other work may begin at any time
- */
+/* What the next look depends on, beside the sample. */
 struct soekris_outlook {
-	u32 deaf_us;
-	bool waking;
-	bool expected;
+	u32 deaf_us; /* for this long a task may wake unheard; from soekris_deaf_us() */
+	bool waking; /* a task has woken, and is about to run */
+	bool expected; /* other work may begin unheard at any time */
+	bool tickless; /* the owner wants the CPU's one task left alone */
+};
+
+/* The latest packets to find a sampler parked. */
+struct soekris_strays {
+	s64 at_us; /* when the last one did */
+	unsigned int count;
+	const void *devs[8]; /* the devices that they have passed, which are only compared */
 };
 
 u32 soekris_deaf_us(u32 since_hook_ns);
-bool soekris_packet_pair(s64 *last_us, s64 now_us);
+bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us);
 u32 soekris_first_look_us(u32 *seed, u32 period_us);
 struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soekris_sample *sample,
 				      const struct soekris_verdict *verdict,

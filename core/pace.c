@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * How often a policy is sampled, and how often it may switch. A rise never waits,
- * and there is one at most for each fall, so spacing the falls limits both.
+ * How often a policy is sampled, and how often it may switch. There is one rise at most for
+ * each fall, so spacing the falls limits both. A rise waits only if the driver wants a pause.
  */
 
 #include <linux/kernel.h>
@@ -20,6 +20,8 @@
 #define SWITCHING_SHARE 42
 /* One switch that blocked must not keep the clock up for minutes. */
 #define MAX_FALL_GAP_US 3000000
+/* A rise may have to wait out the driver's pause after a fall, for one part in this many. */
+#define PAUSE_SHARE 20
 
 /* Packets that wait this long for a rise are later than promised. */
 #define DEAR_RISE_US 3000
@@ -52,9 +54,13 @@ void soekris_pace_start(struct soekris_pace *pace, bool fragile, u32 driver_dela
 	/* Any one second may begin and end with a rise. */
 	u32 falls = ((fragile ? SOEKRIS_FRAGILE_SWITCHES : MAX_SWITCHES) - 1) / 2;
 
+	/* Most drivers only hint at a period, but longhaul's hardware needs the time. */
 	*pace = (struct soekris_pace){
-		.gap_us = clamp_t(u64, 2ULL * driver_delay_us, USEC_PER_SEC / falls + 1, U32_MAX),
+		.pause_us = driver_delay_us > MAX_PERIOD_US ? driver_delay_us : 0,
+		.pause_until_us = pace->pause_until_us,
 	};
+	pace->gap_us = clamp_t(u64, (u64)PAUSE_SHARE * pace->pause_us, USEC_PER_SEC / falls + 1,
+			       U32_MAX);
 	atomic64_set(&pace->fell_at_us, now_us - U32_MAX);
 	atomic64_set(&pace->held_at_us, now_us);
 }
@@ -76,6 +82,7 @@ void soekris_pace_rise(struct soekris_pace *pace, bool for_packets, s64 now_us)
 /* The driver has returned. */
 void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, s64 now_us)
 {
+	pace->pause_until_us = now_us + pace->pause_us;
 	WRITE_ONCE(pace->switching_us, soekris_add_capped(pace->switching_us, took_us));
 	if (to_top && pace->rise_at_us) {
 		WRITE_ONCE(pace->rise_us, min_t(s64, now_us - pace->rise_at_us, U32_MAX));

@@ -9,24 +9,16 @@
 #define SOEKRIS_PATIENCE_US 1000
 #define SOEKRIS_CLOSE_LOOKS 5
 
-/**
- * struct soekris_pace - what a policy's latest switches have cost
- * @gap_us: the least time between two falls, whatever they cost
- * @fell_at_us: when a vote last lowered the clock
- * @switching_us: the time in the driver since then
- * @held_at_us: when the owner's hold, or that after a dear rise, last began
- * @rise_at_us: when packets asked for a rise that has not ended yet, or 0
- * @rise_us: how long they last had to wait for one
- *
- * Writers take turns. Samplers read it without a lock.
- */
+/* What a policy's latest switches have cost. Writers take turns; samplers read without a lock. */
 struct soekris_pace {
-	u32 gap_us;
-	atomic64_t fell_at_us;
-	u32 switching_us;
-	atomic64_t held_at_us;
-	s64 rise_at_us;
-	u32 rise_us;
+	u32 pause_us; /* the time that the driver needs between any two switches, or 0 */
+	u64 pause_until_us; /* when that is over */
+	u32 gap_us; /* the least time between two falls, whatever they cost */
+	atomic64_t fell_at_us; /* when a vote last lowered the clock */
+	u32 switching_us; /* the time in the driver since then */
+	atomic64_t held_at_us; /* when the owner's hold, or that after a dear rise, last began */
+	s64 rise_at_us; /* when packets asked for a rise that has not ended yet, or 0 */
+	u32 rise_us; /* how long they last had to wait for one */
 };
 
 struct soekris_setting;

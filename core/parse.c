@@ -17,7 +17,7 @@ int soekris_parse_number(const char *text, const struct soekris_range *range, u3
 	if ((number < range->min || number > range->max) && (number || !range->or_zero))
 		return -EINVAL;
 
-	*value = number;
+	WRITE_ONCE(*value, number);
 	return 0;
 }
 

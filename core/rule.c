@@ -285,15 +285,14 @@ static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
 }
 
 static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_setting *set,
-		      const struct soekris_sample *sample)
+		      u32 slept_us)
 {
 	u32 us = left_of(window_us(rule), rule->span_us);
 
 	if (rule->hold_us && rule->span_us < PAID_US)
 		us = PAID_US - rule->span_us;
 	if (!rule->hold_us && rule->vote_khz > sleeping_khz(rule, set))
-		us = left_of(soekris_patience_us(set->period_us),
-			     sample->woke ? 0 : sample->slept_us);
+		us = left_of(soekris_patience_us(set->period_us), slept_us);
 	return max3(us, set->fall_wait_us, 1U);
 }
 
@@ -327,7 +326,9 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
+	/* Hidden load makes a CPU rise that seems to sleep, and such sleep earns no fall. */
 	if (rule->vote_khz)
-		verdict.fall_in_us = fall_in_us(rule, set, sample);
+		verdict.fall_in_us =
+			fall_in_us(rule, set, sample->woke || verdict.rose ? 0 : sample->slept_us);
 	return verdict;
 }

@@ -1,53 +1,53 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Every difference between the supported kernels. The sources use the newest
- * names. Each is a macro here, defined after the header that would declare it,
- * so a kernel that has had the real thing backported builds as well.
+ * Every difference between the supported kernels. The sources use the newest names. Vendors
+ * backport, so a version says little: Kbuild looks for each feature, and says which are missing.
  */
 #ifndef _SOEKRIS_COMPAT_H
 #define _SOEKRIS_COMPAT_H
 
 #include <linux/hrtimer.h>
-#include <linux/sched/isolation.h>
 #include <linux/version.h>
-#include <uapi/linux/sched/types.h>
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0)
-#error "soekris needs Linux 5.10 or later"
+#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 10, 0) || !defined(CONFIG_CPU_FREQ)
+#error "soekris needs Linux 5.10 or later, with CONFIG_CPU_FREQ"
 #endif
 
-#ifndef CONFIG_CPU_FREQ
-#error "soekris needs a kernel with CONFIG_CPU_FREQ"
-#endif
-
-#if LINUX_VERSION_CODE < KERNEL_VERSION(6, 13, 0)
-static inline void soekris_hrtimer_setup(struct hrtimer *timer,
-					 enum hrtimer_restart (*function)(struct hrtimer *),
-					 clockid_t clock, enum hrtimer_mode mode)
+#ifdef SOEKRIS_NO_HRTIMER_SETUP
+static inline void hrtimer_setup(struct hrtimer *timer,
+				 enum hrtimer_restart (*function)(struct hrtimer *),
+				 clockid_t clock, enum hrtimer_mode mode)
 {
 	hrtimer_init(timer, clock, mode);
 	timer->function = function;
 }
-
-#define hrtimer_setup soekris_hrtimer_setup
 #endif
 
-#if LINUX_VERSION_CODE < KERNEL_VERSION(5, 18, 0)
+#ifdef SOEKRIS_NO_HK_TYPE
 #define HK_TYPE_DOMAIN HK_FLAG_DOMAIN
 #define HK_TYPE_TICK HK_FLAG_TICK
 #endif
 
-/* Not exported before. */
-#if defined(MODULE) && LINUX_VERSION_CODE < KERNEL_VERSION(5, 14, 0)
-static inline int soekris_no_setattr(struct task_struct *task, const struct sched_attr *attr)
-{
-	return -EOPNOTSUPP;
-}
-
-#define sched_setattr_nocheck soekris_no_setattr
+/* A module then has SCHED_FIFO 50 at most. */
+#if defined(SOEKRIS_NO_SETATTR) && defined(MODULE)
+#define sched_setattr_nocheck(task, attr) ((void)(attr), sched_set_fifo(task))
 #endif
 
-/* The scheduler keeps this to itself: a deadline task without a budget, as schedutil's. */
-#define SOEKRIS_SCHED_FLAG_SUGOV 0x10000000
+#ifdef SOEKRIS_NO_POLICY_BOOST
+#define soekris_boost_enabled(policy) (!!cpufreq_boost_enabled())
+#else
+#define soekris_boost_enabled(policy) READ_ONCE((policy)->boost_enabled)
+#endif
+
+#ifdef SOEKRIS_NO_CORE_STATS
+#define dev_core_stats_rx_dropped_inc(dev) atomic_long_inc(&(dev)->rx_dropped)
+#endif
+
+/* One tap hears every namespace, or else each needs one that is bound to it. */
+#ifdef SOEKRIS_NO_NET_TAPS
+#define soekris_tap_needed(tap, net) net_eq(net, &init_net)
+#else
+#define soekris_tap_needed(tap, net) ((tap)->af_packet_net = (net))
+#endif
 
 #endif /* _SOEKRIS_COMPAT_H */

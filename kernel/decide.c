@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One sample's way: from a glimpse, through the rule, to a vote and its reason. */
 
-#include <linux/interrupt.h>
+#include <linux/sched.h>
+#include <linux/sched/deadline.h>
+#include <linux/sched/isolation.h>
 
 #include "../gov_soekris.h"
 
@@ -10,6 +12,8 @@
 
 /* After this much sleep, a task is no longer blamed for work that no sample has met. */
 #define BLAME_US 30000
+/* The clock stays up this long after a task that blocks the worker, or may resume unheard. */
+#define TASK_HOLD_US (5 * USEC_PER_SEC)
 
 static struct soekris_budget soekris_budget;
 
@@ -18,7 +22,7 @@ void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu)
 	*voter = (struct soekris_voter){
 		/* Nothing is known of the load, and too slow is the worse mistake. */
 		.rule = soekris_new_rule(&soekris_budget, SOEKRIS_VOTE_MAX),
-		.sampled_at = ktime_get(),
+		.sampled_us = soekris_now_us(),
 		.jitter = voter->jitter + cpu,
 	};
 }
@@ -77,11 +81,29 @@ static bool soekris_may_name(const struct soekris_policy *sp, const struct soekr
 	       READ_ONCE(sp->reason.cause) == SOEKRIS_FOR_TASK && !READ_ONCE(sp->reason.pid);
 }
 
+/* The scheduler calls no hook when one gets a new budget, so any amount of it may be hidden. */
+static bool soekris_in_deadline_task(void)
+{
+	return dl_task(current) && !(current->flags & PF_KTHREAD);
+}
+
+/* This CPU has voted for the top, if only once more. */
+static void soekris_hold(struct soekris_policy *sp, struct soekris_voter *voter,
+			 const struct soekris_setting *set)
+{
+	soekris_pace_hold(&sp->pace, set, READ_ONCE(soekris_tunables.sampling_down_factor),
+			  soekris_cause(voter) == SOEKRIS_FOR_PACKETS);
+	if (soekris_in_deadline_task())
+		voter->awake_until_us = set->now_us + TASK_HOLD_US;
+	if (soekris_in_deadline_task() || soekris_worker_blocked(sp))
+		voter->held_until_us = set->now_us + TASK_HOLD_US;
+}
+
 static struct soekris_setting soekris_setting(struct soekris_policy *sp,
-					      const struct soekris_voter *voter, ktime_t now)
+					      const struct soekris_voter *voter)
 {
 	struct soekris_setting set = {
-		.now_us = ktime_to_us(now),
+		.now_us = soekris_now_us(),
 		.clock_khz = READ_ONCE(sp->clock_khz),
 		.floor_khz = READ_ONCE(sp->floor_khz),
 		.top_khz = READ_ONCE(sp->top_khz),
@@ -92,66 +114,63 @@ static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 	};
 
 	soekris_pace_apply(&sp->pace, &set, READ_ONCE(soekris_tunables.sampling_down_factor));
+	set.fall_wait_us = max_t(s64, set.fall_wait_us, voter->held_until_us - set.now_us);
+	if (soekris_in_deadline_task())
+		set.hidden_khz = set.top_khz;
 	return set;
 }
 
 static const struct soekris_sample *soekris_take_sample(struct soekris_policy *sp,
-							struct soekris_voter *voter, u32 period_us,
-							ktime_t now)
+							struct soekris_voter *voter,
+							const struct soekris_setting *set)
 {
-	u32 us = min_t(u64, ktime_us_delta(now, voter->sampled_at), U32_MAX);
+	u32 us = min_t(u64, set->now_us - voter->sampled_us, U32_MAX);
 	const struct soekris_sample *sample = &voter->load.sample;
 	struct soekris_glimpse glimpse;
 
 	soekris_glimpse(sp, &glimpse);
-	soekris_load_sample(&voter->load, &glimpse, us, period_us);
+	soekris_load_sample(&voter->load, &glimpse, us, set->period_us);
 	if (sample->slept_us > BLAME_US)
 		voter->last_task = (struct soekris_reason){ SOEKRIS_FOR_TASK };
 	if (!sample->run_us && soekris_in_task(voter))
 		soekris_blame_current(&voter->last_task);
-	voter->sampled_at = now;
+	voter->sampled_us = set->now_us;
 	WRITE_ONCE(voter->seen_us, voter->seen_us + sample->busy_us);
 	return sample;
 }
 
-/**
- * soekris_decide - sample this CPU from its timer interrupt, and cast its vote
- * @sp: its policy
- * @voter: its state
- * @now: the time
- * @traffic: it has had packets since the last sample
- * @outlook: what may happen on it unheard
- *
- * Return: when to take the next sample.
- */
+/* Sample this CPU from its timer interrupt, and cast its vote. Return when to do so again. */
 struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   ktime_t now, bool traffic, struct soekris_outlook outlook)
+				   bool traffic, u32 deaf_us)
 {
-	const struct soekris_setting set = soekris_setting(sp, voter, now);
+	const struct soekris_setting set = soekris_setting(sp, voter);
 	pid_t last_task = voter->load.glimpse.task;
 	u32 last_khz = voter->rule.vote_khz, khz;
-	const struct soekris_sample *sample = soekris_take_sample(sp, voter, set.period_us, now);
+	const struct soekris_sample *sample = soekris_take_sample(sp, voter, &set);
 	struct soekris_verdict verdict = soekris_recorded_step(voter, &soekris_budget, &set,
 							       sample);
 	bool saturated = !verdict.rise_in_us && current->pid == last_task;
+	struct soekris_outlook outlook = { .deaf_us = deaf_us };
 	struct soekris_next next;
 
 	khz = voter->rule.vote_khz;
 	voter->traffic = traffic || (voter->traffic && sample->run_us);
 	if (verdict.rose)
-		soekris_pace_hold(&sp->pace, &set, READ_ONCE(soekris_tunables.sampling_down_factor),
-				  soekris_cause(voter) == SOEKRIS_FOR_PACKETS);
+		soekris_hold(sp, voter, &set);
+	soekris_switch_follow_limits(sp);
 	if (khz != last_khz)
 		soekris_switch_vote(sp, khz, soekris_reason(voter));
-	else if (sample->busy && sp->worker && READ_ONCE(sp->switching))
+	else if (sample->busy && sp->worker && soekris_has_work(sp->worker))
 		soekris_worker_aim(sp);
-	else if ((saturated || soekris_may_name(sp, voter)) && soekris_switch_credit_due(sp))
+	else if (saturated || soekris_may_name(sp, voter))
 		soekris_switch_credit(sp, soekris_reason(voter));
 	if (sample->busy && !sample->slept_us)
 		soekris_resync_if_due(sp);
 
 	/* A task that is about to run has already called the hook, in vain. */
 	outlook.waking = need_resched();
+	outlook.expected = set.now_us < voter->awake_until_us;
+	outlook.tickless = !housekeeping_cpu(smp_processor_id(), HK_TYPE_TICK);
 	next = soekris_next_look(&voter->jitter, set.period_us, sample, &verdict, &outlook);
 	if (trace_soekris_decision_enabled())
 		trace_soekris_decision(sample, traffic, set.clock_khz, khz, verdict.debt_us,

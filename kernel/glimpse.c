@@ -3,7 +3,6 @@
 
 #include <linux/interrupt.h>
 #include <linux/kernel_stat.h>
-#include <linux/sched/rt.h>
 #include <linux/tick.h>
 
 #include "../gov_soekris.h"
@@ -47,38 +46,24 @@ static u64 soekris_iowait_us(unsigned int cpu)
 	return us;
 }
 
-static enum soekris_welcome soekris_welcome(const struct soekris_policy *sp)
-{
-	/* Threaded NAPI is in no softirq, but keeps them off, and is not preempted either. */
-	if (softirq_count())
-		return READ_ONCE(sp->policy->cur) >= READ_ONCE(sp->top_khz) ?
-			       SOEKRIS_CPU_IN_FAST_SOFTIRQ :
-			       SOEKRIS_CPU_IN_SLOW_SOFTIRQ;
-	if (is_idle_task(current))
-		return SOEKRIS_CPU_IDLE;
-	return rt_prio(current->prio) ? SOEKRIS_CPU_IN_RT_TASK : SOEKRIS_CPU_IN_TASK;
-}
-
 /* From this CPU's timer interrupt. */
 void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now)
 {
 	unsigned int cpu = smp_processor_id();
-	struct task_struct *idle;
 
 	/* Not is_idle_task(): that is also true of idle injectors, which can exit. */
 	if (!current->pid)
 		this_cpu_write(soekris_idle_task, current);
-	idle = __this_cpu_read(soekris_idle_task);
 
 	now->context = soekris_context(sp);
 	now->task = current->pid;
-	now->task_exits = current->nvcsw + current->nivcsw;
-	now->idle_exits = idle ? idle->nivcsw : 0;
+	now->task_exits = soekris_exits(current);
+	now->idle_exits = soekris_exits(__this_cpu_read(soekris_idle_task));
 	now->softirqs = soekris_softirqs(cpu);
 	now->iowait_us = READ_ONCE(soekris_tunables.io_is_busy) ? soekris_iowait_us(cpu) : 0;
 
 	if (now->context != SOEKRIS_OWN_WORKER)
-		soekris_worker_note(cpu, soekris_welcome(sp));
+		soekris_worker_rank(sp);
 }
 
 /* Whether another CPU has had a task to run since it was glimpsed, or may have. */
@@ -87,6 +72,5 @@ bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then)
 	struct task_struct *idle = READ_ONCE(per_cpu(soekris_idle_task, cpu));
 
 	return !idle || READ_ONCE(then->context) != SOEKRIS_IDLE ||
-	       (u32)READ_ONCE(idle->nivcsw) != READ_ONCE(then->idle_exits) ||
-	       test_tsk_need_resched(idle);
+	       soekris_exits(idle) != READ_ONCE(then->idle_exits) || test_tsk_need_resched(idle);
 }

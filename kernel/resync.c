@@ -37,7 +37,7 @@ static void soekris_judge(struct soekris_policy *sp, u32 wanted_khz, u32 read_kh
 		return;
 	}
 
-	if (!READ_ONCE(sp->counters.resyncs))
+	if (!READ_ONCE(sp->resyncs))
 		pr_notice_ratelimited("CPU%u reads %u kHz, not %u; setting it again\n",
 				      sp->policy->cpu, read_khz, wanted_khz);
 	if (sp->resync_shift < MAX_RESYNC_SHIFT)

@@ -6,64 +6,40 @@
 
 #include <linux/interrupt.h>
 #include <linux/kernel_stat.h>
-#include <linux/pid_namespace.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/cpufreq.h>
-#include <linux/sched/deadline.h>
 #include <linux/smp.h>
 
 #include "../gov_soekris.h"
 
 /* A probe lasts this long. */
-#define PROBE_MS 1
+#define PROBE_US 1000
 
-/* Whoever moves a sampler out of PARKED or CALLED is alone in starting its timer. */
+/* Whoever moves a sampler out of PARKED is alone in starting a timer for it. */
 enum soekris_state {
 	SOEKRIS_STOPPED,
-	SOEKRIS_PARKED,
+	SOEKRIS_PARKED, /* its timer may still be set, for when the vote can fall */
+	SOEKRIS_RELAYED, /* another CPU is about to find out whether it has work */
 	SOEKRIS_CALLED, /* an IPI is on its way to start the timer */
 	SOEKRIS_ARMED,
 };
 
-/**
- * struct soekris_cpu - one CPU's sampler
- * @hook: called by the scheduler, on any CPU, when this one's load changes
- * @hook_at: when it last was, by the scheduler's clock
- * @state: an enum soekris_state
- * @timer: takes the samples; hard, and only ever started on its own CPU
- * @relay: stands in for @timer on another CPU, where the hook ran
- * @alarm: unparks a sampler that parked during a hold, when that ends
- * @call: starts @timer on its own CPU
- * @sp: the CPU's policy
- * @cpu: its number
- * @hooked: the packet hook has run since the last sample
- * @packet_us: when it last found the sampler parked
- * @voter: what the samples so far have left behind
- * @net_rx: the count of NET_RX softirqs at the last of them
- * @awake_until: it does not park before this
- * @deadline_pid: nor while this deadline task, if any, may resume unheard
- * @neighbour: the CPU that this one last looked in on
- *
- * From @voter on, the fields belong to whoever owns the timer.
- */
+/* One CPU's sampler. From @voter on, the fields belong to whoever has unparked it. */
 struct soekris_cpu {
-	struct update_util_data hook;
-	u32 hook_at;
+	struct update_util_data hook; /* called, on any CPU, when this one's load changes */
+	u32 hook_at; /* when it last was, by the scheduler's clock */
 	atomic_t state;
-	struct hrtimer timer;
-	struct hrtimer relay;
-	struct hrtimer alarm;
-	call_single_data_t call;
+	struct hrtimer timer; /* takes the samples; hard, and only started on its own CPU */
+	struct hrtimer relay; /* stands in for @timer on another CPU, where the hook ran */
+	call_single_data_t call; /* starts @timer on its own CPU */
 	struct soekris_policy *sp;
 	unsigned int cpu;
-	bool hooked;
-	s64 packet_us;
+	bool tapped; /* the tap has seen a packet since the last sample */
+	struct soekris_strays strays; /* those that have found the sampler parked */
 
 	struct soekris_voter voter;
-	u32 net_rx;
-	ktime_t awake_until;
-	pid_t deadline_pid;
-	unsigned int neighbour;
+	u32 net_rx; /* the count of NET_RX softirqs at the last sample */
+	unsigned int neighbour; /* the CPU that this one last looked in on */
 };
 
 static DEFINE_PER_CPU(struct soekris_cpu, soekris_cpus);
@@ -78,12 +54,17 @@ static bool soekris_move(struct soekris_cpu *sc, enum soekris_state from, enum s
 	return atomic_read(&sc->state) == from && atomic_cmpxchg(&sc->state, from, to) == from;
 }
 
+static void soekris_start_timer(struct hrtimer *timer, u32 us)
+{
+	hrtimer_start(timer, (u64)us * NSEC_PER_USEC, HRTIMER_MODE_REL_PINNED_HARD);
+}
+
 static void soekris_called(void *data)
 {
 	struct soekris_cpu *sc = data;
 
 	atomic_set(&sc->state, SOEKRIS_ARMED);
-	hrtimer_start(&sc->timer, 0, HRTIMER_MODE_REL_PINNED_HARD);
+	soekris_start_timer(&sc->timer, 0);
 }
 
 /* The caller has moved the sampler to CALLED. */
@@ -100,7 +81,7 @@ void soekris_sampler_rouse(unsigned int cpu, bool probe)
 
 	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
 		if (probe)
-			sc->awake_until = ktime_add_ms(ktime_get(), PROBE_MS);
+			sc->voter.awake_until_us = soekris_now_us() + PROBE_US;
 		soekris_call(sc);
 	}
 }
@@ -119,7 +100,7 @@ struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_pol
 }
 
 /*
- * Under RPS the packet hook runs on the CPU that a packet is steered to, and not on
+ * Under RPS the tap runs on the CPU that a packet is steered to, and not on
  * the one that drives the device. So a CPU with packets looks in on the others in turn.
  */
 static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
@@ -137,89 +118,40 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 static bool soekris_traffic(struct soekris_cpu *sc)
 {
 	u32 net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
-	bool traffic = sc->hooked || net_rx != sc->net_rx;
+	bool traffic = sc->tapped || net_rx != sc->net_rx;
 
-	sc->hooked = false;
+	sc->tapped = false;
 	WRITE_ONCE(sc->net_rx, net_rx);
 	return traffic;
 }
 
 /* For how much longer a task may wake without a call to the hook, if a timer can find it. */
-static u32 soekris_deaf_for_us(const struct soekris_cpu *sc)
+static u32 soekris_deaf_for_us(u32 hook_at)
 {
-	return soekris_coarse_timers() ? 0 :
-					 soekris_deaf_us(local_clock() - READ_ONCE(sc->hook_at));
+	return soekris_coarse_timers() ? 0 : soekris_deaf_us(local_clock() - hook_at);
+}
+
+static void soekris_unpark(struct soekris_cpu *sc)
+{
+	unsigned int cpu = smp_processor_id();
+	bool here = cpu == sc->cpu;
+
+	/* A timer started on a CPU that is going offline may never fire. */
+	if (cpu_online(cpu) &&
+	    soekris_move(sc, SOEKRIS_PARKED, here ? SOEKRIS_ARMED : SOEKRIS_RELAYED))
+		soekris_start_timer(here ? &sc->timer : &sc->relay,
+				    soekris_first_look_us(&sc->voter.jitter,
+							  READ_ONCE(sc->sp->period_us)));
 }
 
 /*
- * Whether a deadline task that ran here may resume without a call to the hook. It does so
- * for as long as it keeps its bandwidth: while it waits for a budget, which after an
- * overrun takes many periods, and early in a sleep.
+ * The caller read @hook_at before it found nothing to do. The move is a full barrier, and pairs
+ * with the one in soekris_hook(): a later call finds the sampler parked, or is noticed here.
  */
-static bool soekris_deadline_task_due(struct soekris_cpu *sc)
+static void soekris_park(struct soekris_cpu *sc, enum soekris_state from, u32 hook_at)
 {
-	struct task_struct *task;
-	bool due;
-
-	if (!sc->deadline_pid)
-		return false;
-
-	rcu_read_lock();
-	task = pid_task(find_pid_ns(sc->deadline_pid, &init_pid_ns), PIDTYPE_PID);
-	due = task && dl_task(task) && task_cpu(task) == sc->cpu &&
-	      (READ_ONCE(task->on_rq) || task->dl.dl_non_contending);
-	rcu_read_unlock();
-
-	if (!due)
-		sc->deadline_pid = 0;
-	return due;
-}
-
-/* Sample this CPU. Return when to do so again. */
-static struct soekris_next soekris_sample(struct soekris_cpu *sc)
-{
-	ktime_t now = ktime_get();
-	const struct soekris_outlook outlook = {
-		.deaf_us = soekris_deaf_for_us(sc),
-		.expected = soekris_deadline_task_due(sc) || ktime_before(now, sc->awake_until),
-	};
-	bool traffic = soekris_traffic(sc);
-	struct soekris_next next = soekris_decide(sc->sp, &sc->voter, now, traffic, outlook);
-
-	if (traffic)
-		soekris_look_in_on_neighbour(sc);
-	if (sc->voter.load.sample.run_us && dl_task(current) && !sc->deadline_pid)
-		sc->deadline_pid = current->pid;
-	return next;
-}
-
-static void soekris_park(struct soekris_cpu *sc, u32 us)
-{
-	ktime_t at = ktime_add_us(sc->voter.sampled_at, us);
-
-	sc->voter.load.parked = true;
-	/* Between short steps it would be set to the same time again. Early does no harm. */
-	if (!us)
-		hrtimer_try_to_cancel(&sc->alarm);
-	else if (!hrtimer_is_queued(&sc->alarm) || at < hrtimer_get_expires(&sc->alarm))
-		hrtimer_start(&sc->alarm, at, HRTIMER_MODE_ABS_PINNED_HARD);
-	/* From here on the hook may start the timer: do not touch it. */
-	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
-}
-
-static void soekris_unpark(struct soekris_cpu *sc, bool at_once)
-{
-	unsigned int cpu = smp_processor_id();
-	u32 us = 0;
-
-	/* A timer started on a CPU that is going offline may never fire. */
-	if (!cpu_online(cpu) || !soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
-		return;
-
-	if (!at_once)
-		us = soekris_first_look_us(&sc->voter.jitter, READ_ONCE(sc->sp->period_us));
-	hrtimer_start(cpu == sc->cpu ? &sc->timer : &sc->relay, (u64)us * NSEC_PER_USEC,
-		      HRTIMER_MODE_REL_PINNED_HARD);
+	if (soekris_move(sc, from, SOEKRIS_PARKED) && READ_ONCE(sc->hook_at) != hook_at)
+		soekris_unpark(sc);
 }
 
 /*
@@ -230,44 +162,42 @@ static void soekris_unpark(struct soekris_cpu *sc, bool at_once)
 static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 {
 	struct soekris_cpu *sc = container_of(relay, struct soekris_cpu, relay);
-	u32 deaf_us = soekris_deaf_for_us(sc);
+	u32 hook_at = READ_ONCE(sc->hook_at), deaf_us = soekris_deaf_for_us(hook_at);
 
-	if (soekris_wants_sample(&sc->voter, sc->cpu) || READ_ONCE(sc->hooked)) {
-		if (soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_CALLED))
+	if (soekris_wants_sample(&sc->voter, sc->cpu) || READ_ONCE(sc->tapped)) {
+		if (soekris_move(sc, SOEKRIS_RELAYED, SOEKRIS_CALLED))
 			soekris_call(sc);
-		return HRTIMER_NORESTART;
+	} else if (deaf_us && atomic_read(&sc->state) == SOEKRIS_RELAYED) {
+		soekris_start_timer(relay, deaf_us);
+	} else {
+		soekris_park(sc, SOEKRIS_RELAYED, hook_at);
 	}
-	if (deaf_us && atomic_read(&sc->state) == SOEKRIS_ARMED) {
-		hrtimer_set_expires(relay, ktime_add_us(ktime_get(), deaf_us));
-		return HRTIMER_RESTART;
-	}
-	soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_PARKED);
-	return HRTIMER_NORESTART;
-}
-
-static enum hrtimer_restart soekris_alarm(struct hrtimer *alarm)
-{
-	soekris_unpark(container_of(alarm, struct soekris_cpu, alarm), true);
 	return HRTIMER_NORESTART;
 }
 
 static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 {
 	struct soekris_cpu *sc = container_of(timer, struct soekris_cpu, timer);
+	u32 hook_at = READ_ONCE(sc->hook_at);
 	struct soekris_next next;
+	bool traffic;
 
-	if (atomic_read(&sc->state) != SOEKRIS_ARMED)
+	if (atomic_read(&sc->state) != SOEKRIS_ARMED &&
+	    !soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
 		return HRTIMER_NORESTART;
 
-	next = soekris_sample(sc);
-	if (next.park) {
-		soekris_park(sc, next.us);
-		return HRTIMER_NORESTART;
-	}
+	traffic = soekris_traffic(sc);
+	next = soekris_decide(sc->sp, &sc->voter, traffic, soekris_deaf_for_us(hook_at));
+	if (traffic)
+		soekris_look_in_on_neighbour(sc);
 
 	/* From now, so that even a very slow CPU has time for more than this. */
-	hrtimer_set_expires(timer, ktime_add_us(ktime_get(), next.us));
-	return HRTIMER_RESTART;
+	if (next.us)
+		soekris_start_timer(timer, next.us);
+	sc->voter.load.parked = next.park;
+	if (next.park)
+		soekris_park(sc, SOEKRIS_ARMED, hook_at);
+	return HRTIMER_NORESTART;
 }
 
 /*
@@ -278,7 +208,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 static bool soekris_parked_in_this_tick(const struct soekris_cpu *sc)
 {
 	return soekris_coarse_timers() && sc->cpu == smp_processor_id() &&
-	       ktime_before(ktime_get(), ktime_add_ns(sc->voter.sampled_at, TICK_NSEC / 2));
+	       soekris_now_us() < sc->voter.sampled_us + TICK_NSEC / NSEC_PER_USEC / 2;
 }
 
 /* Runs under a runqueue lock, where a hard timer is all that can be started. */
@@ -286,23 +216,24 @@ static void soekris_hook(struct update_util_data *hook, u64 time, unsigned int f
 {
 	struct soekris_cpu *sc = container_of(hook, struct soekris_cpu, hook);
 
-	WRITE_ONCE(sc->hook_at, time);
+	/* Pairs with the move in soekris_park(). */
+	smp_store_mb(sc->hook_at, time);
 	if (atomic_read(&sc->state) == SOEKRIS_PARKED && !soekris_parked_in_this_tick(sc))
-		soekris_unpark(sc, false);
+		soekris_unpark(sc);
 }
 
 /* Called for every packet, on the CPU that handles it. Jiffies may stand still here. */
-void soekris_sampler_packet(void)
+void soekris_sampler_packet(const struct net_device *dev)
 {
 	struct soekris_cpu *sc = raw_cpu_ptr(&soekris_cpus);
 
-	sc->hooked = true;
+	sc->tapped = true;
 	if (likely(atomic_read(&sc->state) != SOEKRIS_PARKED))
 		return;
 
 	preempt_disable();
-	if (soekris_packet_pair(&sc->packet_us, soekris_now_us()))
-		soekris_unpark(sc, false);
+	if (soekris_packet_pair(&sc->strays, dev, soekris_now_us()))
+		soekris_unpark(sc);
 	preempt_enable();
 }
 
@@ -324,10 +255,8 @@ void soekris_sampler_start(struct soekris_policy *sp)
 			      HRTIMER_MODE_REL_PINNED_HARD);
 		hrtimer_setup(&sc->relay, soekris_relay, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
-		hrtimer_setup(&sc->alarm, soekris_alarm, CLOCK_MONOTONIC,
-			      HRTIMER_MODE_ABS_PINNED_HARD);
 
-		/* After the fields; see soekris_sampler_voter(). */
+		/* Pairs with the acquire in soekris_sampler_voter(). */
 		atomic_set_release(&sc->state, SOEKRIS_CALLED);
 		soekris_call(sc);
 		cpufreq_add_update_util_hook(cpu, &sc->hook, soekris_hook);
@@ -346,6 +275,7 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 		cpufreq_remove_update_util_hook(cpu);
 		/* An IPI cannot be taken back, so let it arrive. */
 		while (!soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_STOPPED) &&
+		       !soekris_move(sc, SOEKRIS_RELAYED, SOEKRIS_STOPPED) &&
 		       !soekris_move(sc, SOEKRIS_ARMED, SOEKRIS_STOPPED))
 			cpu_relax();
 	}
@@ -356,7 +286,5 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus) {
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).relay);
-		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).alarm);
-		soekris_worker_note(cpu, SOEKRIS_CPU_IDLE);
 	}
 }

@@ -49,8 +49,19 @@ static bool soekris_elect(struct soekris_policy *sp)
 
 static bool soekris_limits_moved(const struct soekris_policy *sp)
 {
-	return READ_ONCE(sp->policy->min) != sp->usable.min_khz ||
-	       READ_ONCE(sp->policy->max) != sp->usable.max_khz;
+	return READ_ONCE(sp->policy->min) != READ_ONCE(sp->usable.min_khz) ||
+	       READ_ONCE(sp->policy->max) != READ_ONCE(sp->usable.max_khz) ||
+	       soekris_boost_enabled(sp->policy) != READ_ONCE(sp->usable.boost);
+}
+
+/*
+ * Toggling boost may overwrite the limits, thermal ones too, and need not lead to ->limits().
+ * Not on this CPU's own queue: stuck there behind a real-time task, it would block every cap.
+ */
+void soekris_switch_follow_limits(struct soekris_policy *sp)
+{
+	if (soekris_limits_moved(sp))
+		soekris_update_limits(sp->policy, soekris_chores);
 }
 
 static u32 soekris_next_khz(struct soekris_policy *sp, u64 now_us)
@@ -58,29 +69,6 @@ static u32 soekris_next_khz(struct soekris_policy *sp, u64 now_us)
 	/* The core passes every fast switch on. */
 	return soekris_next_write(&sp->distrust, sp->target_khz,
 				  sp->worker ? READ_ONCE(sp->policy->cur) : 0, now_us);
-}
-
-/* Return the frequency that the driver says it set, or 0. */
-static u32 soekris_fast_switch(struct cpufreq_policy *policy, u32 khz)
-{
-	u32 got_khz;
-	int index;
-
-	/*
-	 * Some drivers ignore their argument, and take the index that the core last
-	 * resolved. It passes over inefficient entries, and may land on a skipped one.
-	 */
-	if (policy->freq_table && cpufreq_driver_resolve_freq(policy, khz) != khz) {
-		index = cpufreq_frequency_table_get_index(policy, khz);
-		if (index >= 0) {
-			policy->cached_resolved_idx = index;
-			policy->cached_target_freq = khz;
-		}
-	}
-
-	/* A driver without a table rounds as it must. */
-	got_khz = cpufreq_driver_fast_switch(policy, khz);
-	return got_khz && !policy->freq_table ? khz : got_khz;
 }
 
 /* Call the driver once. For one that sleeps, the lock is dropped meanwhile. */
@@ -96,16 +84,20 @@ static void soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->l
 		got_khz = __cpufreq_driver_target(sp->policy, khz, CPUFREQ_RELATION_L) ? 0 : khz;
 		raw_spin_lock_irq(&sp->lock);
 	} else {
-		got_khz = soekris_fast_switch(sp->policy, khz);
+		soekris_resolve_exactly(sp->policy, khz);
+		got_khz = cpufreq_driver_fast_switch(sp->policy, khz);
+		/* A driver without a table rounds as it must. */
+		if (got_khz && !sp->policy->freq_table)
+			got_khz = khz;
 	}
 
 	us = min_t(u64, soekris_now_us() - start_us, U32_MAX);
 	soekris_pace_switched(&sp->pace, us, got_khz == sp->top_khz, start_us + us);
-	if (us > sp->counters.slowest_switch_us)
-		WRITE_ONCE(sp->counters.slowest_switch_us, us);
+	if (us > sp->slowest_switch_us)
+		WRITE_ONCE(sp->slowest_switch_us, us);
 
 	if (!soekris_wrote(&sp->distrust, khz, got_khz, start_us + us))
-		soekris_count(&sp->counters.failed_switches);
+		soekris_count(&sp->failed_switches);
 	soekris_note_clock(sp);
 	if (got_khz && got_khz != from_khz)
 		soekris_log(sp->policy, &reason, from_khz, got_khz, us);
@@ -140,6 +132,9 @@ static u64 soekris_round(struct soekris_policy *sp) __must_hold(&sp->lock)
 		/* The core would clamp our request to new limits, skipped or not. */
 		if (soekris_limits_moved(sp))
 			return CORE_BUSY_US;
+		/* A driver that wants a pause gets it, but not at the expense of a cap. */
+		if (now_us < sp->pace.pause_until_us && READ_ONCE(sp->policy->cur) <= sp->top_khz)
+			return sp->pace.pause_until_us - now_us;
 		if (writes == WRITES_IN_A_ROUND)
 			return NEXT_ROUND_US;
 		soekris_write(sp, khz);
@@ -187,10 +182,12 @@ static void soekris_work(struct kthread_work *work)
 /* With interrupts off; and for a fast switch, on one of the policy's CPUs. */
 static void soekris_kick(struct soekris_policy *sp) __must_hold(&sp->lock)
 {
-	if (!sp->worker)
+	if (!sp->worker) {
 		soekris_program(sp);
-	else if (sp->running)
+	} else if (sp->running) {
+		soekris_worker_aim(sp);
 		kthread_queue_work(sp->worker, &sp->work);
+	}
 }
 
 static void soekris_kick_here(void *data)
@@ -198,25 +195,15 @@ static void soekris_kick_here(void *data)
 	struct soekris_policy *sp = data;
 
 	raw_spin_lock(&sp->lock);
+	if (sp->running)
+		soekris_switch_follow_limits(sp);
 	soekris_kick(sp);
 	raw_spin_unlock(&sp->lock);
 }
 
 static enum hrtimer_restart soekris_retry(struct hrtimer *timer)
 {
-	struct soekris_policy *sp = container_of(timer, struct soekris_policy, retry);
-
-	raw_spin_lock(&sp->lock);
-	/*
-	 * Toggling boost overwrites the limits, thermal ones too, and need not lead
-	 * to ->limits(). Have the core work them out again, which does. Not on this
-	 * CPU's own queue: stuck there behind a real-time task, it would block every cap.
-	 */
-	if (sp->running && soekris_limits_moved(sp))
-		queue_work(soekris_chores, &sp->policy->update);
-	else
-		soekris_kick(sp);
-	raw_spin_unlock(&sp->lock);
+	soekris_kick_here(container_of(timer, struct soekris_policy, retry));
 	return HRTIMER_NORESTART;
 }
 
@@ -232,22 +219,14 @@ void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reas
 	WRITE_ONCE(sp->credit_at, jiffies + FIRST_CREDIT);
 	if (reason.cause == SOEKRIS_FOR_FALL) {
 		soekris_pace_fall(&sp->pace, soekris_now_us());
-		soekris_count(&sp->counters.falls);
+		soekris_count(&sp->falls);
 	} else {
 		soekris_pace_rise(&sp->pace, reason.cause == SOEKRIS_FOR_PACKETS, soekris_now_us());
-		soekris_count(&sp->counters.jumps);
+		soekris_count(&sp->jumps);
 	}
-
-	if (sp->worker)
-		soekris_worker_aim(sp);
 	soekris_kick(sp);
 unlock:
 	raw_spin_unlock(&sp->lock);
-}
-
-bool soekris_switch_credit_due(struct soekris_policy *sp)
-{
-	return !time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ);
 }
 
 /*
@@ -256,6 +235,9 @@ bool soekris_switch_credit_due(struct soekris_policy *sp)
  */
 void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason)
 {
+	if (time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ))
+		return;
+
 	raw_spin_lock(&sp->lock);
 	WRITE_ONCE(sp->credit_at, jiffies + HZ);
 	if (!sp->switching && sp->distrust.written_khz == sp->target_khz &&
@@ -266,27 +248,37 @@ void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reas
 	raw_spin_unlock(&sp->lock);
 }
 
-/* Exchange the policy's list of usable frequencies with @usable. */
-void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable *usable,
-			       enum soekris_cause cause)
+/* Derive anew all that depends on the limits or the tunables. */
+void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause)
 {
-	bool moved, same;
+	struct cpufreq_policy *policy = sp->policy;
+	u32 period_us = soekris_tunables.sampling_rate ?:
+				soekris_period_us(policy->cpuinfo.transition_latency,
+						  policy->transition_delay_us);
+	/* The limits are to be believed only in the core's callbacks. */
+	bool moved = cause != SOEKRIS_FOR_TUNABLES && soekris_limits_moved(sp);
+
+	lockdep_assert_held(&soekris_mutex);
+
+	/* Without high-resolution timers, nothing is finer than the tick. */
+	WRITE_ONCE(sp->period_us, max_t(u32, period_us, hrtimer_resolution / NSEC_PER_USEC));
 
 	raw_spin_lock_irq(&sp->lock);
-	moved = usable->min_khz != sp->usable.min_khz || usable->max_khz != sp->usable.max_khz;
-	same = usable->count == sp->usable.count &&
-	       !memcmp(usable->khz, sp->usable.khz, usable->count * sizeof(*usable->khz));
-
-	swap(sp->usable, *usable);
+	if (moved) {
+		WRITE_ONCE(sp->usable.min_khz, policy->min);
+		WRITE_ONCE(sp->usable.max_khz, policy->max);
+		WRITE_ONCE(sp->usable.boost, soekris_boost_enabled(policy));
+	}
+	soekris_usable_fill(&sp->usable, policy->freq_table, &soekris_tunables.skips);
 	WRITE_ONCE(sp->floor_khz, sp->usable.khz[0]);
 	WRITE_ONCE(sp->top_khz, sp->usable.khz[sp->usable.count - 1]);
 
-	if (!same || cause == SOEKRIS_FOR_START)
+	if (moved || cause != SOEKRIS_FOR_LIMITS)
 		soekris_forgive(&sp->distrust);
 	/* Hardware that picks its own clock learns of new limits only from a write. */
-	if (moved && !sp->policy->freq_table)
+	if (moved && !policy->freq_table)
 		sp->distrust.written_khz = 0;
-	if (soekris_elect(sp) || !same || cause == SOEKRIS_FOR_START)
+	if (soekris_elect(sp) || moved || cause == SOEKRIS_FOR_START)
 		soekris_blame(sp, cause);
 	raw_spin_unlock_irq(&sp->lock);
 }
@@ -294,10 +286,7 @@ void soekris_switch_set_usable(struct soekris_policy *sp, struct soekris_usable 
 /* Switch if that is due, without waiting for a driver that sleeps. */
 void soekris_switch_soon(struct soekris_policy *sp)
 {
-	if (sp->worker)
-		kthread_queue_work(sp->worker, &sp->work);
-	else
-		smp_call_function_any(sp->policy->cpus, soekris_kick_here, sp, true);
+	smp_call_function_any(sp->policy->cpus, soekris_kick_here, sp, true);
 }
 
 /* Switch before returning, from ->limits(). */
@@ -310,17 +299,13 @@ void soekris_switch_now(struct soekris_policy *sp)
 		if (sp->policy->cur < sp->policy->min || sp->policy->cur > sp->policy->max)
 			__cpufreq_driver_target(sp->policy, READ_ONCE(sp->target_khz),
 						CPUFREQ_RELATION_L);
-		return;
-	}
-
-	if (!sp->worker) {
+	} else if (sp->worker) {
+		raw_spin_lock_irq(&sp->lock);
+		soekris_program(sp);
+		raw_spin_unlock_irq(&sp->lock);
+	} else {
 		soekris_switch_soon(sp);
-		return;
 	}
-
-	raw_spin_lock_irq(&sp->lock);
-	soekris_program(sp);
-	raw_spin_unlock_irq(&sp->lock);
 }
 
 /* Return the frequency that the hardware should be at, or 0 if it is in flux. */
@@ -340,7 +325,7 @@ u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes)
 void soekris_switch_resync(struct soekris_policy *sp)
 {
 	raw_spin_lock_irq(&sp->lock);
-	soekris_count(&sp->counters.resyncs);
+	soekris_count(&sp->resyncs);
 	soekris_doubt(&sp->distrust);
 	soekris_blame(sp, SOEKRIS_FOR_RESYNC);
 	raw_spin_unlock_irq(&sp->lock);
@@ -352,7 +337,7 @@ void soekris_switch_start(struct soekris_policy *sp)
 {
 	int cpu;
 
-	soekris_worker_confine(sp);
+	soekris_worker_start(sp);
 
 	raw_spin_lock_irq(&sp->lock);
 	for_each_cpu(cpu, sp->policy->cpus)
@@ -370,35 +355,22 @@ void soekris_switch_stop(struct soekris_policy *sp)
 
 	/* The retry queues the work, so it goes first. */
 	hrtimer_cancel(&sp->retry);
-	if (sp->worker)
-		kthread_cancel_work_sync(&sp->work);
+	soekris_worker_stop(sp);
 }
 
-int soekris_switch_init(struct soekris_policy *sp)
+int soekris_switch_init(struct soekris_policy *sp, unsigned int room)
 {
-	struct cpufreq_policy *policy = sp->policy;
-	int ret;
-
 	raw_spin_lock_init(&sp->lock);
 	kthread_init_work(&sp->work, soekris_work);
 	hrtimer_setup(&sp->retry, soekris_retry, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 
+	sp->worker_prio = INT_MIN;
+	sp->usable.khz = sp->khz;
 	sp->distrust.usable = &sp->usable;
-	sp->distrust.backoffs = kcalloc(soekris_usable_room(policy->freq_table),
-					sizeof(*sp->distrust.backoffs), GFP_KERNEL);
+	sp->distrust.backoffs = kcalloc(room, sizeof(*sp->distrust.backoffs), GFP_KERNEL);
 	if (!sp->distrust.backoffs)
 		return -ENOMEM;
 
-	cpufreq_enable_fast_switch(policy);
-	ret = policy->fast_switch_enabled ? 0 : soekris_worker_init(sp);
-	if (ret)
-		kfree(sp->distrust.backoffs);
-	return ret;
-}
-
-void soekris_switch_exit(struct soekris_policy *sp)
-{
-	soekris_worker_exit(sp);
-	cpufreq_disable_fast_switch(sp->policy);
-	kfree(sp->distrust.backoffs);
+	cpufreq_enable_fast_switch(sp->policy);
+	return sp->policy->fast_switch_enabled ? 0 : soekris_worker_init(sp);
 }

@@ -60,7 +60,7 @@ static void soekris_apply(void)
 	struct soekris_policy *sp;
 
 	list_for_each_entry(sp, &soekris_policies, node) {
-		soekris_refresh(sp, sp->usable.min_khz, sp->usable.max_khz, SOEKRIS_FOR_TUNABLES);
+		soekris_switch_refresh(sp, SOEKRIS_FOR_TUNABLES);
 		soekris_switch_soon(sp);
 	}
 }
@@ -91,23 +91,13 @@ static int soekris_set_skips(const char *text)
 	return 0;
 }
 
-static int soekris_set_number(const struct soekris_tunable *tunable, const char *text)
-{
-	u32 value;
-
-	if (soekris_parse_number(text, &tunable->range, &value))
-		return -EINVAL;
-
-	WRITE_ONCE(*tunable->value, value);
-	return 0;
-}
-
 static int soekris_set(const struct soekris_tunable *tunable, const char *text)
 {
 	int ret;
 
 	mutex_lock(&soekris_mutex);
-	ret = tunable->value ? soekris_set_number(tunable, text) : soekris_set_skips(text);
+	ret = tunable->value ? soekris_parse_number(text, &tunable->range, tunable->value) :
+			       soekris_set_skips(text);
 	if (!ret)
 		soekris_apply();
 	mutex_unlock(&soekris_mutex);
@@ -202,11 +192,7 @@ static struct attribute *soekris_attrs[] = {
 
 static const struct attribute_group soekris_group = { .name = "soekris", .attrs = soekris_attrs };
 
-/*
- * Create cpufreq/soekris/, unless it exists; it stays until unload. A module can
- * reach the cpufreq kobject, which is never freed, only as a policy's parent.
- * @table is the policy's, if the caller holds its lock.
- */
+/* Create cpufreq/soekris/, for good. @table is the policy's, if the caller holds its lock. */
 int soekris_tunables_publish(struct cpufreq_policy *policy, struct cpufreq_frequency_table *table)
 {
 	int ret = 0;
@@ -214,9 +200,9 @@ int soekris_tunables_publish(struct cpufreq_policy *policy, struct cpufreq_frequ
 	mutex_lock(&soekris_mutex);
 	soekris_follow_board(table);
 	if (!soekris_parent) {
-		ret = sysfs_create_group(policy->kobj.parent, &soekris_group);
+		ret = sysfs_create_group(soekris_cpufreq_dir(policy), &soekris_group);
 		if (!ret)
-			soekris_parent = policy->kobj.parent;
+			soekris_parent = soekris_cpufreq_dir(policy);
 	}
 	mutex_unlock(&soekris_mutex);
 	return ret;

@@ -59,6 +59,9 @@ static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter, u32 
 
 	if (READ_ONCE(soekris_tunables.ignore_nice_load))
 		busy_us -= now.nice_us - last->nice_us;
+	/* A long run hides nothing, and on a nohz_full CPU its samples are far apart. */
+	if (READ_ONCE(voter->load.sample.run_us) > SOONEST_NS / NSEC_PER_USEC)
+		busy_us = 0;
 	khz = soekris_hidden_khz(voter->hidden_khz, clock_khz, span_us,
 				 busy_us - (now.seen_us - last->seen_us));
 	probe = khz || now.softirqs - last->softirqs > span_us / SOFTIRQ_GAP_US;
@@ -90,27 +93,26 @@ static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
 }
 
 /* Before the policy's samplers start. */
-void soekris_watchdog_start(struct soekris_policy *sp)
+void soekris_watchdog_reset(struct soekris_policy *sp)
 {
 	int cpu;
 
-	lockdep_assert_held(&soekris_mutex);
-
 	for_each_cpu(cpu, sp->policy->cpus)
 		per_cpu(soekris_watched, cpu) = soekris_read(cpu, 0);
+}
 
-	if (list_is_singular(&soekris_policies)) {
+/* From an unbound work item, so that the timer is on no isolated CPU. */
+void soekris_watchdog_run(bool wanted)
+{
+	static bool running;
+
+	if (wanted && !running) {
 		hrtimer_setup(&soekris_watchdog, soekris_watch, CLOCK_BOOTTIME,
 			      HRTIMER_MODE_REL_HARD);
 		hrtimer_start_range_ns(&soekris_watchdog, SOONEST_NS, SLACK_NS,
 				       HRTIMER_MODE_REL_HARD);
-	}
-}
-
-void soekris_watchdog_stop(void)
-{
-	lockdep_assert_held(&soekris_mutex);
-
-	if (list_empty(&soekris_policies))
+	} else if (running && !wanted) {
 		hrtimer_cancel(&soekris_watchdog);
+	}
+	running = wanted;
 }

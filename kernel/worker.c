@@ -2,107 +2,105 @@
 /*
  * The thread that calls a driver that sleeps, and where it runs.
  *
- * In mid-switch it holds locks that every other switch and every cap need, so no
- * task may keep it waiting: it has the highest priority that the kernel offers.
- * No thread preempts a softirq, though, and one round of packets can take many
- * milliseconds at a low clock. So it is woken on whichever CPU will run it soonest.
+ * In mid-switch it holds locks that every other switch and every cap need, so it has the
+ * highest real-time priority. No thread preempts a softirq, though, and one round of packets
+ * can take many milliseconds at a low clock. So it is woken on the CPU that will run it soonest.
  */
 
-#include <linux/slab.h>
-#include <linux/smp.h>
+#include <linux/sched/isolation.h>
+#include <linux/sched/rt.h>
+#include <uapi/linux/sched/types.h>
 
 #include "../gov_soekris.h"
 
+/* How soon the worker would get to run on a CPU, the soonest first. */
+enum soekris_rank {
+	SOEKRIS_CPU_IDLE,
+	SOEKRIS_CPU_IN_TASK,
+	SOEKRIS_CPU_IN_RT_TASK,
+	SOEKRIS_CPU_IN_FAST_SOFTIRQ,
+	SOEKRIS_CPU_IN_SLOW_SOFTIRQ,
+	SOEKRIS_CPU_BLOCKED,
+	SOEKRIS_CPU_ISOLATED,
+};
+
 /* As each CPU's last sample found it. A CPU that is not sampled counts as idle. */
-static DEFINE_PER_CPU(enum soekris_welcome, soekris_welcomes);
+static DEFINE_PER_CPU(enum soekris_rank, soekris_ranks);
 
-static bool soekris_isolated(unsigned int cpu)
+/* Whether the current task would keep the worker waiting. The kernel's own do not for long. */
+bool soekris_worker_blocked(const struct soekris_policy *sp)
 {
-	return !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TICK);
+	return current->prio <= READ_ONCE(sp->worker_prio) && !(current->flags & PF_KTHREAD);
 }
 
-static bool soekris_may_run_on(const struct cpufreq_policy *policy, unsigned int cpu)
+static enum soekris_rank soekris_rank_here(const struct soekris_policy *sp)
 {
-	return cpumask_test_cpu(cpu, policy->related_cpus) ||
-	       (policy->dvfs_possible_from_any_cpu && !soekris_isolated(cpu));
+	if (soekris_worker_blocked(sp))
+		return SOEKRIS_CPU_BLOCKED;
+	/* Threaded NAPI is in no softirq, but keeps them off, and is not preempted either. */
+	if (softirq_count())
+		return READ_ONCE(sp->policy->cur) >= READ_ONCE(sp->top_khz) ?
+			       SOEKRIS_CPU_IN_FAST_SOFTIRQ :
+			       SOEKRIS_CPU_IN_SLOW_SOFTIRQ;
+	if (is_idle_task(current))
+		return SOEKRIS_CPU_IDLE;
+	return rt_prio(current->prio) ? SOEKRIS_CPU_IN_RT_TASK : SOEKRIS_CPU_IN_TASK;
 }
 
-static enum soekris_welcome soekris_welcome_of(unsigned int cpu)
+/* From this CPU's timer interrupt. */
+void soekris_worker_rank(const struct soekris_policy *sp)
 {
-	return soekris_isolated(cpu) ? SOEKRIS_CPU_ISOLATED :
-				       READ_ONCE(per_cpu(soekris_welcomes, cpu));
+	this_cpu_write(soekris_ranks, soekris_rank_here(sp));
 }
 
-void soekris_worker_note(unsigned int cpu, enum soekris_welcome welcome)
+static enum soekris_rank soekris_rank_of(unsigned int cpu, const struct task_struct *worker)
 {
-	WRITE_ONCE(per_cpu(soekris_welcomes, cpu), welcome);
+	if (!cpumask_test_cpu(cpu, worker->cpus_ptr) || !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) ||
+	    !housekeeping_cpu(cpu, HK_TYPE_TICK))
+		return SOEKRIS_CPU_ISOLATED;
+	return READ_ONCE(per_cpu(soekris_ranks, cpu));
 }
 
-/* This CPU if it will do, which wakes no other; or else the first of the best. */
-static unsigned int __maybe_unused soekris_best_cpu(const struct cpufreq_policy *policy)
-{
-	enum soekris_welcome best = SOEKRIS_CPU_ISOLATED;
-	unsigned int cpu, choice = smp_processor_id();
-
-	if (soekris_welcome_of(choice) <= SOEKRIS_CPU_IN_TASK)
-		return choice;
-
-	for_each_cpu(cpu, cpu_active_mask) {
-		if (soekris_may_run_on(policy, cpu) && soekris_welcome_of(cpu) < best) {
-			best = soekris_welcome_of(cpu);
-			choice = cpu;
-		}
-	}
-	return choice;
-}
-
-/* Say where the worker next wakes. The scheduler takes the hint, as from the workqueues. */
+/* With interrupts off. This CPU if it will do, which wakes no other; or else the best. */
 void soekris_worker_aim(struct soekris_policy *sp)
 {
-#ifdef CONFIG_SMP
-	WRITE_ONCE(sp->worker->task->wake_cpu, soekris_best_cpu(sp->policy));
-#endif
+	struct task_struct *task = sp->worker->task;
+	unsigned int cpu, best = smp_processor_id();
+
+	rcu_read_lock();
+	if (soekris_rank_of(best, task) > SOEKRIS_CPU_IN_TASK)
+		for_each_cpu(cpu, cpu_active_mask)
+			if (soekris_rank_of(cpu, task) < soekris_rank_of(best, task))
+				best = cpu;
+	soekris_wake_on(task, best);
+	if (soekris_rank_of(best, task) >= SOEKRIS_CPU_BLOCKED)
+		queue_work(soekris_chores, &sp->rescue);
+	rcu_read_unlock();
 }
 
-/* The mask never changes, but newer kernels reset a thread's own at hotplug. */
-void soekris_worker_confine(struct soekris_policy *sp)
+static void soekris_promote(struct soekris_policy *sp)
 {
-	cpumask_var_t mask;
-	unsigned int cpu;
+	struct sched_attr attr = { .sched_policy = SCHED_FIFO, .sched_priority = MAX_RT_PRIO - 1 };
 
-	if (!sp->worker)
-		return;
-
-	if (!zalloc_cpumask_var(&mask, GFP_KERNEL)) {
-		set_cpus_allowed_ptr(sp->worker->task, sp->policy->related_cpus);
-		return;
-	}
-
-	for_each_possible_cpu(cpu)
-		if (soekris_may_run_on(sp->policy, cpu))
-			cpumask_set_cpu(cpu, mask);
-	set_cpus_allowed_ptr(sp->worker->task, mask);
-	free_cpumask_var(mask);
+	sched_setattr_nocheck(sp->worker->task, &attr);
+	WRITE_ONCE(sp->worker_prio, sp->worker->task->normal_prio);
 }
 
 /*
- * Only a kernel with schedutil has deadline tasks without a budget. Any other would be
- * throttled in mid-switch, and take bandwidth from the owner's.
+ * No CPU will run the worker. The scheduler keeps some time for normal tasks even so, and a
+ * cap is applied in that time. Let the worker share it, or the cap would wait for its locks.
  */
-static const struct sched_attr soekris_worker_attr = {
-	.size = sizeof(struct sched_attr),
-#ifdef CONFIG_CPU_FREQ_GOV_SCHEDUTIL
-	.sched_policy = SCHED_DEADLINE,
-	.sched_flags = SOEKRIS_SCHED_FLAG_SUGOV,
-	/* The earliest deadline runs first. */
-	.sched_runtime = 10 * NSEC_PER_USEC,
-	.sched_deadline = 100 * NSEC_PER_USEC,
-	.sched_period = 100 * NSEC_PER_USEC,
-#else
-	.sched_policy = SCHED_FIFO,
-	.sched_priority = MAX_RT_PRIO - 1,
-#endif
-};
+static void soekris_rescue(struct work_struct *work)
+{
+	struct soekris_policy *sp = container_of(work, struct soekris_policy, rescue);
+
+	if (!soekris_has_work(sp->worker))
+		return;
+
+	sched_set_normal(sp->worker->task, MIN_NICE);
+	kthread_flush_work(&sp->work);
+	soekris_promote(sp);
+}
 
 int soekris_worker_init(struct soekris_policy *sp)
 {
@@ -112,21 +110,32 @@ int soekris_worker_init(struct soekris_policy *sp)
 	if (IS_ERR(worker))
 		return PTR_ERR(worker);
 
-	sched_set_fifo(worker->task);
 	wake_up_process(worker->task);
-	/* A new thread resets its own affinity. Let it, before we set ours. */
+	/* A new thread resets its own mask. Let it, before we set ours. */
 	kthread_flush_worker(worker);
+	INIT_WORK(&sp->rescue, soekris_rescue);
 	sp->worker = worker;
-	/* As a deadline task it would give back bandwidth that it never took, if it had to move. */
-	soekris_worker_confine(sp);
-
-	/* Should this fail it stays at FIFO 50, and moves aside for a higher priority. */
-	sched_setattr_nocheck(worker->task, &soekris_worker_attr);
 	return 0;
 }
 
-void soekris_worker_exit(struct soekris_policy *sp)
+void soekris_worker_start(struct soekris_policy *sp)
 {
-	if (sp->worker)
-		kthread_destroy_worker(sp->worker);
+	if (sp->worker) {
+		set_cpus_allowed_ptr(sp->worker->task, soekris_shared_cpus(sp->worker->task));
+		soekris_promote(sp);
+	}
+}
+
+/* Nothing samples the policy or queues its work any more, so nothing would rescue it. */
+void soekris_worker_stop(struct soekris_policy *sp)
+{
+	int cpu;
+
+	for_each_cpu(cpu, sp->policy->cpus)
+		WRITE_ONCE(per_cpu(soekris_ranks, cpu), SOEKRIS_CPU_IDLE);
+	if (sp->worker) {
+		cancel_work_sync(&sp->rescue);
+		sched_set_normal(sp->worker->task, MIN_NICE);
+		kthread_cancel_work_sync(&sp->work);
+	}
 }

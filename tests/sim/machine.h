@@ -49,7 +49,7 @@ struct cpu {
 	struct soekris_rule rule;
 	bool parked;
 	double timer_us, hook_us, sampled_us;
-	s64 packet_us;
+	struct soekris_strays strays;
 	u32 jitter;
 };
 

@@ -59,7 +59,10 @@ typedef struct {
 /* The simulated tables have no holes, and end with 0. */
 struct cpufreq_frequency_table {
 	unsigned int frequency;
+	unsigned int flags;
 };
+
+#define CPUFREQ_BOOST_FREQ 1
 
 #define cpufreq_for_each_entry(pos, table) for (pos = table; pos->frequency; pos++)
 #define cpufreq_for_each_valid_entry cpufreq_for_each_entry
