@@ -57,6 +57,19 @@ static void test_a_messy_table_is_sorted_and_cleaned(struct kunit *test)
 	KUNIT_EXPECT_MEMEQ(test, usable.khz, wanted, sizeof(wanted));
 }
 
+static void test_a_boost_entry_inside_the_limits_is_used_only_with_boost(struct kunit *test)
+{
+	static struct cpufreq_frequency_table table[] = {
+		KHZ(400000), KHZ(800000), { .flags = CPUFREQ_BOOST_FREQ, .frequency = 900000 }, END
+	};
+	struct soekris_usable usable = fill(test, table, 0, 900000, &no_skips);
+
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, U32_MAX), 800000);
+	usable.boost = true;
+	soekris_usable_fill(&usable, table, &no_skips);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, U32_MAX), 900000);
+}
+
 static void test_limits_win_when_skips_leave_nothing(struct kunit *test)
 {
 	static struct soekris_skips low = { 2, { 384000, 600000 } };
@@ -172,6 +185,7 @@ static void test_each_known_board_has_a_source_and_skips_no_top_clock(struct kun
 static struct kunit_case freq_cases[] = {
 	KUNIT_CASE(test_selection_rounds_up_and_stops_at_the_ends),
 	KUNIT_CASE(test_a_messy_table_is_sorted_and_cleaned),
+	KUNIT_CASE(test_a_boost_entry_inside_the_limits_is_used_only_with_boost),
 	KUNIT_CASE(test_limits_win_when_skips_leave_nothing),
 	KUNIT_CASE(test_the_upper_limit_wins_when_limits_cross),
 	KUNIT_CASE(test_a_driver_without_a_table_gets_steps),

@@ -30,7 +30,7 @@ static u32 wait_us(const struct soekris_pace *pace, s64 now_us, u32 hold_periods
 /* The wait just after a fall that took so long. */
 static u32 gap_us(bool fragile, u32 driver_delay_us, u32 took_us)
 {
-	struct soekris_pace pace;
+	struct soekris_pace pace = {};
 
 	soekris_pace_start(&pace, fragile, driver_delay_us, 0);
 	soekris_pace_fall(&pace, 0);
@@ -45,7 +45,8 @@ static void test_falls_are_spaced_for_the_board_and_the_driver(struct kunit *tes
 	KUNIT_EXPECT_LT(test, gap_us(false, 0, 600), 45000);
 	KUNIT_EXPECT_EQ(test, gap_us(true, 0, 0), 500001);
 	/* longhaul */
-	KUNIT_EXPECT_EQ(test, gap_us(false, 200000, 0), 400000);
+	KUNIT_EXPECT_EQ(test, gap_us(false, 200000, 0), 4000000);
+	KUNIT_EXPECT_EQ(test, gap_us(false, 10000, 0), gap_us(false, 0, 0));
 	KUNIT_EXPECT_EQ(test, gap_us(false, U32_MAX, 0), U32_MAX);
 }
 
@@ -59,7 +60,7 @@ static void test_slow_switches_put_off_the_next_fall_but_not_for_ever(struct kun
 static u32 hold_us(bool rose_for_packets, u32 took_us, bool for_packets, u32 hold_periods)
 {
 	const struct soekris_setting set = { 60 * USEC_PER_SEC, .slowdown = SOEKRIS_SLOWDOWN };
-	struct soekris_pace pace;
+	struct soekris_pace pace = {};
 
 	soekris_pace_start(&pace, false, 0, 0);
 	soekris_pace_rise(&pace, rose_for_packets, 1);

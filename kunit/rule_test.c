@@ -213,6 +213,15 @@ static void test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom(struc
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000), FLOOR / 3 * 4);
 }
 
+static void test_a_cpu_full_of_hidden_load_is_not_looked_at_without_a_pause(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	cpu.set.hidden_khz = TOP;
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 5000), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 1000);
+}
+
 /* Any number of bits, so that the extremes are common. */
 static u32 any(struct rnd_state *rng)
 {
@@ -274,6 +283,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_a_window_falls_to_what_its_packets_or_its_tasks_need),
 	KUNIT_CASE(test_each_fall_that_does_not_pay_doubles_the_hold),
 	KUNIT_CASE(test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom),
+	KUNIT_CASE(test_a_cpu_full_of_hidden_load_is_not_looked_at_without_a_pause),
 	KUNIT_CASE(test_any_history_rises_only_to_the_top_and_never_stalls),
 	{}
 };

@@ -329,8 +329,8 @@ test_a_cap_holds_when_boost_is_toggled_under_it() {
 	still_governs $FLOOR $TOP
 	spin 1
 	echo 0 >$CPUFREQ/boost
-	# Linux 7.2 does not lower its limit again. boost.sh has the figures for 6.12.
-	expect "the clock without boost" "$(clock_after 50)" "$(cat $VICTIM/scaling_max_freq)"
+	# Linux 7.2 does not lower its limit again.
+	expect "the clock without boost" "$(clock_after 50)" 1600000
 	fault thermal="1 800000"
 	expect "the clock under a thermal cap" "$(clock_after 50)" 800000
 	read -r FROM <$HARDWARE/now
@@ -340,4 +340,20 @@ test_a_cap_holds_when_boost_is_toggled_under_it() {
 		still_governs $FLOOR 800000
 	done
 	expect "the highest write" "$(writes 1 | tr ' ' '\n' | sort -n | tail -n 1)" 800000
+}
+
+# As longhaul does.
+test_a_driver_that_wants_a_pause_gets_it_between_any_two_switches() {
+	driver delay_us=200000
+	read -r FROM <$HARDWARE/now
+	take_over
+	expect "the idle clock" "$(clock_after 300)" $FLOOR
+	spin 1
+	expect "the busy clock when the pause is over" "$(clock_after 200)" $TOP
+	expect "the least time between two switches, in ms" "$(awk -v from="$FROM" '
+		$2 == 1 && $1 > from { if (at) print int(($1 - at) / 1000); at = $1 }' $HARDWARE/log |
+		sort -n | head -n 1)" -ge 200
+	limit max 1600000 $VICTIM
+	limit max 800000 $VICTIM
+	expect "the clock after two caps in a row" "$(clock_after 0)" 800000
 }

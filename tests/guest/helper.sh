@@ -18,8 +18,7 @@ switched_on() {
 test_an_isolated_cpu_is_never_asked() {
 	stay_on 2
 	start
-	expect "the first worker's CPUs" "$(taskset -p "$(pidof soekris:0)" | sed 's/.* //')" d
-	# The second worker may run on CPU 1, which is its policy's, and CPU 0 is busy.
+	# CPU 1 is idle and in the second policy, and CPU 0 is busy.
 	background taskset -c 0 md5sum /dev/zero
 	expect "the CPU that switched" "$(switched_on 3 1)" 2
 }

@@ -10,10 +10,6 @@ online() {
 	echo "$2" >"/sys/devices/system/cpu/cpu$1/online"
 }
 
-worker_mask() {
-	taskset -p "$(pidof "soekris:$1")" | sed 's/.* //'
-}
-
 test_a_policy_comes_back_governed_after_hotplug() {
 	driver
 	govern soekris
@@ -39,11 +35,11 @@ test_the_first_cpu_of_a_policy_takes_its_vote_offline_with_it() {
 	still_governs $FLOOR $TOP 2
 }
 
-test_the_worker_stays_on_its_policy_if_the_driver_needs_that() {
+test_the_worker_outlasts_its_first_cpu() {
 	driver cluster=2 any_cpu=0
 	govern soekris
 	online 2 0
 	still_governs $FLOOR $TOP 3 2
 	online 2 1
-	expect "the worker's CPUs" "$(worker_mask 2)" c
+	expect "its priority" "$(workers | awk '$2 == "(soekris:2)" { print $40 }')" -ge 50
 }

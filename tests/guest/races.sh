@@ -340,3 +340,20 @@ test_a_start_without_a_thread_leaves_the_old_governor() {
 	take_over
 	still_governs $FLOOR $TOP
 }
+
+# Nothing else would tell of a real-time thread before the watchdog does.
+test_a_wakeup_just_as_the_sampler_parks_is_not_lost() {
+	local waker=/sys/module/late_waker/parameters khz
+
+	driver
+	take_over
+	load_module late_waker || skip "this kernel has no tracepoints"
+	usleep 500000
+	echo 1 >$waker/armed
+	taskset -c 1 true
+	usleep 500000
+	expect "whether the thread has yet to wake" "$(cat $waker/armed)" N
+	khz=$(clock_at $(($(cat $waker/woke_us) + 10000)) 1)
+	rmmod late_waker
+	expect "the clock 10 ms after it woke" "$khz" $TOP
+}

@@ -25,6 +25,10 @@ static uint latency_ns[MAX_CPUS] = { [0 ... MAX_CPUS - 1] = 100000 };
 module_param_array(latency_ns, uint, NULL, 0444);
 MODULE_PARM_DESC(latency_ns, "each CPU's transition latency (default 100000)");
 
+static uint delay_us;
+module_param(delay_us, uint, 0444);
+MODULE_PARM_DESC(delay_us, "the time that it wants between switches, as longhaul does");
+
 static uint boost_khz;
 module_param(boost_khz, uint, 0444);
 MODULE_PARM_DESC(boost_khz, "the entry that is a boost frequency");
@@ -275,6 +279,7 @@ static int faulty_policy_init(struct cpufreq_policy *policy)
 	policy->cpuinfo.min_freq = min_khz;
 	policy->cpuinfo.max_freq = has_table ? 0 : max_khz;
 	policy->cpuinfo.transition_latency = latency_ns[policy->cpu];
+	policy->transition_delay_us = delay_us;
 	policy->fast_switch_possible = fast;
 	policy->dvfs_possible_from_any_cpu = any_cpu && !fast;
 #ifdef CPUFREQ_INEFFICIENT_FREQ
