@@ -9,7 +9,7 @@ obj-$(CONFIG_CPU_FREQ_GOV_SOEKRIS) += cpufreq_soekris.o
 
 cpufreq_soekris-y := gov_soekris.o
 cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o rule.o)
-cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packets.o policy.o record.o)
+cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packets.o record.o)
 cpufreq_soekris-y += $(addprefix kernel/,resync.o sampler.o switch.o sysfs.o tunables.o watchdog.o)
 cpufreq_soekris-y += kernel/worker.o
 

@@ -12,12 +12,15 @@
 
 #include "gov_soekris.h"
 
+DEFINE_MUTEX(soekris_mutex);
+struct workqueue_struct *soekris_chores;
 static struct dentry *soekris_debugfs;
+static atomic_t soekris_started;
 
 /* The packet tap and the watchdog serve all policies, for as long as there is one. */
 static void soekris_follow_policies(struct work_struct *work)
 {
-	bool wanted = !list_empty(&soekris_policies);
+	bool wanted = atomic_read(&soekris_started);
 
 	soekris_watchdog_run(wanted);
 	soekris_packets_watch(wanted);
@@ -73,11 +76,11 @@ static int soekris_start(struct cpufreq_policy *policy)
 	sp->resync_shift = 0;
 	sp->checked_at = jiffies;
 	soekris_switch_refresh(sp, SOEKRIS_FOR_START);
-	list_add(&sp->node, &soekris_policies);
 	soekris_watchdog_reset(sp);
 	soekris_sampler_start(sp);
 	mutex_unlock(&soekris_mutex);
 
+	atomic_inc(&soekris_started);
 	queue_work(soekris_chores, &soekris_follow_work);
 	return 0;
 }
@@ -91,11 +94,11 @@ static void soekris_stop(struct cpufreq_policy *policy)
 		return;
 
 	mutex_lock(&soekris_mutex);
-	list_del(&sp->node);
 	soekris_sampler_stop(sp);
 	mutex_unlock(&soekris_mutex);
 
 	soekris_switch_stop(sp);
+	atomic_dec(&soekris_started);
 	queue_work(soekris_chores, &soekris_follow_work);
 }
 
@@ -164,7 +167,7 @@ static int __init soekris_module_init(void)
 
 	soekris_debugfs = debugfs_create_dir("soekris", NULL);
 	soekris_log_init(soekris_debugfs);
-	soekris_record_init(soekris_debugfs);
+	debugfs_create_file("samples", 0444, soekris_debugfs, NULL, &soekris_samples_fops);
 	return 0;
 }
 

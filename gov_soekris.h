@@ -65,7 +65,6 @@ struct soekris_policy {
 	struct hrtimer retry; /* a switch that has had to wait */
 
 	/* Under soekris_mutex. */
-	struct list_head node; /* in soekris_policies, between start and stop */
 	unsigned long period_us;
 	unsigned int resync_shift; /* the resync interval is doubled this many times */
 	unsigned long checked_at; /* when the clock last was, in jiffies; samplers write it too */
@@ -103,6 +102,13 @@ struct soekris_voter {
 	u32 hidden_khz; /* the load that they have missed; the watchdog writes it */
 };
 
+/* Guards the next two. A CPU has a policy for as long as its sampler may run, and else NULL. */
+extern struct mutex soekris_mutex;
+extern struct soekris_tunables soekris_tunables;
+DECLARE_PER_CPU(struct soekris_policy *, soekris_policy_of);
+/* For work that takes locks under which the core calls us. Unbound, so no hog holds it up. */
+extern struct workqueue_struct *soekris_chores;
+
 static inline s64 soekris_now_us(void)
 {
 	return ktime_to_us(ktime_get());
@@ -129,13 +135,12 @@ void soekris_sampler_start(struct soekris_policy *sp);
 void soekris_sampler_stop(struct soekris_policy *sp);
 void soekris_sampler_packet(const struct net_device *dev);
 void soekris_sampler_rouse(unsigned int cpu, bool probe);
-struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_policy **sp);
+struct soekris_voter *soekris_voter_of(unsigned int cpu);
 
 /* decide.c */
 void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu);
 bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu);
-struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   bool traffic, u32 deaf_us);
+struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 deaf_us);
 
 /* glimpse.c */
 void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
@@ -172,7 +177,7 @@ void soekris_worker_rank(const struct soekris_policy *sp);
 void soekris_worker_aim(struct soekris_policy *sp);
 
 /* record.c */
-void soekris_record_init(struct dentry *dir);
+extern const struct file_operations soekris_samples_fops;
 struct soekris_verdict soekris_recorded_step(struct soekris_voter *voter,
 					     struct soekris_budget *budget,
 					     const struct soekris_setting *set,
@@ -183,12 +188,5 @@ void soekris_log_init(struct dentry *dir);
 void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *reason, u32 from_khz,
 		 u32 to_khz, u32 took_us);
 const char *soekris_cause_name(enum soekris_cause cause);
-
-/* policy.c */
-extern struct mutex soekris_mutex;
-extern struct list_head soekris_policies;
-extern struct soekris_tunables soekris_tunables;
-extern struct workqueue_struct *soekris_chores;
-struct soekris_policy *soekris_policy_of(unsigned int cpu);
 
 #endif /* _GOV_SOEKRIS_H */

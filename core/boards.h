@@ -3,25 +3,18 @@
 #ifndef _SOEKRIS_BOARDS_H
 #define _SOEKRIS_BOARDS_H
 
-/**
- * struct soekris_board - what is known of a family of boards
- * @name: the family; NULL ends the table
- * @compatible: device-tree compatibles, any of which marks it; NULL ends them. Many
- *              of OpenWrt's trees do not name the SoC, so its clock controller is there too.
- * @skip_khz: frequencies that are better left out
- * @skip_lowest: and so are this many of the table's lowest, whatever they are
- * @reason: why, to follow "as"
- * @source: where that is published
- * @fragile_source: if switching itself has crashed such boards, where that is published
+/*
+ * What is known of a family of boards. Many of OpenWrt's device trees do not name the SoC, so
+ * its clock controller is among the compatibles.
  */
 struct soekris_board {
-	const char *name;
-	const char *compatible[7];
-	unsigned int skip_khz[2];
-	unsigned int skip_lowest;
-	const char *reason;
-	const char *source;
-	const char *fragile_source;
+	const char *name; /* NULL ends the table */
+	const char *compatible[7]; /* any of these marks it; NULL ends them */
+	unsigned int skip_khz[2]; /* frequencies that are better left out */
+	unsigned int skip_lowest; /* and so are this many of the table's lowest */
+	const char *reason; /* why, to follow "as" */
+	const char *source; /* where that is published */
+	const char *fragile_source; /* where it is, if switching itself has crashed such boards */
 };
 
 /* The most switches a second that a fragile board gets by default. */

@@ -58,14 +58,9 @@ static u32 neighbour(const struct soekris_distrust *d, u32 khz, u64 now_us)
 	return first_open(d, i - 1, -1, now_us) ?: first_open(d, i + 1, 1, now_us);
 }
 
-/**
- * soekris_next_write - choose the next request to the driver
- * @d: the policy's state
- * @target_khz: the usable frequency that is wanted
- * @core_khz: a frequency that the core would drop a request for, or 0
- * @now_us: the time
- *
- * Return: the frequency to ask for; 0 if there is nothing to do for now.
+/*
+ * Return the frequency to ask the driver for, on the way to @target_khz; 0 if there is nothing
+ * to do for now. The core would drop a request for @core_khz.
  */
 u32 soekris_next_write(struct soekris_distrust *d, u32 target_khz, u32 core_khz, u64 now_us)
 {
@@ -83,15 +78,7 @@ u32 soekris_next_write(struct soekris_distrust *d, u32 target_khz, u32 core_khz,
 	return d->proven || d->written_khz ? khz : neighbour(d, khz, now_us) ?: khz;
 }
 
-/**
- * soekris_wrote - take the driver's answer into account
- * @d: the policy's state
- * @asked_khz: the request
- * @got_khz: the frequency that the driver says it set; 0 if it failed
- * @now_us: the time
- *
- * Return: whether it did as asked.
- */
+/* The driver says that it set @got_khz, or 0 if it failed. Return whether it did as asked. */
 bool soekris_wrote(struct soekris_distrust *d, u32 asked_khz, u32 got_khz, u64 now_us)
 {
 	unsigned int i = soekris_select_index(d->usable, asked_khz);

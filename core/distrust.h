@@ -8,28 +8,18 @@
 /* This many readings in a row, all too high or all too low, prove that the clock is wrong. */
 #define SOEKRIS_DRIFT_READINGS 10
 
-/**
- * struct soekris_backoff - the wait after the driver has refused a frequency
- * @until_us: it is not asked for again before this
- * @delay_us: the length of that wait
- */
+/* The wait after the driver has refused a frequency. */
 struct soekris_backoff {
-	u64 until_us;
-	u32 delay_us;
+	u64 until_us; /* it is not asked for again before this */
+	u32 delay_us; /* the length of that wait */
 };
 
-/**
- * struct soekris_distrust - what is known of a policy's hardware
- * @usable: the frequencies that may be asked for
- * @backoffs: one for each of them
- * @written_khz: the last frequency that the driver took; 0 if that is unknown
- * @proven: a write has certainly reached the hardware since it was last doubted
- */
+/* What is known of a policy's hardware. */
 struct soekris_distrust {
-	const struct soekris_usable *usable;
-	struct soekris_backoff *backoffs;
-	u32 written_khz;
-	bool proven;
+	const struct soekris_usable *usable; /* the frequencies that may be asked for */
+	struct soekris_backoff *backoffs; /* one for each of them */
+	u32 written_khz; /* the last frequency that the driver took; 0 if that is unknown */
+	bool proven; /* a write has certainly reached the hardware since it was last doubted */
 };
 
 void soekris_doubt(struct soekris_distrust *d);

@@ -94,14 +94,9 @@ static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_ta
 	offer(usable, skips, usable->max_khz);
 }
 
-/**
- * soekris_usable_fill - list the frequencies inside the limits that are not skipped
- * @usable: the list, with its limits set
- * @table: the driver's table, in any order; NULL if it has none
- * @skips: the frequencies to leave out
- *
- * Limits may be thermal, so they win: if the skips leave nothing inside them,
- * the skips are ignored.
+/*
+ * List the frequencies inside the limits that are not skipped. @table is in any order, or NULL.
+ * Limits may be thermal, so they win: if the skips leave nothing, the skips are ignored.
  */
 void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
 			 const struct soekris_skips *skips)

@@ -7,14 +7,10 @@
 
 #define SOEKRIS_MAX_SKIPS 64
 
-/**
- * struct soekris_skips - the frequencies that the user has ruled out
- * @count: entries in use
- * @khz: ascending, without duplicates
- */
+/* The frequencies that the user has ruled out. */
 struct soekris_skips {
 	unsigned int count;
-	u32 khz[SOEKRIS_MAX_SKIPS];
+	u32 khz[SOEKRIS_MAX_SKIPS]; /* ascending, without duplicates */
 };
 
 /* The frequencies that a policy may use, and the limits for which the list was made. */

@@ -62,17 +62,9 @@ static u32 waited_for_io(struct soekris_load *load, const struct soekris_glimpse
 	return clamp_t(s64, waited_us, 0, span_us);
 }
 
-/**
- * soekris_load_sample - compare a glimpse with the one before
- * @load: the CPU's state
- * @now: the glimpse
- * @us: the time between the two
- * @period_us: the sampling period
- *
- * A glimpse stands for all the time since the one before. The first after parking
- * comes just after a wakeup, and stands for one close look.
- *
- * Return: the sample.
+/*
+ * Compare a glimpse with the one @us before. It stands for all the time between them. The first
+ * after parking comes just after a wakeup, and stands for one close look.
  */
 struct soekris_sample soekris_load_sample(struct soekris_load *load,
 					  const struct soekris_glimpse *now, u32 us, u32 period_us)
@@ -122,16 +114,10 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 	return sample;
 }
 
-/**
- * soekris_hidden_khz - the load that glimpses miss, as one in hard interrupts always is
- * @was_khz: the last answer
- * @clock_khz: the CPU's clock
- * @span_us: the time since then
- * @unseen_us: the kernel's count of its busy time since then, less the samples'
- *
+/*
+ * Return the clock that the load which glimpses miss would fill, as they always miss hard
+ * interrupts. @unseen_us is the kernel's count of busy time in @span_us, less the samples'.
  * Both counts are rough, so it takes a large difference to begin with.
- *
- * Return: the clock that the load would fill.
  */
 u32 soekris_hidden_khz(u32 was_khz, u32 clock_khz, u32 span_us, s32 unseen_us)
 {

@@ -17,66 +17,37 @@ enum soekris_context {
 	SOEKRIS_OWN_WORKER,
 };
 
-/**
- * struct soekris_glimpse - a CPU as its timer interrupt found it
- * @context: what was interrupted
- * @task: the pid of the current task
- * @task_exits: how often that has given way to another
- * @idle_exits: how often the idle task has
- * @softirqs: how many softirq handlers have begun
- * @iowait_us: time spent waiting for I/O; always 0 without io_is_busy
- *
- * The counters may wrap.
- */
+/* A CPU as its timer interrupt found it. The counters may wrap. */
 struct soekris_glimpse {
-	enum soekris_context context;
-	pid_t task;
-	u32 task_exits;
-	u32 idle_exits;
-	u32 softirqs;
-	u32 iowait_us;
+	enum soekris_context context; /* what was interrupted */
+	pid_t task; /* the current task */
+	u32 task_exits; /* how often that has given way to another */
+	u32 idle_exits; /* how often the idle task has */
+	u32 softirqs; /* how many softirq handlers have begun */
+	u32 iowait_us; /* time spent waiting for I/O; always 0 without io_is_busy */
 };
 
-/**
- * struct soekris_sample - what a CPU has done since its previous sample
- * @us: the time since then
- * @busy_us: an estimate of how much of that it worked; right only on average
- * @unseen_us: how long tasks may have run without a glimpse meeting them
- * @run_us: how long it has been seen working without a pause, up to now
- * @slept_us: how long it has been seen sleeping, up to now or to a wakeup
- * @task: the pid of the task that began that run; 0 for a softirq, or when not @busy
- * @busy: it is working at this instant
- * @tasks: a task has run or waited for I/O, so the work is not packets' alone
- * @woke: something has begun to run meanwhile
- */
+/* What a CPU has done since its previous sample. */
 struct soekris_sample {
-	u32 us;
-	u32 busy_us;
-	u32 unseen_us;
-	u32 run_us;
-	u32 slept_us;
-	pid_t task;
-	bool busy;
-	bool tasks;
-	bool woke;
+	u32 us; /* the time since then */
+	u32 busy_us; /* an estimate of how much of that it worked; right only on average */
+	u32 unseen_us; /* how long tasks may have run without a glimpse meeting them */
+	u32 run_us; /* how long it has been seen working without a pause, up to now */
+	u32 slept_us; /* how long it has been seen sleeping, up to now or to a wakeup */
+	pid_t task; /* the task that began that run; 0 for a softirq, or when not @busy */
+	bool busy; /* it is working at this instant */
+	bool tasks; /* a task has run or waited for I/O, so the work is not packets' alone */
+	bool woke; /* something has begun to run meanwhile */
 };
 
-/**
- * struct soekris_load - what a glimpse is compared with
- * @glimpse: the previous glimpse
- * @sample: the previous sample
- * @carried_us: time spent waiting for I/O that no sample has counted yet
- * @beside_thread: the last work that a glimpse met was SOEKRIS_THREAD_SOFTIRQ
- * @beside_ignored: an ignored task has been seen since the idle task last ran
- * @parked: the sampler has been parked since; set by whoever parks it
- */
+/* What a glimpse is compared with. */
 struct soekris_load {
-	struct soekris_glimpse glimpse;
-	struct soekris_sample sample;
-	u32 carried_us;
-	bool beside_thread;
-	bool beside_ignored;
-	bool parked;
+	struct soekris_glimpse glimpse; /* the previous one */
+	struct soekris_sample sample; /* the previous one */
+	u32 carried_us; /* time spent waiting for I/O that no sample has counted yet */
+	bool beside_thread; /* the last work that a glimpse met was SOEKRIS_THREAD_SOFTIRQ */
+	bool beside_ignored; /* an ignored task has been seen since the idle task last ran */
+	bool parked; /* the sampler has been parked since; set by whoever parks it */
 };
 
 static inline u32 soekris_add_capped(u32 a, u32 b)

@@ -86,16 +86,7 @@ static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *
 	return vary(seed, patience_us);
 }
 
-/**
- * soekris_next_look - choose when to take a CPU's next sample
- * @seed: the state of its generator
- * @period_us: the sampling period
- * @sample: its latest sample
- * @verdict: what the rule made of that
- * @outlook: what may happen on it unheard
- *
- * Return: the time, and whether to park.
- */
+/* Choose when to take a CPU's next sample, from its latest and what the rule made of that. */
 struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soekris_sample *sample,
 				      const struct soekris_verdict *verdict,
 				      const struct soekris_outlook *outlook)

@@ -31,15 +31,9 @@
 /* Sums of times must fit in 32 bits. */
 #define MAX_HOLD_US (1800 * USEC_PER_SEC)
 
-/**
- * soekris_period_us - derive the sampling period
- * @latency_ns: the driver's transition latency
- * @driver_delay_us: the least time that the driver wants between switches, or 0
- *
- * Drivers that do not know their latency say 0, U32_MAX or, in newer kernels,
- * exactly 1 ms. They get the shortest period; the hold still spaces the switches.
- *
- * Return: the period in microseconds.
+/*
+ * Derive the sampling period. Drivers that do not know their latency say 0, U32_MAX or, in newer
+ * kernels, exactly 1 ms. They get the shortest period; the hold still spaces the switches.
  */
 u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
 {

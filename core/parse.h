@@ -5,16 +5,11 @@
 
 #include "freq.h"
 
-/**
- * struct soekris_range - the values that a numeric tunable takes
- * @min: the lowest
- * @max: the highest
- * @or_zero: 0 is taken too, and has a meaning of its own
- */
+/* The values that a numeric tunable takes. */
 struct soekris_range {
 	u32 min;
 	u32 max;
-	bool or_zero;
+	bool or_zero; /* 0 is taken too, and has a meaning of its own */
 };
 
 int soekris_parse_number(const char *text, const struct soekris_range *range, u32 *value);

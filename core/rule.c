@@ -296,15 +296,7 @@ static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_sett
 	return max3(us, set->fall_wait_us, 1U);
 }
 
-/**
- * soekris_rule_step - take one sample into account, and update the vote
- * @rule: the CPU's state
- * @budget: the box's
- * @set: the conditions under which the sample was taken
- * @sample: the sample
- *
- * Return: what the next look depends on.
- */
+/* Take one of a CPU's samples into account, and update its vote. */
 struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekris_budget *budget,
 					 const struct soekris_setting *set,
 					 const struct soekris_sample *sample)

@@ -11,79 +11,49 @@
 /* The promise's percentage. The rule's times are given for this one, and scale with it. */
 #define SOEKRIS_SLOWDOWN 5
 
-/**
- * struct soekris_setting - the conditions under which a sample was taken
- * @now_us: the time
- * @clock_khz: the policy's frequency; during a switch, the lower of the two
- * @floor_khz: its lowest usable frequency
- * @top_khz: its highest
- * @period_us: the sampling period
- * @up_threshold: the load that counts as saturated, in percent
- * @slowdown: how much later than at the top work may end, in percent
- * @hidden_khz: the CPU's load that only the watchdog sees, as the clock that it would fill
- * @since_fall_us: the time since the policy's clock last fell
- * @fall_wait_us: the time until it may fall again
- */
+/* The conditions under which a sample was taken. */
 struct soekris_setting {
 	s64 now_us;
-	u32 clock_khz;
-	u32 floor_khz;
-	u32 top_khz;
-	u32 period_us;
-	u32 up_threshold;
-	u32 slowdown;
-	u32 hidden_khz;
-	u32 since_fall_us;
-	u32 fall_wait_us;
+	u32 clock_khz; /* the policy's frequency; during a switch, the lower of the two */
+	u32 floor_khz; /* its lowest usable frequency */
+	u32 top_khz; /* its highest */
+	u32 period_us; /* the sampling period */
+	u32 up_threshold; /* the load that counts as saturated, in percent */
+	u32 slowdown; /* how much later than at the top work may end, in percent */
+	u32 hidden_khz; /* the CPU's load that samples miss, as the clock that it would fill */
+	u32 since_fall_us; /* the time since the policy's clock last fell */
+	u32 fall_wait_us; /* the time until the vote may fall */
 };
 
-/**
- * struct soekris_budget - what all the CPUs share, without a lock
- * @lost: the time that tasks have lost; what exceeds a share of all time so far is debt
- * @work_us: a count of their work in short runs, as time at the top clock; it wraps
- */
+/* What all the CPUs share, without a lock. */
 struct soekris_budget {
-	atomic64_t lost;
-	atomic_t work_us;
+	atomic64_t lost; /* the time that tasks have lost; beyond a share of all time, it is debt */
+	atomic_t work_us; /* a count of their work in short runs, as time at the top; it wraps */
 };
 
-/**
- * struct soekris_rule - all that the rule remembers of one CPU
- * @vote_khz: the lowest frequency that this CPU accepts
- * @mean_khz: what its latest windows have needed, on average
- * @hold_us: the length of its windows while it is held; otherwise 0
- * @span_us: the time since the present window began
- * @work_us: its work since then, as time at the top clock
- * @box_work_us: the budget's count of work back then
- * @task: the last task to have a long run
- * @runs: above 0, a bit for each of that task's last two runs, set if it was long;
- *	below 0, a count of the rises that have been wasted since
- */
+/* All that the rule remembers of one CPU. */
 struct soekris_rule {
-	u32 vote_khz;
-	u32 mean_khz;
-	u32 hold_us;
-	u32 span_us;
-	u32 work_us;
-	u32 box_work_us;
-	pid_t task;
+	u32 vote_khz; /* the lowest frequency that this CPU accepts */
+	u32 mean_khz; /* what its latest windows have needed, on average */
+	u32 hold_us; /* the length of its windows while it is held; otherwise 0 */
+	u32 span_us; /* the time since the present window began */
+	u32 work_us; /* its work since then, as time at the top clock */
+	u32 box_work_us; /* the budget's count of work back then */
+	pid_t task; /* the last task to have a long run */
+	/*
+	 * Above 0, a bit for each of that task's last two runs, set if it was long.
+	 * Below 0, a count of the rises that have been wasted since.
+	 */
 	int runs;
 };
 
-/**
- * struct soekris_verdict - what the rule makes of a sample, beside the vote
- * @debt_us: the time that tasks have lost, and that is not yet paid off
- * @rise_in_us: how much longer a run may go on; 0 if it saturates the CPU
- * @fall_in_us: when the vote may be lower, should the CPU sleep; 0 if it is for the floor
- * @rose: it has voted for the top, if only once more
- * @losing: the clock is below the top, and the debt is worth watching
- */
+/* What the rule makes of a sample, beside the vote. */
 struct soekris_verdict {
-	u32 debt_us;
-	u32 rise_in_us;
-	u32 fall_in_us;
-	bool rose;
-	bool losing;
+	u32 debt_us; /* the time that tasks have lost, and that is not yet paid off */
+	u32 rise_in_us; /* how much longer a run may go on; 0 if it saturates the CPU */
+	u32 fall_in_us; /* when the vote may be lower, should the CPU sleep; 0 at the floor */
+	bool rose; /* it has voted for the top, if only once more */
+	bool losing; /* the clock is below the top, and the debt is worth watching */
 };
 
 /* A CPU of which nothing is known but its vote. */

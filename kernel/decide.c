@@ -140,9 +140,9 @@ static const struct soekris_sample *soekris_take_sample(struct soekris_policy *s
 }
 
 /* Sample this CPU from its timer interrupt, and cast its vote. Return when to do so again. */
-struct soekris_next soekris_decide(struct soekris_policy *sp, struct soekris_voter *voter,
-				   bool traffic, u32 deaf_us)
+struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 deaf_us)
 {
+	struct soekris_policy *sp = this_cpu_read(soekris_policy_of);
 	const struct soekris_setting set = soekris_setting(sp, voter);
 	pid_t last_task = voter->load.glimpse.task;
 	u32 last_khz = voter->rule.vote_khz, khz;

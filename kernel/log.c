@@ -9,21 +9,13 @@
 
 #define LOG_SIZE 256
 
-/**
- * struct soekris_entry - one switch
- * @at_us: when it ended
- * @policy: the N of policyN
- * @from_khz: the frequency before it
- * @to_khz: and after
- * @took_us: the time in the driver
- * @reason: what led to it
- */
+/* One switch. */
 struct soekris_entry {
-	u64 at_us;
-	u32 policy;
+	u64 at_us; /* when it ended */
+	u32 policy; /* the N of policyN */
 	u32 from_khz;
 	u32 to_khz;
-	u32 took_us;
+	u32 took_us; /* the time in the driver */
 	struct soekris_reason reason;
 };
 
@@ -52,7 +44,7 @@ void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *rea
 {
 	raw_spin_lock(&soekris_log_lock);
 	soekris_entries[soekris_logged++ % LOG_SIZE] = (struct soekris_entry){
-		.at_us = ktime_to_us(ktime_get()),
+		.at_us = soekris_now_us(),
 		.policy = cpumask_first(policy->related_cpus),
 		.from_khz = from_khz,
 		.to_khz = to_khz,
@@ -90,7 +82,7 @@ static int soekris_switches_show(struct seq_file *file, void *unused)
 {
 	bool root = file_ns_capable(file->file, &init_user_ns, CAP_SYS_ADMIN);
 	struct soekris_entry entry;
-	s64 now_us = ktime_to_us(ktime_get());
+	s64 now_us = soekris_now_us();
 	u64 number = 0;
 
 	seq_printf(file, "now %lld\n", now_us);

@@ -5,7 +5,7 @@
  */
 
 #include <linux/capability.h>
-#include <linux/debugfs.h>
+#include <linux/fs.h>
 #include <linux/kfifo.h>
 #include <linux/mm.h>
 #include <linux/slab.h>
@@ -171,14 +171,9 @@ static int soekris_samples_release(struct inode *inode, struct file *file)
 	return 0;
 }
 
-static const struct file_operations soekris_samples_fops = {
+const struct file_operations soekris_samples_fops = {
 	.owner = THIS_MODULE,
 	.open = soekris_samples_open,
 	.read = soekris_samples_read,
 	.release = soekris_samples_release,
 };
-
-void soekris_record_init(struct dentry *dir)
-{
-	debugfs_create_file("samples", 0444, dir, NULL, &soekris_samples_fops);
-}

@@ -52,7 +52,7 @@ static void soekris_check(unsigned int cpu)
 	u32 wanted_khz, read_khz;
 
 	mutex_lock(&soekris_mutex);
-	sp = soekris_policy_of(cpu);
+	sp = per_cpu(soekris_policy_of, cpu);
 	wanted_khz = sp ? soekris_switch_settled(sp, &before) : 0;
 	mutex_unlock(&soekris_mutex);
 	if (!wanted_khz)
@@ -62,7 +62,7 @@ static void soekris_check(unsigned int cpu)
 
 	/* A reading that overlapped a switch proves nothing. */
 	mutex_lock(&soekris_mutex);
-	sp = soekris_policy_of(cpu);
+	sp = per_cpu(soekris_policy_of, cpu);
 	if (sp && soekris_switch_settled(sp, &after) == wanted_khz && after == before)
 		soekris_judge(sp, wanted_khz, read_khz);
 	mutex_unlock(&soekris_mutex);

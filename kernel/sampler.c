@@ -32,7 +32,6 @@ struct soekris_cpu {
 	struct hrtimer timer; /* takes the samples; hard, and only started on its own CPU */
 	struct hrtimer relay; /* stands in for @timer on another CPU, where the hook ran */
 	call_single_data_t call; /* starts @timer on its own CPU */
-	struct soekris_policy *sp;
 	unsigned int cpu;
 	bool tapped; /* the tap has seen a packet since the last sample */
 	struct soekris_strays strays; /* those that have found the sampler parked */
@@ -43,6 +42,7 @@ struct soekris_cpu {
 };
 
 static DEFINE_PER_CPU(struct soekris_cpu, soekris_cpus);
+DEFINE_PER_CPU(struct soekris_policy *, soekris_policy_of);
 
 static bool soekris_coarse_timers(void)
 {
@@ -87,16 +87,12 @@ void soekris_sampler_rouse(unsigned int cpu, bool probe)
 }
 
 /* Return NULL if the CPU is not ours. With interrupts off, and good until they are on again. */
-struct soekris_voter *soekris_sampler_voter(unsigned int cpu, struct soekris_policy **sp)
+struct soekris_voter *soekris_voter_of(unsigned int cpu)
 {
 	struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
 
 	/* Pairs with the release in soekris_sampler_start(). */
-	if (atomic_read_acquire(&sc->state) == SOEKRIS_STOPPED)
-		return NULL;
-
-	*sp = sc->sp;
-	return &sc->voter;
+	return atomic_read_acquire(&sc->state) == SOEKRIS_STOPPED ? NULL : &sc->voter;
 }
 
 /*
@@ -114,17 +110,6 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 		soekris_sampler_rouse(sc->neighbour, false);
 }
 
-/* Whether packets have come since this was last asked. */
-static bool soekris_traffic(struct soekris_cpu *sc)
-{
-	u32 net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
-	bool traffic = sc->tapped || net_rx != sc->net_rx;
-
-	sc->tapped = false;
-	WRITE_ONCE(sc->net_rx, net_rx);
-	return traffic;
-}
-
 /* For how much longer a task may wake without a call to the hook, if a timer can find it. */
 static u32 soekris_deaf_for_us(u32 hook_at)
 {
@@ -133,15 +118,17 @@ static u32 soekris_deaf_for_us(u32 hook_at)
 
 static void soekris_unpark(struct soekris_cpu *sc)
 {
-	unsigned int cpu = smp_processor_id();
-	bool here = cpu == sc->cpu;
+	bool here = smp_processor_id() == sc->cpu;
+	u32 us;
 
 	/* A timer started on a CPU that is going offline may never fire. */
-	if (cpu_online(cpu) &&
-	    soekris_move(sc, SOEKRIS_PARKED, here ? SOEKRIS_ARMED : SOEKRIS_RELAYED))
-		soekris_start_timer(here ? &sc->timer : &sc->relay,
-				    soekris_first_look_us(&sc->voter.jitter,
-							  READ_ONCE(sc->sp->period_us)));
+	if (!cpu_online(smp_processor_id()) ||
+	    !soekris_move(sc, SOEKRIS_PARKED, here ? SOEKRIS_ARMED : SOEKRIS_RELAYED))
+		return;
+
+	us = READ_ONCE(per_cpu(soekris_policy_of, sc->cpu)->period_us);
+	soekris_start_timer(here ? &sc->timer : &sc->relay,
+			    soekris_first_look_us(&sc->voter.jitter, us));
 }
 
 /*
@@ -178,16 +165,17 @@ static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 {
 	struct soekris_cpu *sc = container_of(timer, struct soekris_cpu, timer);
-	u32 hook_at = READ_ONCE(sc->hook_at);
+	u32 hook_at = READ_ONCE(sc->hook_at), net_rx = kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->cpu);
+	bool traffic = sc->tapped || net_rx != sc->net_rx;
 	struct soekris_next next;
-	bool traffic;
 
 	if (atomic_read(&sc->state) != SOEKRIS_ARMED &&
 	    !soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_ARMED))
 		return HRTIMER_NORESTART;
 
-	traffic = soekris_traffic(sc);
-	next = soekris_decide(sc->sp, &sc->voter, traffic, soekris_deaf_for_us(hook_at));
+	sc->tapped = false;
+	WRITE_ONCE(sc->net_rx, net_rx);
+	next = soekris_decide(&sc->voter, traffic, soekris_deaf_for_us(hook_at));
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
 
@@ -246,7 +234,7 @@ void soekris_sampler_start(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus) {
 		struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
 
-		sc->sp = sp;
+		per_cpu(soekris_policy_of, cpu) = sp;
 		sc->cpu = cpu;
 		sc->call.func = soekris_called;
 		sc->call.info = sc;
@@ -256,7 +244,7 @@ void soekris_sampler_start(struct soekris_policy *sp)
 		hrtimer_setup(&sc->relay, soekris_relay, CLOCK_MONOTONIC,
 			      HRTIMER_MODE_REL_PINNED_HARD);
 
-		/* Pairs with the acquire in soekris_sampler_voter(). */
+		/* Pairs with the acquire in soekris_voter_of(). */
 		atomic_set_release(&sc->state, SOEKRIS_CALLED);
 		soekris_call(sc);
 		cpufreq_add_update_util_hook(cpu, &sc->hook, soekris_hook);
@@ -286,5 +274,6 @@ void soekris_sampler_stop(struct soekris_policy *sp)
 	for_each_cpu(cpu, sp->policy->cpus) {
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).timer);
 		hrtimer_cancel(&per_cpu(soekris_cpus, cpu).relay);
+		per_cpu(soekris_policy_of, cpu) = NULL;
 	}
 }

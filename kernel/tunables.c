@@ -9,15 +9,11 @@
 #include "../gov_soekris.h"
 #include "../core/parse.h"
 
-/**
- * struct soekris_tunable - one tunable's file
- * @attr: the file
- * @value: the number that it sets; NULL for skip_freqs
- * @range: the values that the number takes
- */
+struct soekris_tunables soekris_tunables = { .up_threshold = 80, .resync_interval_ms = 1000 };
+
 struct soekris_tunable {
 	struct kobj_attribute attr;
-	u32 *value;
+	u32 *value; /* the number that it sets; NULL for skip_freqs */
 	struct soekris_range range;
 };
 
@@ -38,7 +34,7 @@ static bool soekris_any_table(bool (*test)(struct cpufreq_frequency_table *table
 	int cpu;
 
 	for_each_online_cpu(cpu) {
-		struct soekris_policy *sp = soekris_policy_of(cpu);
+		struct soekris_policy *sp = per_cpu(soekris_policy_of, cpu);
 		struct cpufreq_policy *policy = sp ? NULL : cpufreq_cpu_get(cpu);
 
 		if (sp)
@@ -57,11 +53,15 @@ static bool soekris_any_table(bool (*test)(struct cpufreq_frequency_table *table
 
 static void soekris_apply(void)
 {
-	struct soekris_policy *sp;
+	int cpu;
 
-	list_for_each_entry(sp, &soekris_policies, node) {
-		soekris_switch_refresh(sp, SOEKRIS_FOR_TUNABLES);
-		soekris_switch_soon(sp);
+	for_each_possible_cpu(cpu) {
+		struct soekris_policy *sp = per_cpu(soekris_policy_of, cpu);
+
+		if (sp && cpu == sp->policy->cpu) {
+			soekris_switch_refresh(sp, SOEKRIS_FOR_TUNABLES);
+			soekris_switch_soon(sp);
+		}
 	}
 }
 
@@ -151,37 +151,28 @@ static const struct kernel_param_ops soekris_param_ops = {
 	.get = soekris_param_get,
 };
 
-#define SOEKRIS_TUNABLE(_name, _value, ...)                    \
-	static struct soekris_tunable _name##_tunable = {      \
-		.attr.attr = { .name = #_name, .mode = 0644 }, \
-		.attr.show = soekris_show,                     \
-		.attr.store = soekris_store,                   \
-		.value = _value,                               \
-		.range = { __VA_ARGS__ },                      \
-	};                                                     \
+#define SOEKRIS_TUNABLE(_name, _text, _value, ...)                        \
+	static struct soekris_tunable _name##_tunable = {                 \
+		.attr = __ATTR(_name, 0644, soekris_show, soekris_store), \
+		.value = _value,                                          \
+		.range = { __VA_ARGS__ },                                 \
+	};                                                                \
+	MODULE_PARM_DESC(_name, _text);                                   \
 	module_param_cb(_name, &soekris_param_ops, &_name##_tunable, 0644)
 
-SOEKRIS_TUNABLE(sampling_rate, &soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
-MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it per policy)");
-
-SOEKRIS_TUNABLE(up_threshold, &soekris_tunables.up_threshold, 1, 100);
-MODULE_PARM_DESC(up_threshold, "load in percent that counts as saturated (default 80)");
-
-SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 0, 100000);
-MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 0: choose)");
-
-SOEKRIS_TUNABLE(io_is_busy, &soekris_tunables.io_is_busy, 0, 1);
-MODULE_PARM_DESC(io_is_busy, "count waiting for I/O as load (default 0)");
-
-SOEKRIS_TUNABLE(ignore_nice_load, &soekris_tunables.ignore_nice_load, 0, 1);
-MODULE_PARM_DESC(ignore_nice_load, "do not count nice tasks as load (default 0)");
-
-SOEKRIS_TUNABLE(resync_interval_ms, &soekris_tunables.resync_interval_ms, 0, 3600 * MSEC_PER_SEC);
-MODULE_PARM_DESC(resync_interval_ms,
-		 "time between checks of a busy clock (default 1000, 0: never)");
-
-SOEKRIS_TUNABLE(skip_freqs, NULL);
-MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use (default: the known board's)");
+SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",
+		&soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
+SOEKRIS_TUNABLE(up_threshold, "load in percent that counts as saturated (default 80)",
+		&soekris_tunables.up_threshold, 1, 100);
+SOEKRIS_TUNABLE(sampling_down_factor, "periods to hold before falling (default 0: choose)",
+		&soekris_tunables.sampling_down_factor, 0, 100000);
+SOEKRIS_TUNABLE(io_is_busy, "count waiting for I/O as load (default 0)",
+		&soekris_tunables.io_is_busy, 0, 1);
+SOEKRIS_TUNABLE(ignore_nice_load, "do not count nice tasks as load (default 0)",
+		&soekris_tunables.ignore_nice_load, 0, 1);
+SOEKRIS_TUNABLE(resync_interval_ms, "time between checks of a busy clock (default 1000, 0: never)",
+		&soekris_tunables.resync_interval_ms, 0, 3600 * MSEC_PER_SEC);
+SOEKRIS_TUNABLE(skip_freqs, "frequencies in kHz never to use (default: the known board's)", NULL);
 
 static struct attribute *soekris_attrs[] = {
 	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,

@@ -17,19 +17,12 @@
 /* Since Linux 7.2 a softirq may count as idle time. Lone packets are further apart than this. */
 #define SOFTIRQ_GAP_US 8000
 
-/**
- * struct soekris_watched - a CPU's counts, when the watchdog last read them; all wrap
- * @at_us: the time
- * @idle_us: the kernel's count of idle time
- * @nice_us: and of time in nice tasks
- * @seen_us: the samples' count of load
- * @softirqs: the count of softirqs
- */
+/* A CPU's counts, when the watchdog last read them. All wrap. */
 struct soekris_watched {
 	u32 at_us;
-	u32 idle_us;
-	u32 nice_us;
-	u32 seen_us;
+	u32 idle_us; /* the kernel's count of idle time */
+	u32 nice_us; /* and of time in nice tasks */
+	u32 seen_us; /* the samples' count of load */
 	u32 softirqs;
 };
 
@@ -49,8 +42,9 @@ static struct soekris_watched soekris_read(unsigned int cpu, u32 seen_us)
 }
 
 /* Return whether the CPU has hidden load. */
-static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter, u32 clock_khz)
+static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter)
 {
+	u32 clock_khz = READ_ONCE(per_cpu(soekris_policy_of, cpu)->clock_khz);
 	struct soekris_watched now = soekris_read(cpu, READ_ONCE(voter->seen_us));
 	struct soekris_watched *last = per_cpu_ptr(&soekris_watched, cpu);
 	u32 span_us = now.at_us - last->at_us, khz;
@@ -75,15 +69,14 @@ static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter, u32 
 
 static enum hrtimer_restart soekris_watch(struct hrtimer *timer)
 {
-	struct soekris_voter *voter;
-	struct soekris_policy *sp;
 	u64 slack_ns = SLACK_NS;
 	int cpu;
 
+	/* Only the watchdog can tell when hidden load has ended. */
 	for_each_online_cpu(cpu) {
-		voter = soekris_sampler_voter(cpu, &sp);
-		/* Only the watchdog can tell when that has ended. */
-		if (voter && soekris_check_on(cpu, voter, READ_ONCE(sp->clock_khz)))
+		struct soekris_voter *voter = soekris_voter_of(cpu);
+
+		if (voter && soekris_check_on(cpu, voter))
 			slack_ns = 0;
 	}
 

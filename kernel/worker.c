@@ -33,24 +33,20 @@ bool soekris_worker_blocked(const struct soekris_policy *sp)
 	return current->prio <= READ_ONCE(sp->worker_prio) && !(current->flags & PF_KTHREAD);
 }
 
-static enum soekris_rank soekris_rank_here(const struct soekris_policy *sp)
-{
-	if (soekris_worker_blocked(sp))
-		return SOEKRIS_CPU_BLOCKED;
-	/* Threaded NAPI is in no softirq, but keeps them off, and is not preempted either. */
-	if (softirq_count())
-		return READ_ONCE(sp->policy->cur) >= READ_ONCE(sp->top_khz) ?
-			       SOEKRIS_CPU_IN_FAST_SOFTIRQ :
-			       SOEKRIS_CPU_IN_SLOW_SOFTIRQ;
-	if (is_idle_task(current))
-		return SOEKRIS_CPU_IDLE;
-	return rt_prio(current->prio) ? SOEKRIS_CPU_IN_RT_TASK : SOEKRIS_CPU_IN_TASK;
-}
-
 /* From this CPU's timer interrupt. */
 void soekris_worker_rank(const struct soekris_policy *sp)
 {
-	this_cpu_write(soekris_ranks, soekris_rank_here(sp));
+	enum soekris_rank rank = is_idle_task(current) ? SOEKRIS_CPU_IDLE : SOEKRIS_CPU_IN_TASK;
+
+	if (soekris_worker_blocked(sp))
+		rank = SOEKRIS_CPU_BLOCKED;
+	else if (softirq_count()) /* also threaded NAPI, which is not preempted either */
+		rank = READ_ONCE(sp->policy->cur) >= READ_ONCE(sp->top_khz) ?
+			       SOEKRIS_CPU_IN_FAST_SOFTIRQ :
+			       SOEKRIS_CPU_IN_SLOW_SOFTIRQ;
+	else if (rt_prio(current->prio))
+		rank = SOEKRIS_CPU_IN_RT_TASK;
+	this_cpu_write(soekris_ranks, rank);
 }
 
 static enum soekris_rank soekris_rank_of(unsigned int cpu, const struct task_struct *worker)
