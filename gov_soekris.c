@@ -12,7 +12,7 @@
 
 #include "gov_soekris.h"
 
-DEFINE_MUTEX(soekris_mutex);
+DEFINE_MUTEX(soekris_mutex); /* see gov_soekris.h */
 struct workqueue_struct *soekris_chores;
 static struct dentry *soekris_debugfs;
 static atomic_t soekris_started;

@@ -151,13 +151,15 @@ static const struct kernel_param_ops soekris_param_ops = {
 	.get = soekris_param_get,
 };
 
-#define SOEKRIS_TUNABLE(_name, _text, _value, ...)                        \
-	static struct soekris_tunable _name##_tunable = {                 \
-		.attr = __ATTR(_name, 0644, soekris_show, soekris_store), \
-		.value = _value,                                          \
-		.range = { __VA_ARGS__ },                                 \
-	};                                                                \
-	MODULE_PARM_DESC(_name, _text);                                   \
+#define SOEKRIS_TUNABLE(_name, _text, _value, ...)             \
+	static struct soekris_tunable _name##_tunable = {      \
+		.attr.attr = { .name = #_name, .mode = 0644 }, \
+		.attr.show = soekris_show,                     \
+		.attr.store = soekris_store,                   \
+		.value = _value,                               \
+		.range = { __VA_ARGS__ },                      \
+	};                                                     \
+	MODULE_PARM_DESC(_name, _text);                        \
 	module_param_cb(_name, &soekris_param_ops, &_name##_tunable, 0644)
 
 SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",

@@ -341,19 +341,21 @@ test_a_start_without_a_thread_leaves_the_old_governor() {
 	still_governs $FLOOR $TOP
 }
 
-# Nothing else would tell of a real-time thread before the watchdog does.
+# The next tick would tell of it too, so it takes a few tries to be sure.
 test_a_wakeup_just_as_the_sampler_parks_is_not_lost() {
-	local waker=/sys/module/late_waker/parameters khz
+	local waker=/sys/module/late_waker/parameters late=0
 
 	driver
 	take_over
 	load_module late_waker || skip "this kernel has no tracepoints"
-	usleep 500000
-	echo 1 >$waker/armed
-	taskset -c 1 true
-	usleep 500000
-	expect "whether the thread has yet to wake" "$(cat $waker/armed)" N
-	khz=$(clock_at $(($(cat $waker/woke_us) + 10000)) 1)
+	for _ in 1 2 3 4 5 6; do
+		usleep 300000
+		echo 1 >$waker/armed
+		taskset -c 1 true
+		usleep 300000
+		expect "whether the thread has yet to wake" "$(cat $waker/armed)" N
+		[ "$(clock_at $(($(cat $waker/woke_us) + 2000)) 1)" = $TOP ] || late=$((late + 1))
+	done
 	rmmod late_waker
-	expect "the clock 10 ms after it woke" "$khz" $TOP
+	expect "rises that took over 2 ms" $late 0
 }

@@ -45,19 +45,34 @@ test_the_clock_stays_up_for_a_deadline_task() {
 	held_for deadline 80
 }
 
-# It calls no hook when it gets a new budget, and this job outlasts the hold.
+# It calls no hook when it gets a new budget, and this job outlasts the hold. There is one on each
+# CPU, since the watchdog happens to meet the one that shares its own.
 test_a_throttled_deadline_task_is_never_left_at_the_floor() {
-	start_alone
-	watch sched deadline 2 bursts "$LOOPS" 1 250000 0
-	FROM=$((FROM + 2000000))
-	expect "s that it went on for" $(((TO - FROM) / 1000000)) -ge 8
-	expect "% of them at the top" "$(share_at $TOP)" 100
+	local loops limit=/proc/sys/kernel/sched_rt_runtime_us cpu jobs
+
+	driver
+	loops=$(bursts calibrate)
+	govern soekris
+	# Only without admission control may a deadline task be bound to a CPU.
+	echo -1 >$limit
+	for cpu in 1 0; do
+		background taskset -c $cpu sched deadline 2 bursts "$loops" 1 1000000 0
+	done
+	sleep 2
+	watch sleep 12
+	jobs=$(pidof bursts | wc -w)
+	# The kernel loses count of their bandwidth unless they have ended first.
+	stop_background
+	sleep 2
+	echo 950000 >$limit
+	expect "jobs that went on" "$jobs" 2
+	expect "% of the time at the top" "$(share_at $TOP 0) $(share_at $TOP 1)" "100 100"
 }
 
-# Nor when it wakes from a short sleep. No run of it is long enough for a rise.
+# Nor when it wakes from a short sleep. No step is long enough for a rise, and they outlast the hold.
 test_a_deadline_task_of_short_steps_gets_the_top() {
 	start_alone
-	watch sched deadline 80 bursts -p "$LOOPS" 500 200 2000
+	watch sched deadline 80 bursts -p "$LOOPS" 3500 100 2000
 	FROM=$((FROM + 400000))
 	expect "% of the time at the top" "$(share_at $TOP)" 100
 }
@@ -84,13 +99,16 @@ test_a_task_that_turns_real_time_in_mid_switch_holds_up_no_cap() {
 }
 
 # The worker is asleep in the driver when the hog begins. Normal tasks, the writer and the core's
-# work among them, then run once a second, and each sleep in the driver costs them a turn.
+# work among them, then run only once a second.
 test_a_cap_applies_beside_a_fifo_99_hog_on_one_cpu() {
-	start_alone block_ms=20
+	start_alone block_ms=10
+	# Or so slow a driver would still be at the top then.
+	tune sampling_down_factor=1
 	background sched turn 99 5000
-	sleep 1
-	echo 800000 >$POLICY/scaling_max_freq
-	expect "the clock after a cap" "$(clock_after 4000 0)" 800000
+	watch sleep 1
+	echo 800000 >$POLICY/scaling_max_freq &
+	expect "the clock 200 ms after a cap" "$(clock_after 200 0)" 800000
+	expect "the clock before the hog" "$(clock_at $((FROM + 400000)))" $FLOOR
 	expect "the worker's priority" "$(workers | cut -d' ' -f40)" "$(best_priority)"
 	govern performance
 }
