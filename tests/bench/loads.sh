@@ -138,17 +138,34 @@ four_sleeps() {
 	with $HARDWARE/sleeps $((4 * $(cat $HARDWARE/sleeps))) "$@"
 }
 
+followed() {
+	with $NIC_PARAMETERS/followed 1 "$@"
+}
+
 everywhere() {
 	local QUEUE=-1
 
 	"$@"
 }
 
+# What cake drops is lost too.
+under_sqm() {
+	local packets shaped
+
+	sqm_up
+	"$@"
+	read -r packets _ <$NIC/run
+	shaped=$(shaped_packets)
+	sqm_down
+	awk -v lost=$((packets - shaped)) '$1 == "drops" { $2 += lost } 1' /tmp/figures >/tmp/shaped
+	mv /tmp/shaped /tmp/figures
+}
+
 # The clock is pinned, so that the kernel's time over a packet is a count of instructions.
 routed() {
 	route_nics
 	limit min "$(highest)"
-	with /sys/module/nic/parameters/routed 1 "$@"
+	with $NIC_PARAMETERS/routed 1 "$@"
 	note stack_ns "$(cat $NIC/stack_ns)"
 	expect "packets routed" "$(cat /sys/class/net/nic1/statistics/tx_packets)" -ge \
 		"$(cut -d' ' -f1 $NIC/run)"
@@ -224,14 +241,6 @@ kernel_bench() {
 	cpufreq-bench -g "$GOVERNOR" -l "$1" -s "$1" -x "$1" -y "$1" -n 5 -r 3 >/tmp/bench
 	meter_stop
 	note speed "$(awk '/^[0-9]/ { sum += $6; n++ } END { print sum / n }' /tmp/bench)"
-}
-
-# iproute2 COMMAND...: Debian's own, since BusyBox knows neither veth nor cake.
-iproute2() {
-	local program=$1
-
-	shift
-	LD_LIBRARY_PATH=/iproute2 /iproute2/ld-linux-armhf.so.3 "/iproute2/$program" "$@"
 }
 
 # lan - router - wan, the router being this namespace.

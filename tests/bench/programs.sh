@@ -106,7 +106,7 @@ load_files() (
 	set -o pipefail
 	for load; do
 		case $load in
-		cake | web | wireguard | redis | samba) into_guest /iproute2 iproute2_dir ;;
+		cake | cold-sqm* | web | wireguard | redis | samba) into_guest /iproute2 iproute2_dir ;;
 		esac
 		case $load in
 		cpufreq-bench) into_guest /bin/cpufreq-bench cpufreq_bench ;;

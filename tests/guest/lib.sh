@@ -11,6 +11,7 @@ TUNABLES=$CPUFREQ/soekris
 POLICY=$CPUFREQ/policy0
 HARDWARE=/sys/kernel/debug/board
 NIC=/sys/kernel/debug/nic
+NIC_PARAMETERS=/sys/module/nic/parameters
 SKIPPED=77
 
 fail() {
@@ -138,6 +139,48 @@ route_nics() {
 	ifconfig nic0 10.1.1.1 netmask 255.255.255.0
 	ifconfig nic1 10.1.2.1 netmask 255.255.255.0
 	echo 1 >/proc/sys/net/ipv4/ip_forward
+}
+
+# iproute2 COMMAND...: Debian's own, since BusyBox knows neither veth nor cake.
+# The guest needs the directory of tests/tool/iproute2 as /iproute2.
+iproute2() {
+	local program=$1
+
+	shift
+	LD_LIBRARY_PATH=/iproute2 /iproute2/ld-linux-armhf.so.3 "/iproute2/$program" "$@"
+}
+
+# sqm_up: shape nic0 as sqm-scripts' piece_of_cake.qos does, but for cake's "nat", which needs
+# conntrack. All that arrives is redirected to an ifb, and comes back by way of its cake.
+sqm_up() {
+	load_module -a sch_ingress cls_u32 act_mirred
+	load_module ifb numifbs=0
+	iproute2 ip -batch - <<-END
+		link add ifb4nic0 up type ifb
+		link set nic0 up
+	END
+	iproute2 tc -batch - <<-END
+		qdisc add dev nic0 root cake bandwidth 100mbit besteffort
+		qdisc add dev ifb4nic0 root cake bandwidth 100mbit besteffort wash
+		qdisc add dev nic0 ingress
+		filter add dev nic0 ingress protocol all u32 match u32 0 0 action mirred egress redirect dev ifb4nic0
+	END
+}
+
+sqm_down() {
+	[ -e /sys/class/net/ifb4nic0 ] || return 0
+	iproute2 tc -batch - <<-END
+		qdisc del dev nic0 ingress
+		qdisc del dev nic0 root
+	END
+	ifconfig nic0 down
+	rmmod ifb
+}
+
+# shaped_packets: how many have come through the ifb's cake since sqm_up, once it is empty.
+shaped_packets() {
+	usleep 300000
+	cat /sys/class/net/ifb4nic0/statistics/tx_packets
 }
 
 # watch COMMAND...: run it, and note when, for writes and clock_at_end.

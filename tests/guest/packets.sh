@@ -44,7 +44,7 @@ test_pppoe_frames_on_a_bridge_are_seen_and_passed_on() {
 		ifconfig $device up
 	done
 	ifconfig br0 up
-	echo 1 >$PARAMETERS/pppoe
+	echo 0x8864 >$PARAMETERS/protocol
 	surge_is_caught
 	expect "frames bridged" "$(sent | cut -d' ' -f1)" "$(cut -d' ' -f1 $NIC/run)"
 }

@@ -15,6 +15,7 @@
  * @p50_us: the median time from arrival to the end of the work
  * @p99_us: its 99th percentile
  * @stack_ns: the median time that the kernel took over one
+ * @copies: those that had been cloned or copied by the time that they were sent on
  */
 struct nic_figures {
 	u32 packets;
@@ -22,6 +23,7 @@ struct nic_figures {
 	u32 p50_us;
 	u32 p99_us;
 	u32 stack_ns;
+	u32 copies;
 };
 
 int nic_device_init(void);

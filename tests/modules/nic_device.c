@@ -2,10 +2,13 @@
 /*
  * nic0 receives real frames by NAPI, in a softirq or, once its "threaded" file says
  * so, in a thread. nic1 is where they can be bridged or routed to. Both count and
- * discard what they are given to send.
+ * discard what they are given to send. With the protocol ETH_P_XDSA, nic0 is the
+ * conduit of a switch, as under DSA, and nic1 the port at which its frames arrive again.
  */
 
+#include <linux/delay.h>
 #include <linux/etherdevice.h>
+#include <linux/if_vlan.h>
 #include <linux/ip.h>
 #include <linux/module.h>
 #include <linux/sort.h>
@@ -24,9 +27,17 @@
 #define STACK_TIMES 1024
 #define FRAME_BYTES 128
 
-static bool pppoe;
-module_param(pppoe, bool, 0644);
-MODULE_PARM_DESC(pppoe, "the frames are a PPPoE session's, and not IPv4");
+static ushort protocol = ETH_P_IP;
+module_param(protocol, ushort, 0644);
+MODULE_PARM_DESC(protocol, "the frames' EtherType");
+
+static ushort vlan;
+module_param(vlan, ushort, 0644);
+MODULE_PARM_DESC(vlan, "the frames' VLAN, or 0 for none");
+
+static bool followed;
+module_param(followed, bool, 0644);
+MODULE_PARM_DESC(followed, "a frame's latency includes its wait in any queue, such as a shaper's");
 
 /* Otherwise they are for another host. A route lookup would wake RCU, and keep the tick going. */
 static bool routed;
@@ -40,11 +51,40 @@ static struct queue {
 	u32 head, tail, drops;
 } queues[MAX_QUEUES];
 
+/**
+ * struct trailer - the last bytes of a frame
+ * @head: the buffer in which it was made
+ * @at_ns: when it arrived
+ * @number: its place in the run
+ */
+struct trailer {
+	void *head;
+	u64 at_ns;
+	u32 number;
+} __packed;
+
 static struct net_device *devices[2];
 static u32 packet_loops, *latencies, stack_ns[STACK_TIMES];
-static atomic_t served;
+static atomic_t served, copies, under_way;
 
-static struct sk_buff *make_frame(struct queue *queue)
+static struct trailer *trailer_of(const struct sk_buff *skb)
+{
+	return (struct trailer *)skb_tail_pointer(skb) - 1;
+}
+
+static void note_latency(u32 number, u64 at_ns)
+{
+	latencies[number % MAX_PACKETS] = min_t(u64, ktime_get_ns() - at_ns, U32_MAX);
+}
+
+/* Of this and the end of the frame's work, the later one counts. */
+static void frame_ends(struct sk_buff *skb)
+{
+	note_latency(trailer_of(skb)->number, trailer_of(skb)->at_ns);
+	atomic_dec(&under_way);
+}
+
+static struct sk_buff *make_frame(struct queue *queue, u32 number, u64 at_ns)
 {
 	static const u8 stranger[ETH_ALEN] = { 2, 0, 0, 0, 0, 1 },
 			peer[ETH_ALEN] = { 2, 0, 0, 0, 0, 2 };
@@ -58,7 +98,7 @@ static struct sk_buff *make_frame(struct queue *queue)
 	eth = skb_put_zero(skb, FRAME_BYTES);
 	memcpy(eth->h_dest, routed ? devices[0]->dev_addr : stranger, ETH_ALEN);
 	memcpy(eth->h_source, peer, ETH_ALEN);
-	eth->h_proto = htons(pppoe ? ETH_P_PPP_SES : ETH_P_IP);
+	eth->h_proto = htons(protocol);
 
 	ip = (void *)(eth + 1);
 	*ip = (struct iphdr){
@@ -72,8 +112,16 @@ static struct sk_buff *make_frame(struct queue *queue)
 	ip->daddr = htonl(0x0a010202);
 	ip->check = ip_fast_csum(ip, ip->ihl);
 	((struct udphdr *)(ip + 1))->len = htons(FRAME_BYTES - ETH_HLEN - sizeof(*ip));
+	*trailer_of(skb) = (struct trailer){ skb->head, at_ns, number };
 
-	skb->protocol = eth_type_trans(skb, devices[0]);
+	eth_type_trans(skb, devices[0]);
+	skb->protocol = htons(protocol);
+	if (vlan)
+		__vlan_hwaccel_put_tag(skb, htons(ETH_P_8021Q), vlan);
+	if (followed) {
+		atomic_inc(&under_way);
+		skb->destructor = frame_ends;
+	}
 	return skb;
 }
 
@@ -100,8 +148,8 @@ static void work(u64 *until_ns)
 static void serve_one(struct queue *queue, u64 *until_ns)
 {
 	u32 number = atomic_inc_return(&served) - 1;
-	struct sk_buff *skb = make_frame(queue);
-	u64 ns;
+	u64 ns, at_ns = queue->ring[queue->tail % RING];
+	struct sk_buff *skb = make_frame(queue, number, at_ns);
 
 	work(until_ns);
 	ns = ktime_get_ns();
@@ -111,9 +159,7 @@ static void serve_one(struct queue *queue, u64 *until_ns)
 		queue->drops++;
 	stack_ns[number % STACK_TIMES] = ktime_get_ns() - ns;
 	work(until_ns);
-
-	ns = ktime_get_ns() - queue->ring[queue->tail % RING];
-	latencies[number % MAX_PACKETS] = min_t(u64, ns, U32_MAX);
+	note_latency(number, at_ns);
 }
 
 static int serve(struct napi_struct *napi, int budget)
@@ -161,6 +207,8 @@ void nic_quiesce(void)
 		WRITE_ONCE(queues[i].last, NULL);
 		napi_synchronize(&queues[i].napi);
 	}
+	while (atomic_read(&under_way))
+		msleep(20);
 }
 
 void nic_reset(void)
@@ -168,6 +216,7 @@ void nic_reset(void)
 	int i;
 
 	atomic_set(&served, 0);
+	atomic_set(&copies, 0);
 	for (i = 0; i < nr_cpu_ids; i++)
 		queues[i].drops = 0;
 }
@@ -179,7 +228,8 @@ static int compare(const void *a, const void *b)
 
 struct nic_figures nic_figures(void)
 {
-	struct nic_figures figures = { .packets = atomic_read(&served) };
+	struct nic_figures figures = { .packets = atomic_read(&served),
+				       .copies = atomic_read(&copies) };
 	u32 i, kept = min_t(u32, figures.packets, MAX_PACKETS);
 
 	sort(latencies, kept, sizeof(*latencies), compare, NULL);
@@ -197,6 +247,9 @@ struct nic_figures nic_figures(void)
 
 static netdev_tx_t transmit(struct sk_buff *skb, struct net_device *dev)
 {
+	/* The bit outlasts the clone, which skb_cloned() does not. */
+	if (skb->cloned || trailer_of(skb)->head != skb->head)
+		atomic_inc(&copies);
 	dev->stats.tx_packets++;
 	dev->stats.tx_bytes += skb->len;
 	dev_consume_skb_any(skb);
@@ -204,6 +257,20 @@ static netdev_tx_t transmit(struct sk_buff *skb, struct net_device *dev)
 }
 
 static const struct net_device_ops nic_ops = { .ndo_start_xmit = transmit };
+
+static int pass_to_port(struct sk_buff *skb, struct net_device *dev, struct packet_type *type,
+			struct net_device *orig_dev)
+{
+	skb = skb_share_check(skb, GFP_ATOMIC);
+	if (!skb)
+		return NET_RX_DROP;
+
+	skb->dev = devices[1];
+	skb->protocol = htons(ETH_P_IP);
+	return netif_receive_skb(skb);
+}
+
+static struct packet_type conduit = { .type = htons(ETH_P_XDSA), .func = pass_to_port };
 
 /*
  * A packet is to take PACKET_NS in all, so find what making and dropping it takes.
@@ -283,6 +350,7 @@ int nic_device_init(void)
 #endif
 		napi_enable(&queues[i].napi);
 	}
+	dev_add_pack(&conduit);
 	calibrate();
 	return 0;
 }
@@ -293,5 +361,6 @@ void nic_device_exit(void)
 
 	for (i = 0; i < nr_cpu_ids; i++)
 		napi_disable(&queues[i].napi);
+	dev_remove_pack(&conduit);
 	remove_devices();
 }

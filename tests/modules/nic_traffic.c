@@ -10,8 +10,9 @@
  *   PACKETSp:MS  a train of that many at a gigabit line's rate, and silence for the rest
  *   replay       the batches that were last written to nic/batches, as "MICROSECONDS COUNT"
  *
- * The write returns at the end. Then a read gives "packets drops p50_us p99_us", and
- * nic/stack_ns the time that the kernel took over a packet.
+ * The write returns at the end. Then a read gives "packets drops p50_us p99_us",
+ * nic/stack_ns the time that the kernel took over a packet, and nic/copies how many of
+ * those that were sent on had been cloned or copied.
  */
 
 #include <linux/completion.h>
@@ -261,6 +262,13 @@ static int stack_ns_show(struct seq_file *file, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(stack_ns);
 
+static int copies_show(struct seq_file *file, void *unused)
+{
+	seq_printf(file, "%u\n", nic_figures().copies);
+	return 0;
+}
+DEFINE_SHOW_ATTRIBUTE(copies);
+
 static int __init nic_init(void)
 {
 	int cpu, ret = nic_device_init();
@@ -277,6 +285,7 @@ static int __init nic_init(void)
 	debugfs_create_file("run", 0644, dir, NULL, &run_fops);
 	debugfs_create_file("batches", 0200, dir, NULL, &batches_fops);
 	debugfs_create_file("stack_ns", 0444, dir, NULL, &stack_ns_fops);
+	debugfs_create_file("copies", 0444, dir, NULL, &copies_fops);
 	return 0;
 }
 module_init(nic_init);

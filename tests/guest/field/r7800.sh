@@ -1,9 +1,34 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# Field reports from the Netgear R7800.
+# Field reports from the Netgear R7800, whose packets pass through SQM.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
+
+start_under_sqm() {
+	sqm_up
+	start "$@"
+}
+
+teardown() {
+	sqm_down
+}
+
+# An owner left out 384 MHz for the sake of latency under SQM.
+test_surges_from_silence_under_sqm_wait_2_ms_at_most() {
+	local packets drops p99_us
+
+	stay_on 0
+	start_under_sqm skip_freqs=384000
+	sleep 1
+	watch packets 1 3 0:800 70:200
+	read -r packets drops _ p99_us <$NIC/run
+	expect "the clock before" "$(clock_at $((FROM + 299000)) 1)" 600000
+	expect "packets shaped" "$(shaped_packets)" "$packets"
+	expect "packets lost" "$drops" 0
+	expect "µs that 99% of them wait" "$p99_us" -le 2000
+	expect "visits to 384 MHz" "$(writes 1 | grep -cw 384000)" 0
+}
 
 # openwrt/openwrt 11173, 11032 and 4464: it crashes during switches.
 alternate() {
@@ -22,14 +47,14 @@ held_us() {
 }
 
 test_load_that_alternates_each_sample_gives_one_rise_and_a_fixed_hold() {
-	start sampling_down_factor=20
+	start_under_sqm sampling_down_factor=20
 	alternate
 	expect "µs at the top" "$(held_us 1)" -ge 20000
 }
 
 # Some of these gaps are as long as a sleep, and a fall has to fail before the governor holds.
 test_load_that_alternates_each_sample_is_held_after_one_fall_at_most() {
-	start
+	start_under_sqm
 	alternate
 	expect "µs at the top" "$(held_us 2)" -ge 64000
 }
@@ -46,7 +71,7 @@ test_an_unchanged_target_makes_no_driver_call() {
 	expect "switches" "$(writes 1)" ""
 }
 
-# softirqs_reach_max PERCENT UP_THRESHOLD
+# softirqs_reach_max PERCENT UP_THRESHOLD: without SQM, whose tasklet wakes ksoftirqd more often.
 softirqs_reach_max() {
 	local before
 
@@ -73,7 +98,7 @@ test_light_softirq_load_counts_towards_the_threshold() {
 
 # The kernel's idle time runs on in such a softirq, and then steps back.
 test_softirqs_of_many_periods_never_read_as_idle() {
-	start
+	start_under_sqm
 	watch packets 1 1 120:1500
 	FROM=$((TO - 400000))
 	expect "the clock" "$(clock_at_end 1)" "$(highest 1)"
