@@ -21,7 +21,6 @@ ccflags-y := $(call soekris-probe,HRTIMER_SETUP,void hrtimer_setup\b,$(soekris-h
 	$(call soekris-probe,HK_TYPE,HK_TYPE_DOMAIN,$(soekris-h)/sched/isolation.h) \
 	$(call soekris-probe,POLICY_BOOST,boost_enabled;.*boost_enabled;,$(soekris-h)/cpufreq.h) \
 	$(call soekris-probe,CORE_STATS,DEV_CORE_STATS_INC,$(soekris-h)/netdevice.h) \
-	$(call soekris-probe,NET_TAPS,ptype_all;,$(srctree)/include/net/net_namespace.h) \
 	$(call soekris-probe,SETATTR,GPL.sched_setattr_nocheck|sched_setattr_nocheck.vmlinux, \
 		$(objtree)/Module.symvers $(srctree)/kernel/sched/*.c)
 

@@ -17,7 +17,7 @@ struct workqueue_struct *soekris_chores;
 static struct dentry *soekris_debugfs;
 static atomic_t soekris_started;
 
-/* The packet tap and the watchdog serve all policies, for as long as there is one. */
+/* The packet taps and the watchdog serve all policies, for as long as there is one. */
 static void soekris_follow_policies(struct work_struct *work)
 {
 	bool wanted = atomic_read(&soekris_started);

@@ -6,7 +6,7 @@
  * The scheduler's hook runs under the last, and so takes none of the others.
  * The core holds the first for writing in every callback, so whatever ->stop()
  * waits for may only try it. The middle two are never held across a switch that
- * can sleep, which keeps sysfs readable. The tap comes and goes under none.
+ * can sleep, which keeps sysfs readable. RTNL is taken under none of them.
  */
 #ifndef _GOV_SOEKRIS_H
 #define _GOV_SOEKRIS_H

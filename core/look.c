@@ -36,8 +36,8 @@ u32 soekris_deaf_us(u32 since_hook_ns)
 }
 
 /*
- * A packet has found the sampler parked. Return whether to unpark it. One packet is seen on
- * each bridge, VLAN or switch port that it passes, so only two on one device are a pair.
+ * A packet has found the sampler parked. Return whether to unpark it. One packet may be seen
+ * on several devices, as on a switch's conduit and its port, so only two on one are a pair.
  */
 bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us)
 {

@@ -43,11 +43,4 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define dev_core_stats_rx_dropped_inc(dev) atomic_long_inc(&(dev)->rx_dropped)
 #endif
 
-/* One tap hears every namespace, or else each needs one that is bound to it. */
-#ifdef SOEKRIS_NO_NET_TAPS
-#define soekris_tap_needed(tap, net) net_eq(net, &init_net)
-#else
-#define soekris_tap_needed(tap, net) ((tap)->af_packet_net = (net))
-#endif
-
 #endif /* _SOEKRIS_COMPAT_H */

@@ -76,7 +76,7 @@ static inline struct kobject *soekris_cpufreq_dir(struct cpufreq_policy *policy)
 }
 
 /*
- * Only a packet's last receiver gets the only reference to it, and other taps came before.
+ * Only a packet's last receiver gets the only reference to it; the device may have other taps.
  * Test: unknown_protocols_are_counted_as_under_performance.
  */
 static inline bool soekris_sole_receiver(struct sk_buff *skb, struct packet_type *tap)

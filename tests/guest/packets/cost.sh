@@ -22,14 +22,17 @@ instructions_to_leave() {
 	awk '$1 == "level" { sum += $4 } END { print int(sum / 1000) }' $HARDWARE/meter
 }
 
-test_leaving_takes_no_longer_with_a_thousand_devices() {
+# These devices have a queue, and so a tap.
+test_leaving_is_linear_in_the_devices() {
 	local few many
 
+	load_module ifb numifbs=250
 	few=$(instructions_to_leave)
+	rmmod ifb
 	load_module ifb numifbs=1000
 	many=$(instructions_to_leave)
 	rmmod ifb
-	expect "thousands of instructions, against $few" "$many" -le $((few + 500))
+	expect "thousands of instructions for four times as many, against $few" "$many" -le $((4 * few))
 }
 
 test_a_watched_device_can_be_removed_at_once() {

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# The tap covers every network namespace, and only while a policy is ours. Newer kernels need one
-# for each. These follow packets/lib.sh, and run on x86 too.
+# The tap covers every network namespace, and only while a policy is ours. These follow
+# packets/lib.sh, and run on x86 too.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
@@ -41,32 +41,23 @@ test_a_namespace_that_comes_later_is_watched_and_can_end() {
 	surge_is_caught
 }
 
-# select_and_count GOVERNOR PID...: the taps in the namespace of each, once a work item has run.
-select_and_count() {
-	local task
-
+# taps_under GOVERNOR: the devices that have ours, once a work item has run.
+taps_under() {
 	govern "$1"
 	usleep 500000
-	shift
-	for task; do grep -c '^ALL .*soekris' "/proc/$task/net/ptype" || true; done | xargs
+	awk '/^ALL .*soekris/ { print $2 }' /proc/net/ptype | grep ^nic | sort | xargs
 }
 
-test_each_namespace_has_one_tap_and_none_after_leaving() {
-	local early late
-
-	new_namespace
-	early=$!
+test_each_device_has_one_tap_and_none_after_leaving() {
 	load_module cpufreq_soekris
-	expect "taps before selection" "$(select_and_count performance 1 $early)" "0 0"
-	expect "taps under soekris" "$(select_and_count soekris 1 $early)" "1 1"
-	new_namespace
-	late=$!
-	expect "taps with a new namespace" "$(select_and_count soekris 1 $early $late)" "1 1 1"
-	expect "taps after leaving" "$(select_and_count performance 1 $early $late)" "0 0 0"
-	expect "taps after coming back" "$(select_and_count soekris 1 $early $late)" "1 1 1"
+	ifconfig nic0 up
+	ifconfig nic1 up
+	expect "taps before selection" "$(taps_under performance)" ""
+	expect "taps under soekris" "$(taps_under soekris)" "nic0 nic1"
+	expect "taps after leaving" "$(taps_under performance)" ""
+	expect "taps after coming back" "$(taps_under soekris)" "nic0 nic1"
 	govern performance
 	rmmod cpufreq_soekris
 	# A tap that outlasts its module has an address for a name.
-	expect "taps after unloading" "$(cat /proc/1/net/ptype /proc/$early/net/ptype \
-		/proc/$late/net/ptype | grep -c ^ALL)" 0
+	expect "taps after unloading" "$(grep -c ^ALL /proc/net/ptype)" 0
 }

@@ -36,6 +36,28 @@ test_no_bridged_frame_is_cloned_or_copied() {
 	sends_on_the_originals
 }
 
+# From a container, by way of a bridge. The kernel copies such a packet before any tap gets it.
+test_what_is_sent_with_zero_copy_is_not_copied() {
+	local bare copied
+
+	[ -d /iproute2 ] || skip "this guest has no iproute2"
+	# The NIC takes no fragments, so it would have them copied itself.
+	load_module ifb numifbs=1
+	iproute2 ip link add inside type veth peer name outside
+	ifconfig inside 10.9.0.1 netmask 255.255.255.0
+	iproute2 ip neigh add 10.9.0.2 lladdr 02:00:00:00:00:09 dev inside
+	bridge outside ifb0
+	sleep 2
+	bare=$(zerocopy 10.9.0.2)
+	start
+	usleep 200000
+	copied=$(zerocopy 10.9.0.2)
+	expect "frames sent" "$(counted ifb0 rx_packets)" -ge 20
+	ip link delete inside
+	rmmod ifb
+	expect "copies under performance and under soekris" "$bare $copied" "0 0"
+}
+
 # dropped PROTOCOL VLAN: what 100 such frames add to nic0's rx_dropped, and to nic1's.
 dropped() {
 	local nic0 nic1
