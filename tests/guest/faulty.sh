@@ -15,8 +15,7 @@ FOREVER=1000000
 # driver [PARAMETER]...
 driver() {
 	stay_on 0
-	# Debian's kernels stay busy for a while after booting.
-	[ -d $HARDWARE ] || [ ! -d /sys/firmware/acpi ] || sleep 5
+	[ -d $HARDWARE ] || finish_booting
 	modprobe board
 	modprobe cpufreq_soekris
 	load_module faulty fast="${FAST:-0}" "$@"

@@ -56,11 +56,15 @@ load_module() {
 	done
 }
 
+# Debian's kernels stay busy after booting, which would upset a test or the NIC's calibration.
+finish_booting() {
+	if [ -d /sys/firmware/acpi ] || [ "$(uname -m)" = aarch64 ]; then sleep 5; fi
+}
+
 board_up() {
 	[ "$BOARD" != none ] || return 0
+	finish_booting
 	if [ -d /sys/firmware/acpi ]; then
-		# Debian's kernels stay busy after booting, which would upset the NIC's calibration.
-		sleep 5
 		modprobe board pstates="$(frequencies 0 | sort -rn | xargs | tr ' ' ,)" &&
 			modprobe acpi-cpufreq
 	else

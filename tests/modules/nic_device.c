@@ -139,7 +139,7 @@ static void work(u64 *until_ns)
 	*until_ns += board_stretch_ns(PACKET_NS / 2);
 	while (ktime_get_ns() < *until_ns) {
 		burn(max(packet_loops / 16, 1U));
-#ifdef CONFIG_ARM
+#if defined(CONFIG_ARM) || defined(CONFIG_ARM64)
 		asm volatile("yield");
 #endif
 	}

@@ -103,7 +103,7 @@ static void work(int64_t loops)
 {
 	for (; loops > LOOPS_A_TURN; loops -= LOOPS_A_TURN) {
 		burn(LOOPS_A_TURN);
-#ifdef __arm__
+#if defined(__arm__) || defined(__aarch64__)
 		asm volatile("yield");
 #endif
 	}
