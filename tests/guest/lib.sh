@@ -69,7 +69,9 @@ board_up() {
 			modprobe acpi-cpufreq
 	else
 		modprobe board && modprobe cpufreq-dt
-	fi && load_module nic && govern performance
+	fi && load_module nic && govern performance || return
+	# What the kernel's default governor wrote is no part of a test.
+	echo >$HARDWARE/log
 }
 
 # govern GOVERNOR: on every policy that has a CPU online.
