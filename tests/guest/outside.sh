@@ -31,7 +31,8 @@ test_kselftest_basic() {
 	kselftest -t basic
 	printed 'Writing 1067000 1333000 to: skip_freqs'
 	printed 'Switched governor for policy0 to soekris'
-	expect "refused writes" "$(grep -c 'write error' /tmp/printed)" 0
+	# On 7.2 cpufreq-dt has files for boost even without such entries, and refuses any write.
+	expect "refused writes" "$(sed '/to: boost$/{n;/write error/d}' /tmp/printed | grep -c 'write error')" 0
 	expect "the skips" "$(cat $TUNABLES/skip_freqs)" "1067000 1333000"
 	governs
 }

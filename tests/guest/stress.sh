@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # Everything at once, under load: $OPERATIONS that succeed, drawn from $SEED by several
-# workers. For the debug kernel with two CPUs or more.
+# workers. For two CPUs or more, and best on the debug kernel.
 
 # shellcheck source=tests/guest/faulty.sh
 . /tests/faulty.sh
@@ -233,7 +233,8 @@ test_everything_at_once_leaves_no_warning_or_hang() {
 	done
 	govern performance
 	rmmod cpufreq_soekris
-	expect "lockdep" "$(grep debug_locks /proc/lockdep_stats | xargs)" "debug_locks: 1"
+	[ "$KERNEL" != debug ] ||
+		expect "lockdep" "$(grep debug_locks /proc/lockdep_stats | xargs)" "debug_locks: 1"
 	# The log may have wrapped, but a warning (512) or a bad access (32) leaves a taint.
 	expect "taints" $(($(cat /proc/sys/kernel/tainted) & 544)) 0
 }
