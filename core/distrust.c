@@ -18,8 +18,9 @@
 #define FIRST_BACKOFF_US 20000
 #define MAX_BACKOFF_US 60000000
 
-/* Clocks round: 799999 kHz is 800000, and 1700 MHz may be 1725. */
+/* Clocks round: 799999 kHz is 800000, and a PLL may be a step of 25 MHz off at any speed. */
 #define ROUNDING_PERCENT 5
+#define ROUNDING_KHZ 25000
 
 /* The hardware may be anywhere. */
 void soekris_doubt(struct soekris_distrust *d)
@@ -120,7 +121,7 @@ int soekris_drift(u32 wanted_khz, u32 read_khz)
 {
 	u32 error = max(wanted_khz, read_khz) - min(wanted_khz, read_khz);
 
-	if (!read_khz || error <= wanted_khz / 100 * ROUNDING_PERCENT)
+	if (!read_khz || error <= max_t(u32, wanted_khz / 100 * ROUNDING_PERCENT, ROUNDING_KHZ))
 		return 0;
 	return read_khz > wanted_khz ? 1 : -1;
 }

@@ -26,7 +26,7 @@ struct soekris_outlook {
 struct soekris_strays {
 	s64 at_us; /* when the last one did */
 	unsigned int count;
-	const void *devs[8]; /* the devices that they have passed, which are only compared */
+	const void *devs[4]; /* the devices that they have passed, which are only compared */
 };
 
 u32 soekris_deaf_us(u32 since_hook_ns);

@@ -176,6 +176,8 @@ static void test_rounding_is_not_drift(struct kunit *test)
 {
 	KUNIT_EXPECT_EQ(test, soekris_drift(800000, 799999), 0);
 	KUNIT_EXPECT_EQ(test, soekris_drift(1725000, 1700000), 0);
+	KUNIT_EXPECT_EQ(test, soekris_drift(400000, 375000), 0);
+	KUNIT_EXPECT_EQ(test, soekris_drift(250000, 200000), -1);
 	KUNIT_EXPECT_EQ(test, soekris_drift(1725000, 0), 0);
 	KUNIT_EXPECT_EQ(test, soekris_drift(2200000, 2000000), -1);
 	KUNIT_EXPECT_EQ(test, soekris_drift(600000, 1600000), 1);

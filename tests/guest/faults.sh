@@ -196,6 +196,11 @@ test_a_get_that_rounds_is_not_drift() {
 	driver
 	fault get_less_khz=25000
 	leaves_alone
+	# There it is over 5%.
+	limit max $FLOOR $VICTIM
+	spin 1
+	usleep 300000
+	expect "resyncs at the floor" "$(counter resyncs)" 0
 }
 
 test_a_noisy_get_is_not_drift_and_hides_none() {
