@@ -17,9 +17,9 @@ struct soekris_skips {
 struct soekris_usable {
 	u32 min_khz;
 	u32 max_khz;
-	bool boost; /* boost entries are allowed */
 	unsigned int count; /* at least 1 */
 	u32 *khz; /* ascending, without duplicates; soekris_usable_room() entries long */
+	bool boost; /* boost entries are allowed */
 };
 
 unsigned int soekris_sort_unique(u32 *khz, unsigned int count);

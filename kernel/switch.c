@@ -17,11 +17,6 @@
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
 
-static void soekris_count(unsigned long *counter)
-{
-	WRITE_ONCE(*counter, *counter + 1);
-}
-
 static void soekris_blame(struct soekris_policy *sp, enum soekris_cause cause)
 {
 	sp->reason = (struct soekris_reason){ .cause = cause, .cpu = sp->policy->cpu };
@@ -97,7 +92,7 @@ static void soekris_write(struct soekris_policy *sp, u32 khz) __must_hold(&sp->l
 		WRITE_ONCE(sp->slowest_switch_us, us);
 
 	if (!soekris_wrote(&sp->distrust, khz, got_khz, start_us + us))
-		soekris_count(&sp->failed_switches);
+		WRITE_ONCE(sp->failed_switches, sp->failed_switches + 1);
 	soekris_note_clock(sp);
 	if (got_khz && got_khz != from_khz)
 		soekris_log(sp->policy, &reason, from_khz, got_khz, us);
@@ -219,10 +214,10 @@ void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reas
 	WRITE_ONCE(sp->credit_at, jiffies + FIRST_CREDIT);
 	if (reason.cause == SOEKRIS_FOR_FALL) {
 		soekris_pace_fall(&sp->pace, soekris_now_us());
-		soekris_count(&sp->falls);
+		WRITE_ONCE(sp->falls, sp->falls + 1);
 	} else {
 		soekris_pace_rise(&sp->pace, reason.cause == SOEKRIS_FOR_PACKETS, soekris_now_us());
-		soekris_count(&sp->jumps);
+		WRITE_ONCE(sp->jumps, sp->jumps + 1);
 	}
 	soekris_kick(sp);
 unlock:
@@ -325,7 +320,7 @@ u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes)
 void soekris_switch_resync(struct soekris_policy *sp)
 {
 	raw_spin_lock_irq(&sp->lock);
-	soekris_count(&sp->resyncs);
+	WRITE_ONCE(sp->resyncs, sp->resyncs + 1);
 	soekris_doubt(&sp->distrust);
 	soekris_blame(sp, SOEKRIS_FOR_RESYNC);
 	raw_spin_unlock_irq(&sp->lock);

@@ -5,7 +5,6 @@
  */
 
 #include <linux/kobject.h>
-#include <linux/sysfs.h>
 
 #include "../gov_soekris.h"
 #include "../core/parse.h"

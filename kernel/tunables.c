@@ -4,7 +4,6 @@
 #include <linux/kobject.h>
 #include <linux/module.h>
 #include <linux/string.h>
-#include <linux/sysfs.h>
 
 #include "../gov_soekris.h"
 #include "../core/parse.h"
@@ -151,7 +150,7 @@ static const struct kernel_param_ops soekris_param_ops = {
 	.get = soekris_param_get,
 };
 
-#define SOEKRIS_TUNABLE(_name, _text, _value, ...)             \
+#define SOEKRIS_TUNABLE(_name, _value, ...)                    \
 	static struct soekris_tunable _name##_tunable = {      \
 		.attr.attr = { .name = #_name, .mode = 0644 }, \
 		.attr.show = soekris_show,                     \
@@ -159,22 +158,22 @@ static const struct kernel_param_ops soekris_param_ops = {
 		.value = _value,                               \
 		.range = { __VA_ARGS__ },                      \
 	};                                                     \
-	MODULE_PARM_DESC(_name, _text);                        \
 	module_param_cb(_name, &soekris_param_ops, &_name##_tunable, 0644)
 
-SOEKRIS_TUNABLE(sampling_rate, "period in microseconds (default 0: derive it per policy)",
-		&soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
-SOEKRIS_TUNABLE(up_threshold, "load in percent that counts as saturated (default 80)",
-		&soekris_tunables.up_threshold, 1, 100);
-SOEKRIS_TUNABLE(sampling_down_factor, "periods to hold before falling (default 0: choose)",
-		&soekris_tunables.sampling_down_factor, 0, 100000);
-SOEKRIS_TUNABLE(io_is_busy, "count waiting for I/O as load (default 0)",
-		&soekris_tunables.io_is_busy, 0, 1);
-SOEKRIS_TUNABLE(ignore_nice_load, "do not count nice tasks as load (default 0)",
-		&soekris_tunables.ignore_nice_load, 0, 1);
-SOEKRIS_TUNABLE(resync_interval_ms, "time between checks of a busy clock (default 1000, 0: never)",
-		&soekris_tunables.resync_interval_ms, 0, 3600 * MSEC_PER_SEC);
-SOEKRIS_TUNABLE(skip_freqs, "frequencies in kHz never to use (default: the known board's)", NULL);
+SOEKRIS_TUNABLE(sampling_rate, &soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
+MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it per policy)");
+SOEKRIS_TUNABLE(up_threshold, &soekris_tunables.up_threshold, 1, 100);
+MODULE_PARM_DESC(up_threshold, "load in percent that counts as saturated (default 80)");
+SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 0, 100000);
+MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 0: choose)");
+SOEKRIS_TUNABLE(io_is_busy, &soekris_tunables.io_is_busy, 0, 1);
+MODULE_PARM_DESC(io_is_busy, "count waiting for I/O as load (default 0)");
+SOEKRIS_TUNABLE(ignore_nice_load, &soekris_tunables.ignore_nice_load, 0, 1);
+MODULE_PARM_DESC(ignore_nice_load, "do not count nice tasks as load (default 0)");
+SOEKRIS_TUNABLE(resync_interval_ms, &soekris_tunables.resync_interval_ms, 0, 3600 * MSEC_PER_SEC);
+MODULE_PARM_DESC(resync_interval_ms, "ms between checks of a busy clock (default 1000, 0: never)");
+SOEKRIS_TUNABLE(skip_freqs, NULL);
+MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use (default: the known board's)");
 
 static struct attribute *soekris_attrs[] = {
 	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,

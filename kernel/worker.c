@@ -27,18 +27,13 @@ enum soekris_rank {
 /* As each CPU's last sample found it. A CPU that is not sampled counts as idle. */
 static DEFINE_PER_CPU(enum soekris_rank, soekris_ranks);
 
-/* Whether the current task would keep the worker waiting. The kernel's own do not for long. */
-bool soekris_worker_blocked(const struct soekris_policy *sp)
-{
-	return current->prio <= READ_ONCE(sp->worker_prio) && !(current->flags & PF_KTHREAD);
-}
-
 /* From this CPU's timer interrupt. */
 void soekris_worker_rank(const struct soekris_policy *sp)
 {
 	enum soekris_rank rank = is_idle_task(current) ? SOEKRIS_CPU_IDLE : SOEKRIS_CPU_IN_TASK;
 
-	if (soekris_worker_blocked(sp))
+	/* The kernel's own threads do not keep it waiting for long. */
+	if (current->prio <= READ_ONCE(sp->worker_prio) && !(current->flags & PF_KTHREAD))
 		rank = SOEKRIS_CPU_BLOCKED;
 	else if (softirq_count()) /* also threaded NAPI, which is not preempted either */
 		rank = READ_ONCE(sp->policy->cur) >= READ_ONCE(sp->top_khz) ?
@@ -49,29 +44,43 @@ void soekris_worker_rank(const struct soekris_policy *sp)
 	this_cpu_write(soekris_ranks, rank);
 }
 
-static enum soekris_rank soekris_rank_of(unsigned int cpu, const struct task_struct *worker)
+static enum soekris_rank soekris_rank_of(unsigned int cpu, const struct soekris_policy *sp)
 {
-	if (!cpumask_test_cpu(cpu, worker->cpus_ptr) || !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) ||
-	    !housekeeping_cpu(cpu, HK_TYPE_TICK))
+	if (!cpumask_test_cpu(cpu, sp->worker->task->cpus_ptr) ||
+	    !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TICK))
 		return SOEKRIS_CPU_ISOLATED;
 	return READ_ONCE(per_cpu(soekris_ranks, cpu));
 }
 
-/* With interrupts off. This CPU if it will do, which wakes no other; or else the best. */
-void soekris_worker_aim(struct soekris_policy *sp)
+/* Choose this CPU if it will do, which wakes no other; or else the best. Return its rank. */
+static enum soekris_rank soekris_choose(const struct soekris_policy *sp)
 {
-	struct task_struct *task = sp->worker->task;
 	unsigned int cpu, best = smp_processor_id();
+	enum soekris_rank rank;
 
 	rcu_read_lock();
-	if (soekris_rank_of(best, task) > SOEKRIS_CPU_IN_TASK)
+	if (soekris_rank_of(best, sp) > SOEKRIS_CPU_IN_TASK)
 		for_each_cpu(cpu, cpu_active_mask)
-			if (soekris_rank_of(cpu, task) < soekris_rank_of(best, task))
+			if (soekris_rank_of(cpu, sp) < soekris_rank_of(best, sp))
 				best = cpu;
-	soekris_wake_on(task, best);
-	if (soekris_rank_of(best, task) >= SOEKRIS_CPU_BLOCKED)
-		queue_work(soekris_chores, &sp->rescue);
+	rank = soekris_rank_of(best, sp);
 	rcu_read_unlock();
+	soekris_wake_on(sp->worker->task, best);
+	return rank;
+}
+
+/* Whether the sampled task would keep the worker waiting, with no other CPU to turn to. */
+bool soekris_worker_blocked(const struct soekris_policy *sp)
+{
+	return this_cpu_read(soekris_ranks) == SOEKRIS_CPU_BLOCKED &&
+	       soekris_choose(sp) >= SOEKRIS_CPU_BLOCKED;
+}
+
+/* With interrupts off, when it has work or is about to. */
+void soekris_worker_aim(struct soekris_policy *sp)
+{
+	if (soekris_choose(sp) >= SOEKRIS_CPU_BLOCKED)
+		queue_work(soekris_chores, &sp->rescue);
 }
 
 static void soekris_promote(struct soekris_policy *sp)
