@@ -22,17 +22,15 @@ instructions_to_leave() {
 	awk '$1 == "level" { sum += $4 } END { print int(sum / 1000) }' $HARDWARE/meter
 }
 
-# These devices have a queue, and so a tap.
+# These devices have a queue, and so a tap. A search among them would cost each thousands more.
 test_leaving_is_linear_in_the_devices() {
-	local few many
+	local none many
 
-	load_module ifb numifbs=250
-	few=$(instructions_to_leave)
-	rmmod ifb
-	load_module ifb numifbs=1000
+	none=$(instructions_to_leave)
+	load_module ifb numifbs=2000
 	many=$(instructions_to_leave)
 	rmmod ifb
-	expect "thousands of instructions for four times as many, against $few" "$many" -le $((4 * few))
+	expect "instructions for each of 2000 devices" $(((many - none) / 2)) -le 3000
 }
 
 test_a_watched_device_can_be_removed_at_once() {
