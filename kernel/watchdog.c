@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Load that calls neither hook: hard interrupts, XDP and other softirqs, and sched_ext's
+ * Load that no hook or tap tells of: hard interrupts, XDP and other softirqs, and sched_ext's
  * tasks. One timer for the whole system compares the kernel's idle time with the samples.
  */
 
