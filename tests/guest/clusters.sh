@@ -90,19 +90,15 @@ test_no_cluster_is_late_for_a_burst() {
 	done
 }
 
-test_the_clock_follows_a_task_that_outgrows_a_little_cpu() {
-	local task cpu
-
+# Left to itself, the scheduler takes up to seconds to move it, under any governor.
+test_the_clock_follows_a_task_that_moves_to_a_big_cpu() {
 	stay_on 0
 	start
 	spin 1
-	task=$!
 	usleep 200000
-	taskset -cp 1,7 $task >/dev/null
+	taskset -cp 7 $! >/dev/null
 	watch usleep 500000
-	cpu=$(cut -d' ' -f39 /proc/$task/stat)
 	stop_background
-	expect "the CPU that the scheduler chose" "$cpu" 7
 	expect "the clocks before" "$(clocks_at $((FROM - 20000)))" "$(alone 0)"
 	expect "the clocks after" "$(clocks_at "$TO")" "$(alone 6)"
 }

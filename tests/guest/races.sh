@@ -174,7 +174,8 @@ test_a_wakeup_storm_on_a_slow_driver_does_not_deadlock() {
 	# As load it would keep the clock up, and the driver idle.
 	background taskset -c 1 sched nice 5 bursts 100 100000 100 500
 	background taskset -c 1 bursts -p 2000 1000 2000 50000
-	sleep 2
+	# Under PREEMPT_RT only about six bursts a second make it rise.
+	sleep 4
 	expect "jumps" "$(counter jumps)" -ge 10
 	end_load_and_hold
 	tune sampling_rate=0

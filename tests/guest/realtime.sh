@@ -19,11 +19,12 @@ start_alone() {
 }
 
 test_one_cpu_rises_under_a_fifo_task() {
+	local due
+
 	start_alone
-	# The burst is due 300 ms after the start, and lasts 100.
-	watch sched fifo $(($(best_priority) - 1)) bursts "$LOOPS" 1 100000 0
-	expect "the clock before the burst" "$(clock_at $((FROM + 290000)))" $FLOOR
-	expect "the clock soon after it began" "$(clock_at $((FROM + 325000)))" $TOP
+	due=$(sched fifo $(($(best_priority) - 1)) bursts "$LOOPS" 1 100000 0 | cut -d' ' -f2)
+	expect "the clock before the burst" "$(clock_at $((due - 10000)))" $FLOOR
+	expect "the clock 3 ms after it began" "$(clock_at $((due + 3000)))" $TOP
 	expect "the clock after it" "$(clock_after 500 0)" $FLOOR
 }
 
