@@ -29,8 +29,11 @@ test_a_failed_fall_is_retried_after_the_sampler_has_parked() {
 
 test_a_broken_driver_is_tried_ever_more_seldom() {
 	driver
+	# So that it breaks before the first fall, and not after.
+	spin 1
 	take_over
 	fault fail=$FOREVER
+	stop_background
 	sleep 180
 	fault calls=0
 	dmesg -c >/dev/null
