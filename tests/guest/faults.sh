@@ -31,6 +31,7 @@ test_a_broken_driver_is_tried_ever_more_seldom() {
 	driver
 	# So that it breaks before the first fall, and not after.
 	spin 1
+	usleep 50000
 	take_over
 	fault fail=$FOREVER
 	stop_background
