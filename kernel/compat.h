@@ -34,7 +34,7 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #endif
 
 #ifdef SOEKRIS_NO_POLICY_BOOST
-#define soekris_boost_enabled(policy) (!!cpufreq_boost_enabled())
+#define soekris_boost_enabled(policy) ((void)(policy), !!cpufreq_boost_enabled())
 #else
 #define soekris_boost_enabled(policy) READ_ONCE((policy)->boost_enabled)
 #endif
