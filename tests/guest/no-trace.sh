@@ -35,6 +35,22 @@ reserved() {
 	awk '/dl_bw->total_bw/ { print $NF; exit }' /sys/kernel/debug/sched/debug
 }
 
+# This comes first. Once a partition has come and gone, RCU's own thread may be on that CPU.
+test_a_busy_nohz_full_cpu_is_left_alone() {
+	local before
+
+	driver
+	govern soekris
+	background taskset -c 2 bursts "$(bursts calibrate)" 1 100000000 0
+	sleep 1
+	before=$(interrupts 2)
+	watch sleep 2
+	expect "interrupts in 2 s" $(($(interrupts 2) - before)) -le 10
+	expect "% of that time at the top" "$(share_at $TOP 2)" 100
+	stop_background
+	expect "the clock after it" "$(clock_after 1000 2)" $FLOOR
+}
+
 test_no_deadline_bandwidth_is_taken() {
 	local before
 
@@ -66,21 +82,6 @@ test_the_worker_stays_off_an_isolated_partition() {
 		read -r stat </proc/$(pidof soekris:0)/stat; set -- \$stat; echo \${39}")
 	end_isolation
 	expect "the CPU that made the rise" "$cpu" 0
-}
-
-test_a_busy_nohz_full_cpu_is_left_alone() {
-	local before
-
-	driver
-	govern soekris
-	background taskset -c 2 bursts "$(bursts calibrate)" 1 100000000 0
-	sleep 1
-	before=$(interrupts 2)
-	watch sleep 2
-	expect "interrupts in 2 s" $(($(interrupts 2) - before)) -le 10
-	expect "% of that time at the top" "$(share_at $TOP 2)" 100
-	stop_background
-	expect "the clock after it" "$(clock_after 1000 2)" $FLOOR
 }
 
 # With HRTICK_DL, the default of newer kernels, a deadline task gets a timer for each budget.
