@@ -59,7 +59,7 @@ struct soekris_policy {
 	struct cpufreq_policy *policy;
 	struct kobject *kobj; /* policyN/soekris/ */
 	struct kthread_worker *worker; /* the thread that switches; NULL with fast switching */
-	int worker_prio; /* the highest priority that the kernel would give it */
+	int worker_prio; /* its real-time priority; set anew at each promotion */
 	struct kthread_work work; /* a switch, on @worker */
 	struct work_struct rescue; /* gets @worker past a task that it cannot preempt */
 	struct hrtimer retry; /* a switch that has had to wait */
@@ -95,8 +95,7 @@ struct soekris_voter {
 	s64 awake_until_us; /* its sampler does not park before this */
 	u32 jitter; /* the state of the generator that varies the time to the next sample */
 	u32 recording; /* the number of the recording that knows @rule; see record.c */
-	struct soekris_reason
-		last_task; /* that a sample met, unless the CPU has long slept since */
+	struct soekris_reason last_task; /* the last one met, unless the CPU has long slept */
 	bool traffic; /* packets have come in its run */
 	u32 seen_us; /* the sum of the samples' busy time, which wraps; the watchdog reads it */
 	u32 hidden_khz; /* the load that they have missed; the watchdog writes it */
