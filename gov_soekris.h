@@ -20,6 +20,7 @@
 
 /* As the ABI describes them. Written under soekris_mutex; the numbers are read without it. */
 struct soekris_tunables {
+	u32 max_slowdown;
 	u32 sampling_rate;
 	u32 up_threshold;
 	u32 sampling_down_factor;
@@ -71,7 +72,7 @@ struct soekris_policy {
 
 	raw_spinlock_t lock; /* guards the fields below, and serialises fast switches */
 	struct soekris_usable usable; /* changing it takes soekris_mutex too */
-	u32 floor_khz; /* the lowest usable frequency */
+	u32 floor_khz; /* the lowest frequency that a vote can select */
 	u32 top_khz; /* the highest */
 	u32 target_khz; /* the one that the votes select */
 	u32 clock_khz; /* the lower of that and the last one that the driver took */

@@ -5,18 +5,17 @@
 
 #include <linux/atomic.h>
 
+#include "defaults.h"
 #include "load.h"
 
 #define SOEKRIS_VOTE_MAX U32_MAX
-/* The promise's percentage. The rule's times are given for this one, and scale with it. */
-#define SOEKRIS_SLOWDOWN 5
 
 /* The conditions under which a sample was taken. */
 struct soekris_setting {
 	s64 now_us;
 	u32 clock_khz; /* the policy's frequency; during a switch, the lower of the two */
-	u32 floor_khz; /* its lowest usable frequency */
-	u32 top_khz; /* its highest */
+	u32 floor_khz; /* the lowest frequency that it selects */
+	u32 top_khz; /* the highest */
 	u32 period_us; /* the sampling period */
 	u32 up_threshold; /* the load that counts as saturated, in percent */
 	u32 slowdown; /* how much later than at the top work may end, in percent */

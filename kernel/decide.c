@@ -109,7 +109,7 @@ static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 		.top_khz = READ_ONCE(sp->top_khz),
 		.period_us = READ_ONCE(sp->period_us),
 		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
-		.slowdown = SOEKRIS_SLOWDOWN,
+		.slowdown = READ_ONCE(soekris_tunables.max_slowdown),
 		.hidden_khz = READ_ONCE(voter->hidden_khz),
 	};
 

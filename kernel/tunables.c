@@ -8,7 +8,11 @@
 #include "../gov_soekris.h"
 #include "../core/parse.h"
 
-struct soekris_tunables soekris_tunables = { .up_threshold = 80, .resync_interval_ms = 1000 };
+struct soekris_tunables soekris_tunables = {
+	.max_slowdown = SOEKRIS_SLOWDOWN,
+	.up_threshold = 80,
+	.resync_interval_ms = 1000,
+};
 
 struct soekris_tunable {
 	struct kobj_attribute attr;
@@ -160,6 +164,8 @@ static const struct kernel_param_ops soekris_param_ops = {
 	};                                                     \
 	module_param_cb(_name, &soekris_param_ops, &_name##_tunable, 0644)
 
+SOEKRIS_TUNABLE(max_slowdown, &soekris_tunables.max_slowdown, 1, SOEKRIS_MAX_SLOWDOWN);
+MODULE_PARM_DESC(max_slowdown, "percent by which work may end later than at the top (default 5)");
 SOEKRIS_TUNABLE(sampling_rate, &soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
 MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it per policy)");
 SOEKRIS_TUNABLE(up_threshold, &soekris_tunables.up_threshold, 1, 100);
@@ -179,7 +185,8 @@ static struct attribute *soekris_attrs[] = {
 	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,
 	&sampling_down_factor_tunable.attr.attr, &io_is_busy_tunable.attr.attr,
 	&ignore_nice_load_tunable.attr.attr,	 &resync_interval_ms_tunable.attr.attr,
-	&skip_freqs_tunable.attr.attr,		 NULL,
+	&skip_freqs_tunable.attr.attr,		 &max_slowdown_tunable.attr.attr,
+	NULL,
 };
 
 static const struct attribute_group soekris_group = { .name = "soekris", .attrs = soekris_attrs };
