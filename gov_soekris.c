@@ -47,7 +47,7 @@ static void soekris_exit(struct cpufreq_policy *policy)
 static int soekris_init(struct cpufreq_policy *policy)
 {
 	unsigned int room = soekris_usable_room(policy->freq_table);
-	struct soekris_policy *sp = kzalloc(struct_size(sp, khz, room), GFP_KERNEL);
+	struct soekris_policy *sp = kzalloc(struct_size(sp, entries, 3 * room), GFP_KERNEL);
 	int ret;
 
 	if (!sp)
@@ -75,6 +75,7 @@ static int soekris_start(struct cpufreq_policy *policy)
 	mutex_lock(&soekris_mutex);
 	sp->resync_shift = 0;
 	sp->checked_at = jiffies;
+	soekris_read_voltages(policy, sp->usable.table_uv);
 	soekris_switch_refresh(sp, SOEKRIS_FOR_START);
 	soekris_watchdog_reset(sp);
 	soekris_sampler_start(sp);

@@ -72,7 +72,7 @@ struct soekris_policy {
 
 	raw_spinlock_t lock; /* guards the fields below, and serialises fast switches */
 	struct soekris_usable usable; /* changing it takes soekris_mutex too */
-	u32 floor_khz; /* the lowest frequency that a vote can select */
+	unsigned long floor_khz; /* the lowest frequency that a vote can select */
 	u32 top_khz; /* the highest */
 	u32 target_khz; /* the one that the votes select */
 	u32 clock_khz; /* the lower of that and the last one that the driver took */
@@ -84,7 +84,7 @@ struct soekris_policy {
 	bool running; /* between start and stop; no work is queued at any other time */
 	bool switching; /* a caller is in the driver, or about to be */
 	unsigned long jumps, falls, resyncs, failed_switches, slowest_switch_us; /* see the ABI */
-	u32 khz[]; /* storage for @usable */
+	u32 entries[]; /* storage for @usable's three arrays */
 };
 
 /* One CPU's part in the rule; under no lock, as it is its timer's. */
@@ -154,6 +154,9 @@ void soekris_resync_if_due(struct soekris_policy *sp);
 extern const struct soekris_board *soekris_this_board;
 void soekris_board_find(void);
 bool soekris_board_add_skips(struct cpufreq_frequency_table *table, struct soekris_skips *skips);
+
+/* voltages.c */
+void soekris_read_voltages(struct cpufreq_policy *policy, u32 *uv);
 
 /* switch.c */
 int soekris_switch_init(struct soekris_policy *sp, unsigned int room);

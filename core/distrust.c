@@ -52,11 +52,15 @@ static u32 stand_in(const struct soekris_distrust *d, u32 khz, u64 now_us)
 	return first_open(d, i, 1, now_us) ?: first_open(d, i, -1, now_us);
 }
 
+/* The next lower entry, unless no vote would select that and there is a higher one. */
 static u32 neighbour(const struct soekris_distrust *d, u32 khz, u64 now_us)
 {
 	int i = soekris_select_index(d->usable, khz);
+	u32 lower = first_open(d, i - 1, -1, now_us);
 
-	return first_open(d, i - 1, -1, now_us) ?: first_open(d, i + 1, 1, now_us);
+	if (lower && soekris_select(d->usable, lower) == lower)
+		return lower;
+	return first_open(d, i + 1, 1, now_us) ?: lower;
 }
 
 /*

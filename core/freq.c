@@ -94,6 +94,17 @@ static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_ta
 	offer(usable, skips, usable->max_khz);
 }
 
+static u32 voltage_of(const struct soekris_usable *usable, struct cpufreq_frequency_table *table,
+		      u32 khz)
+{
+	struct cpufreq_frequency_table *pos;
+
+	cpufreq_for_each_valid_entry(pos, table)
+		if (pos->frequency == khz)
+			return usable->table_uv[pos - table];
+	return 0;
+}
+
 /*
  * List the frequencies inside the limits that are not skipped. @table is in any order, or NULL.
  * Limits may be thermal, so they win: if the skips leave nothing, the skips are ignored.
@@ -101,6 +112,8 @@ static void offer_all(struct soekris_usable *usable, struct cpufreq_frequency_ta
 void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
 			 const struct soekris_skips *skips)
 {
+	unsigned int i;
+
 	usable->count = 0;
 	offer_all(usable, table, skips);
 	if (!usable->count)
@@ -108,6 +121,8 @@ void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency
 	if (!usable->count)
 		usable->khz[usable->count++] = max(usable->max_khz, 1U);
 	usable->count = soekris_sort_unique(usable->khz, usable->count);
+	for (i = 0; i < usable->count; i++)
+		usable->uv[i] = table ? voltage_of(usable, table, usable->khz[i]) : 0;
 }
 
 unsigned int soekris_select_index(const struct soekris_usable *usable, u32 khz)
@@ -125,8 +140,16 @@ unsigned int soekris_select_index(const struct soekris_usable *usable, u32 khz)
 	return low;
 }
 
-/* Return the lowest usable frequency of at least @khz, or else the highest. */
+/*
+ * Return the lowest usable frequency of at least @khz, or else the highest. A faster one that
+ * needs no more voltage takes its place: that does the same work for the same energy, sooner.
+ */
 u32 soekris_select(const struct soekris_usable *usable, u32 khz)
 {
-	return usable->khz[soekris_select_index(usable, khz)];
+	unsigned int i, best = soekris_select_index(usable, khz);
+
+	for (i = best + 1; i < usable->count && !usable->thrifty; i++)
+		if (usable->uv[i] && usable->uv[i] <= usable->uv[best])
+			best = i;
+	return usable->khz[best];
 }

@@ -6,6 +6,8 @@
 #include <linux/cpufreq.h>
 
 #define SOEKRIS_MAX_SKIPS 64
+/* From this max_slowdown up, the owner wants even the little that a lower clock alone saves. */
+#define SOEKRIS_THRIFTY_SLOWDOWN 20
 
 /* The frequencies that the user has ruled out. */
 struct soekris_skips {
@@ -13,13 +15,19 @@ struct soekris_skips {
 	u32 khz[SOEKRIS_MAX_SKIPS]; /* ascending, without duplicates */
 };
 
-/* The frequencies that a policy may use, and the limits for which the list was made. */
+/*
+ * The frequencies that a policy may use, and the limits for which the list was made.
+ * Each array is soekris_usable_room() entries long. A voltage of 0 is unknown.
+ */
 struct soekris_usable {
 	u32 min_khz;
 	u32 max_khz;
 	unsigned int count; /* at least 1 */
-	u32 *khz; /* ascending, without duplicates; soekris_usable_room() entries long */
+	u32 *khz; /* ascending, without duplicates */
+	u32 *uv; /* the voltage of each */
+	u32 *table_uv; /* and of each entry of the driver's table */
 	bool boost; /* boost entries are allowed */
+	bool thrifty; /* an entry may be selected though a faster one needs no more voltage */
 };
 
 unsigned int soekris_sort_unique(u32 *khz, unsigned int count);

@@ -48,12 +48,12 @@ int soekris_parse_skips(const char *text, struct soekris_skips *skips)
 }
 
 /* Print a line of as many whole entries as fit, and return its length. */
-int soekris_format_khz(char *buf, size_t size, const u32 *khz, unsigned int count)
+int soekris_format_list(char *buf, size_t size, const u32 *list, unsigned int count)
 {
 	unsigned int i;
 	int len = 0;
 
 	for (i = 0; i < count && len + sizeof(" 4294967295\n") <= size; i++)
-		len += scnprintf(buf + len, size - len, "%s%u", i ? " " : "", khz[i]);
+		len += scnprintf(buf + len, size - len, "%s%u", i ? " " : "", list[i]);
 	return len + scnprintf(buf + len, size - len, "\n");
 }

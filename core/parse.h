@@ -14,6 +14,6 @@ struct soekris_range {
 
 int soekris_parse_number(const char *text, const struct soekris_range *range, u32 *value);
 int soekris_parse_skips(const char *text, struct soekris_skips *skips);
-int soekris_format_khz(char *buf, size_t size, const u32 *khz, unsigned int count);
+int soekris_format_list(char *buf, size_t size, const u32 *list, unsigned int count);
 
 #endif /* _SOEKRIS_PARSE_H */

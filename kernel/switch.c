@@ -264,8 +264,9 @@ void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause)
 		WRITE_ONCE(sp->usable.max_khz, policy->max);
 		WRITE_ONCE(sp->usable.boost, soekris_boost_enabled(policy));
 	}
+	sp->usable.thrifty = soekris_tunables.max_slowdown >= SOEKRIS_THRIFTY_SLOWDOWN;
 	soekris_usable_fill(&sp->usable, policy->freq_table, &soekris_tunables.skips);
-	WRITE_ONCE(sp->floor_khz, sp->usable.khz[0]);
+	WRITE_ONCE(sp->floor_khz, soekris_select(&sp->usable, 0));
 	WRITE_ONCE(sp->top_khz, sp->usable.khz[sp->usable.count - 1]);
 
 	if (moved || cause != SOEKRIS_FOR_LIMITS)
@@ -360,7 +361,9 @@ int soekris_switch_init(struct soekris_policy *sp, unsigned int room)
 	hrtimer_setup(&sp->retry, soekris_retry, CLOCK_MONOTONIC, HRTIMER_MODE_REL_PINNED_HARD);
 
 	sp->worker_prio = INT_MIN;
-	sp->usable.khz = sp->khz;
+	sp->usable.khz = sp->entries;
+	sp->usable.uv = sp->entries + room;
+	sp->usable.table_uv = sp->entries + 2 * room;
 	sp->distrust.usable = &sp->usable;
 	sp->distrust.backoffs = kcalloc(room, sizeof(*sp->distrust.backoffs), GFP_KERNEL);
 	if (!sp->distrust.backoffs)

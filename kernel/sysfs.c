@@ -14,18 +14,21 @@ static struct soekris_policy *to_soekris_policy(struct kobject *kobj)
 	return container_of(kobj->parent, struct cpufreq_policy, kobj)->governor_data;
 }
 
-static ssize_t usable_freqs_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
+static ssize_t usable_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf);
+static struct kobj_attribute usable_freqs = __ATTR(usable_freqs, 0444, usable_show, NULL);
+static struct kobj_attribute usable_microvolts = __ATTR(usable_microvolts, 0444, usable_show, NULL);
+
+static ssize_t usable_show(struct kobject *kobj, struct kobj_attribute *attr, char *buf)
 {
-	struct soekris_policy *sp = to_soekris_policy(kobj);
+	const struct soekris_usable *usable = &to_soekris_policy(kobj)->usable;
 	int len;
 
 	mutex_lock(&soekris_mutex);
-	len = soekris_format_khz(buf, PAGE_SIZE, sp->usable.khz, sp->usable.count);
+	len = soekris_format_list(buf, PAGE_SIZE, attr == &usable_freqs ? usable->khz : usable->uv,
+				  usable->count);
 	mutex_unlock(&soekris_mutex);
 	return len;
 }
-
-static struct kobj_attribute usable_freqs = __ATTR_RO(usable_freqs);
 
 struct soekris_number {
 	struct kobj_attribute attr;
@@ -47,6 +50,8 @@ static ssize_t number_show(struct kobject *kobj, struct kobj_attribute *attr, ch
 
 static struct attribute *soekris_policy_attrs[] = {
 	&usable_freqs.attr,
+	&usable_microvolts.attr,
+	SOEKRIS_NUMBER(floor_freq, floor_khz),
 	SOEKRIS_NUMBER(sampling_period_us, period_us),
 	SOEKRIS_NUMBER(jumps, jumps),
 	SOEKRIS_NUMBER(falls, falls),

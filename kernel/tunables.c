@@ -117,7 +117,7 @@ static int soekris_get(const struct soekris_tunable *tunable, char *buf)
 
 	mutex_lock(&soekris_mutex);
 	soekris_follow_board(NULL);
-	len = soekris_format_khz(buf, PAGE_SIZE, skips->khz, skips->count);
+	len = soekris_format_list(buf, PAGE_SIZE, skips->khz, skips->count);
 	mutex_unlock(&soekris_mutex);
 	return len;
 }

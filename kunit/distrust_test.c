@@ -10,7 +10,7 @@
 
 /* Frequencies are 1 to ENTRIES, and a list of requests is written as a number, a digit each. */
 struct board {
-	u32 khz[ENTRIES];
+	u32 khz[ENTRIES], uv[ENTRIES];
 	struct soekris_usable usable;
 	struct soekris_backoff backoffs[ENTRIES];
 	struct soekris_distrust distrust;
@@ -26,7 +26,7 @@ static struct board *new_board(struct kunit *test)
 	KUNIT_ASSERT_NOT_NULL(test, board);
 	for (i = 0; i < ENTRIES; i++)
 		board->khz[i] = i + 1;
-	board->usable = (struct soekris_usable){ 1, ENTRIES, ENTRIES, board->khz };
+	board->usable = (struct soekris_usable){ 1, ENTRIES, ENTRIES, board->khz, board->uv };
 	board->distrust = (struct soekris_distrust){ &board->usable, board->backoffs };
 	return board;
 }
@@ -79,6 +79,17 @@ static void test_a_clock_in_doubt_is_set_by_way_of_a_neighbour(struct kunit *tes
 	KUNIT_EXPECT_EQ(test, requests(board, 1), 1);
 	soekris_doubt(&board->distrust);
 	KUNIT_EXPECT_EQ(test, requests(board, 1), 21);
+}
+
+static void test_a_detour_avoids_an_entry_that_no_vote_selects(struct kunit *test)
+{
+	static const u32 uv[ENTRIES] = { 900, 900, 950, 1000, 1000 };
+	struct board *board = new_board(test);
+
+	memcpy(board->uv, uv, sizeof(uv));
+	KUNIT_EXPECT_EQ(test, requests(board, 2), 32);
+	soekris_doubt(&board->distrust);
+	KUNIT_EXPECT_EQ(test, requests(board, 5), 45);
 }
 
 static void test_with_one_frequency_the_doubt_waits_for_a_second(struct kunit *test)
@@ -185,6 +196,7 @@ static void test_rounding_is_not_drift(struct kunit *test)
 
 static struct kunit_case distrust_cases[] = {
 	KUNIT_CASE(test_a_clock_in_doubt_is_set_by_way_of_a_neighbour),
+	KUNIT_CASE(test_a_detour_avoids_an_entry_that_no_vote_selects),
 	KUNIT_CASE(test_with_one_frequency_the_doubt_waits_for_a_second),
 	KUNIT_CASE(test_a_request_that_the_core_would_drop_takes_a_detour),
 	KUNIT_CASE(test_the_highest_that_works_stands_in_for_the_top_until_that_does),

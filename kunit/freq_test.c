@@ -26,9 +26,12 @@ static struct soekris_usable fill(struct kunit *test, struct cpufreq_frequency_t
 				  u32 min_khz, u32 max_khz, const struct soekris_skips *skips)
 {
 	struct soekris_usable usable = { .min_khz = min_khz, .max_khz = max_khz };
+	unsigned int room = soekris_usable_room(table);
 
-	usable.khz = kunit_kcalloc(test, soekris_usable_room(table), sizeof(u32), GFP_KERNEL);
+	usable.khz = kunit_kcalloc(test, 3 * room, sizeof(u32), GFP_KERNEL);
 	KUNIT_ASSERT_NOT_NULL(test, usable.khz);
+	usable.uv = usable.khz + room;
+	usable.table_uv = usable.uv + room;
 	soekris_usable_fill(&usable, table, skips);
 	return usable;
 }
@@ -42,6 +45,27 @@ static void test_selection_rounds_up_and_stops_at_the_ends(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 800000), 800000);
 	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 800001), 1000000);
 	KUNIT_EXPECT_EQ(test, soekris_select(&usable, U32_MAX), 1400000);
+}
+
+/* Mainline's RK3568, in another order: two runs of entries share a voltage. One is unknown. */
+static void test_a_faster_entry_at_no_more_voltage_is_selected_instead(struct kunit *test)
+{
+	static struct cpufreq_frequency_table table[] = {
+		KHZ(1992000), KHZ(1800000), KHZ(1416000), KHZ(1104000),
+		KHZ(408000),  KHZ(600000),  KHZ(816000),  END,
+	};
+	static const u32 uv[] = { 1150000, 1150000, 0, 900000, 850000, 850000, 850000 };
+	struct soekris_usable usable = fill(test, table, 0, U32_MAX, &no_skips);
+
+	memcpy(usable.table_uv, uv, sizeof(uv));
+	soekris_usable_fill(&usable, table, &no_skips);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 0), 816000);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 816001), 1104000);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 1104001), 1416000);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 1416001), 1992000);
+	usable.thrifty = true;
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 0), 408000);
+	KUNIT_EXPECT_EQ(test, soekris_select(&usable, 1416001), 1800000);
 }
 
 static void test_a_messy_table_is_sorted_and_cleaned(struct kunit *test)
@@ -118,8 +142,8 @@ static u32 random_khz(struct rnd_state *rng)
 static void check_random_policy(struct kunit *test, u32 seed)
 {
 	struct cpufreq_frequency_table table[13] = {};
-	u32 khz[12], allowed[12], room[13], want, got;
-	struct soekris_usable usable = { .khz = room };
+	u32 khz[12], allowed[12], room[13], uv[13], unknown[13] = {}, want, got;
+	struct soekris_usable usable = { .khz = room, .uv = uv, .table_uv = unknown };
 	unsigned int i, count, allowed_count = 0;
 	struct soekris_skips skips;
 	struct rnd_state rng;
@@ -184,6 +208,7 @@ static void test_each_known_board_has_a_source_and_skips_no_top_clock(struct kun
 
 static struct kunit_case freq_cases[] = {
 	KUNIT_CASE(test_selection_rounds_up_and_stops_at_the_ends),
+	KUNIT_CASE(test_a_faster_entry_at_no_more_voltage_is_selected_instead),
 	KUNIT_CASE(test_a_messy_table_is_sorted_and_cleaned),
 	KUNIT_CASE(test_a_boost_entry_inside_the_limits_is_used_only_with_boost),
 	KUNIT_CASE(test_limits_win_when_skips_leave_nothing),

@@ -32,7 +32,7 @@ static void expect_skips(struct kunit *test, const char *text, const char *wante
 	char line[64];
 
 	KUNIT_ASSERT_EQ_MSG(test, soekris_parse_skips(text, &skips), 0, "'%s'", text);
-	soekris_format_khz(line, sizeof(line), skips.khz, skips.count);
+	soekris_format_list(line, sizeof(line), skips.khz, skips.count);
 	KUNIT_EXPECT_STREQ(test, line, wanted);
 }
 
@@ -79,7 +79,7 @@ static void test_a_long_list_is_cut_between_entries(struct kunit *test)
 	static const u32 khz[] = { 384000, 600000, 800000, 1000000 };
 	char line[24];
 
-	KUNIT_EXPECT_EQ(test, soekris_format_khz(line, sizeof(line), khz, ARRAY_SIZE(khz)), 14);
+	KUNIT_EXPECT_EQ(test, soekris_format_list(line, sizeof(line), khz, ARRAY_SIZE(khz)), 14);
 	KUNIT_EXPECT_STREQ(test, line, "384000 600000\n");
 }
 

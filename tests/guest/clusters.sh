@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # For the ROCK 5B on arm64: four little CPUs, and two clusters of two big ones. A cluster is
-# known by its first CPU, and the loads run on its second.
+# known by its first CPU, and the loads run on its second. The little ones have their lowest
+# voltage up to 1008 MHz, and the big ones up to 816.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
@@ -16,7 +17,7 @@ promise_us() {
 
 # clocks_at TIME: each cluster's, as "floor", "top" or kHz. It is one awk, as a process is dear here.
 clocks_at() {
-	awk -v at="$1" 'NR == FNR { name[$1 + 0, $3 + 0] = "floor"; name[$1 + 0, $NF + 0] = "top" }
+	awk -v at="$1" 'NR == FNR { name[$1 + 0, $1 + 0 ? 816000 : 1008000] = "floor"; name[$1 + 0, $NF + 0] = "top" }
 		NR > FNR && $1 <= at { clock[$2] = ($2, $3) in name ? name[$2, $3] : $3 }
 		END { print clock[0], clock[4], clock[6] }' /tests/board $HARDWARE/log
 }
@@ -56,7 +57,7 @@ rises_alone() {
 on_time() {
 	local due floor top
 
-	floor=$(lowest "$1") top=$(highest "$1")
+	floor=$(floor_of "$1") top=$(highest "$1")
 	for due in $DUE; do
 		expect "cluster $1 at $due, before a burst" "$(clock_at "$due" "$1")" "$floor"
 		due=$((due + $(promise_us "$1")))

@@ -42,19 +42,20 @@ test_the_echo_loads_it_with_the_options_of_modprobe_d() {
 
 test_the_alias_loads_it_with_the_defaults() {
 	modprobe gov_soekris
-	expect "the defaults" "$(settings)" "ignore_nice_load:0 io_is_busy:0 \
+	expect "the defaults" "$(settings)" "ignore_nice_load:0 io_is_busy:0 max_slowdown:5 \
 resync_interval_ms:1000 sampling_down_factor:0 sampling_rate:0 skip_freqs: up_threshold:80"
 }
 
 test_values_last_until_unload_and_can_be_written_back() {
 	local file before
 
-	start up_threshold=55 skip_freqs=20000,10000
+	start up_threshold=55 max_slowdown=30 skip_freqs=20000,10000
 	echo 2500 >$TUNABLES/sampling_rate
 	echo 7 >$PARAMETERS/sampling_down_factor
 	before=$(settings)
-	expect "the settings" "$before" "ignore_nice_load:0 io_is_busy:0 resync_interval_ms:1000 \
-sampling_down_factor:7 sampling_rate:2500 skip_freqs:10000 20000 up_threshold:55"
+	expect "the settings" "$before" "ignore_nice_load:0 io_is_busy:0 max_slowdown:30 \
+resync_interval_ms:1000 sampling_down_factor:7 sampling_rate:2500 skip_freqs:10000 20000 \
+up_threshold:55"
 	for file in "$TUNABLES"/*; do
 		cp "$PARAMETERS/${file##*/}" /tmp/value
 		cat /tmp/value >"$file"
@@ -72,6 +73,7 @@ test_a_bad_write_changes_nothing() {
 	for name in "$TUNABLES"/*; do
 		refused "${name##*/}" -1 4294967296 99999999999999999999 1x '1 x' 0x10 yes
 	done
+	refused max_slowdown 0 76 5%
 	refused up_threshold 0 101 ''
 	refused sampling_rate 199 1000001
 	refused sampling_down_factor 100001

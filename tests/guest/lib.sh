@@ -46,6 +46,12 @@ highest() {
 	frequencies "$@" | tail -n 1
 }
 
+# floor_of [CPU]: the fastest entry with the lowest one's voltage, as far as the kernel is told.
+floor_of() {
+	grep -E "^([0-9]+,)*${1:-0}[, ]" /tests/board | cut -d' ' -f3- | tr ' ' '\n' | sort -n |
+		awk -F: 'NR == 1 { mv = $2 } NR == 1 || (mv ~ /^[0-9]+$/ && $2 == mv) { khz = $1 } END { print khz }'
+}
+
 # The kernel tidies up after a load, which takes ages under QEMU once a CPU spins.
 # A kworker's name has a "+" for as long as it is at work.
 load_module() {

@@ -24,7 +24,7 @@ double least_energy(const struct cluster *cluster, const struct soekris_usable *
 	double khz[MAX_ENTRIES + 1] = {}, power[MAX_ENTRIES + 1], least = INFINITY;
 	double need = fmin(work_us * cluster->top_khz / span_us, usable->khz[usable->count - 1]);
 
-	power[0] = cluster->idle_power[entry_of(cluster, usable->khz[0])];
+	power[0] = cluster->idle_power[entry_of(cluster, soekris_select(usable, 0))];
 	if (!work_us || !span_us)
 		return power[0] * span_us;
 

@@ -80,7 +80,7 @@ static size_t most_in_a_second(const struct times *switches)
 struct figures measure(const struct setup *setup, const struct load *load)
 {
 	struct result ours = simulate(setup, load, true), top = simulate(setup, load, false);
-	double slowdown = load->slowdown ?: SOEKRIS_SLOWDOWN;
+	double slowdown = slowdown_of(load);
 	double late_us = fmax(worst_excess_us(load, &ours, &top, slowdown / 100),
 			      worst_packet_us(&ours.packet_waits, &top.packet_waits));
 	struct figures figures = {

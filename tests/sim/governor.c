@@ -17,17 +17,14 @@ void governor_start(struct machine *m, bool governed)
 {
 	for (unsigned int i = 0; i < m->setup->policies; i++) {
 		const struct cluster *cluster = &m->setup->clusters[i];
-		struct cpufreq_frequency_table table[MAX_ENTRIES + 1];
 		struct policy *policy = &m->policies[i];
 
 		*policy = (struct policy){
 			.cluster = cluster,
-			.usable = { .max_khz = cluster->top_khz, .khz = policy->usable_khz },
 			.target_khz = cluster->top_khz,
 			.worker_us = NEVER,
 		};
-		memcpy(table, cluster->table, sizeof(table));
-		soekris_usable_fill(&policy->usable, table, &m->setup->skips);
+		policy->usable = usable_of(m->setup, *cluster, slowdown_of(m->load), policy->room);
 		soekris_pace_start(&policy->pace, m->setup->fragile, 0, 0);
 		set_clock(policy, cluster->top_khz);
 		for (unsigned int cpu = cluster->first_cpu; cpu < m->setup->cpus; cpu++)
@@ -145,11 +142,11 @@ static struct soekris_setting setting(const struct machine *m, const struct poli
 	struct soekris_setting set = {
 		.now_us = m->now_us,
 		.clock_khz = min(policy->target_khz, clock_khz(policy)),
-		.floor_khz = policy->usable.khz[0],
+		.floor_khz = soekris_select(&policy->usable, 0),
 		.top_khz = policy->usable.khz[policy->usable.count - 1],
 		.period_us = policy->cluster->period_us,
 		.up_threshold = m->load->up_threshold ?: 80,
-		.slowdown = m->load->slowdown ?: SOEKRIS_SLOWDOWN,
+		.slowdown = slowdown_of(m->load),
 	};
 
 	soekris_pace_apply(&policy->pace, &set, m->load->hold_periods);

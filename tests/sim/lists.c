@@ -84,6 +84,7 @@ static struct cluster read_cluster(char **words, int count)
 		if (sscanf(words[i + 3], "%u:%u:%lf:%lf", khz, &mv[i], &cluster.idle_power[i],
 			   &cluster.busy_power[i]) < 1)
 			errx(1, "%s: %s is no entry", words[0], words[i + 3]);
+		cluster.uv[i] = strchr(words[i + 3], '?') ? 0 : 1000 * mv[i];
 		cluster.top_khz = max(cluster.top_khz, *khz);
 		bottom_khz = min(bottom_khz, *khz);
 	}
@@ -197,4 +198,21 @@ struct setup find_setup(const char *name, unsigned int cpus)
 		if (!strcmp(setups[i].name, name))
 			return with_cpus(&setups[i], cpus);
 	errx(1, "no setup is called %s", name);
+}
+
+/* As the module makes it. The lists are kept in @room. */
+struct soekris_usable usable_of(const struct setup *setup, struct cluster cluster, u32 slowdown,
+				u32 room[USABLE_ROOM])
+{
+	struct soekris_usable usable = {
+		.max_khz = cluster.top_khz,
+		.khz = room,
+		.uv = room + MAX_ENTRIES,
+		.table_uv = cluster.uv,
+		.thrifty = slowdown >= SOEKRIS_THRIFTY_SLOWDOWN,
+	};
+
+	soekris_usable_fill(&usable, cluster.table, &setup->skips);
+	usable.table_uv = NULL;
+	return usable;
 }

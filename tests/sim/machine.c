@@ -167,7 +167,7 @@ static void account(struct machine *m, struct cpu *cpu, double us)
 
 	m->result.energy += us * (work_in_hand(cpu) ? cluster->busy_power :
 						      cluster->idle_power)[policy->entry];
-	if (clock_khz(policy) == policy->usable.khz[0])
+	if (clock_khz(policy) == soekris_select(&policy->usable, 0))
 		m->result.floor_us += us / m->setup->cpus;
 
 	if (loaded != !!cpu->stretch_work_us)

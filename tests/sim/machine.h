@@ -22,7 +22,7 @@ struct task {
 struct policy {
 	const struct cluster *cluster;
 	unsigned int entry;
-	u32 usable_khz[MAX_ENTRIES + 1], target_khz;
+	u32 room[USABLE_ROOM], target_khz;
 	struct soekris_usable usable;
 	struct soekris_pace pace;
 

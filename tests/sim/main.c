@@ -19,8 +19,8 @@ int main(int argc, char **argv)
 		return sweep("trace");
 	if (argc == 5 && !strcmp(argv[1], "load"))
 		return print_load(argv[2], argv[3], argv[4]);
-	if (argc == 6 && !strcmp(argv[1], "row"))
-		return row(argv[2], argv[3], argv[4], argv[5]);
+	if ((argc == 6 || argc == 7) && !strcmp(argv[1], "row"))
+		return row(argv[2], argv[3], argv[4], argv[5], argv[6] ?: "");
 	errx(2, "wanted sweep, trace, search, check, replay FILE, load LOAD CPUS SEED, %s",
-	     "or row SETUP CPUS LOAD SEED");
+	     "or row SETUP CPUS LOAD SEED [SLOWDOWN]");
 }

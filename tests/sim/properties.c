@@ -66,6 +66,7 @@ static void test_an_entry_just_below_the_top_is_not_taken_for_it(const struct se
 	cluster->table[0].frequency = cluster->top_khz;
 	cluster->table[1].frequency = cluster->top_khz - 1000;
 	cluster->table[2].frequency = 0;
+	memset(cluster->uv, 0, sizeof(cluster->uv));
 	trial.load.from_us = SECONDS;
 	for (int i = 0; i * work_us < 200000; i++)
 		add_burst(&trial.load, i ? work_us / 2 : SECONDS, work_us);

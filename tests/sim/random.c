@@ -157,12 +157,11 @@ double loss_at_floor(const struct setup *setup)
 	double most = 0;
 
 	for (unsigned int i = 0; i < setup->policies; i++) {
-		struct cluster cluster = setup->clusters[i];
-		u32 khz[MAX_ENTRIES + 1];
-		struct soekris_usable usable = { .max_khz = cluster.top_khz, .khz = khz };
+		u32 room[USABLE_ROOM];
+		struct soekris_usable usable =
+			usable_of(setup, setup->clusters[i], SOEKRIS_SLOWDOWN, room);
 
-		soekris_usable_fill(&usable, cluster.table, &setup->skips);
-		most = fmax(most, (double)cluster.top_khz / khz[0] - 1);
+		most = fmax(most, (double)usable.max_khz / soekris_select(&usable, 0) - 1);
 	}
 	return most;
 }

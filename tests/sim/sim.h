@@ -11,6 +11,7 @@
 #define MAX_CPUS 16
 #define MAX_POLICIES 4
 #define MAX_ENTRIES 16
+#define USABLE_ROOM (2 * MAX_ENTRIES)
 #define MAX_WORDS 32
 #define PACKET_US 40
 #define LEAD_IN_US 300000
@@ -20,6 +21,8 @@
 struct cluster {
 	unsigned int first_cpu, count;
 	struct cpufreq_frequency_table table[MAX_ENTRIES + 1];
+	/* Those that the kernel is told. */
+	u32 uv[MAX_ENTRIES + 1];
 	double idle_power[MAX_ENTRIES], busy_power[MAX_ENTRIES];
 	u32 top_khz, period_us;
 };
@@ -61,6 +64,11 @@ struct load {
 	u32 hold_periods, up_threshold, slowdown;
 };
 
+static inline u32 slowdown_of(const struct load *load)
+{
+	return load->slowdown ?: SOEKRIS_SLOWDOWN;
+}
+
 struct times {
 	double *us;
 	size_t count;
@@ -82,6 +90,8 @@ size_t read_setups(struct setup **setups);
 struct setup find_setup(const char *name, unsigned int cpus);
 struct setup with_cpus(const struct setup *setup, unsigned int cpus);
 struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned int firsts);
+struct soekris_usable usable_of(const struct setup *setup, struct cluster cluster, u32 slowdown,
+				u32 room[USABLE_ROOM]);
 void *grow(void *array, size_t count, size_t size);
 void *zeroed(size_t count, size_t size);
 void note(struct times *times, double us);
@@ -141,7 +151,7 @@ double promise_us(const struct setup *setup, double slowdown);
 
 /* The commands. Each returns the exit status. */
 int sweep(const char *only);
-int row(const char *setup, const char *cpus, const char *load, const char *seed);
+int row(const char *setup, const char *cpus, const char *load, const char *seed, const char *slowdown);
 int search(void);
 int check(void);
 int replay(const char *path);

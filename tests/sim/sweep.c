@@ -72,7 +72,7 @@ int sweep(const char *only)
 }
 
 /* For the benchmark, which sets these beside its own. Nothing, if the load needs a kernel. */
-int row(const char *setup, const char *cpus, const char *name, const char *seed)
+int row(const char *setup, const char *cpus, const char *name, const char *seed, const char *slowdown)
 {
 	struct trial trial = { find_setup(setup, atol(cpus)) };
 	struct figures figures;
@@ -81,6 +81,7 @@ int row(const char *setup, const char *cpus, const char *name, const char *seed)
 		return 0;
 
 	add_housekeeping(&trial.load);
+	trial.load.slowdown = atol(slowdown);
 	figures = measure_trial(trial);
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
 		if (!isnan(figure_by_name(&figures, columns[i])))

@@ -11,9 +11,9 @@ test_every_policy_reaches_its_own_max() {
 	usleep 100000
 	spin 3
 	watch usleep 300000
-	expect "little busy, big idle" "$(clock_at_end 0) $(clock_at_end 4)" "1416000 408000"
+	expect "little busy, big idle" "$(clock_at_end 0) $(clock_at_end 4)" "1416000 600000"
 	stop_background
 	spin 5
 	watch usleep 500000
-	expect "little idle, big busy" "$(clock_at_end 0) $(clock_at_end 4)" "408000 1800000"
+	expect "little idle, big busy" "$(clock_at_end 0) $(clock_at_end 4)" "600000 1800000"
 }
