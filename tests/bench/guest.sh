@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # One contender on one board: run each load with each seed, and print
-# "figure LOAD SEED NAME VALUE", and "clock LOAD MICROSECONDS KHZ" around one burst.
+# "KIND LOAD SEED" before each line of its figures, and of the board's meter and log.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
@@ -25,17 +25,6 @@ select_contender() {
 	done
 }
 
-meter_figures() {
-	awk -v skips="$SKIPS" -f /tests/meter.awk /tests/board /tmp/meter $HARDWARE/log
-}
-
-print_clock() {
-	awk -v load="$1" 'FILENAME ~ /figures$/ { if ($1 == "middle_us") due = $2; next }
-	due && $1 < due - 20000 { first = $3 }
-	due && $1 >= due - 20000 && $1 < due + 200000 { rest = rest "clock " load " " $1 - due " " $3 "\n" }
-	END { if (due) printf "clock %s -20000 %d\n%s", load, first, rest }' /tmp/figures $HARDWARE/log
-}
-
 main() {
 	local load command
 
@@ -50,9 +39,9 @@ main() {
 			: >/tmp/figures
 			export GRAPH=/graphs/$load.$SEED
 			eval "$command"
-			meter_figures >>/tmp/figures
-			grep -v middle_us /tmp/figures | sed "s/^/figure $load $SEED /"
-			[ "$SEED" != 1 ] || print_clock "$load"
+			sed "s/^/log $load $SEED /" $HARDWARE/log
+			sed "s/^/meter $load $SEED /" /tmp/meter
+			sed "s/^/figure $load $SEED /" /tmp/figures
 			reset_all
 		done
 	done
