@@ -8,7 +8,8 @@ endif
 obj-$(CONFIG_CPU_FREQ_GOV_SOEKRIS) += cpufreq_soekris.o
 
 cpufreq_soekris-y := gov_soekris.o
-cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o rule.o)
+cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o)
+cpufreq_soekris-y += core/promise.o core/rule.o
 cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packets.o record.o)
 cpufreq_soekris-y += $(addprefix kernel/,resync.o sampler.o switch.o sysfs.o tunables.o voltages.o)
 cpufreq_soekris-y += kernel/watchdog.o kernel/worker.o

@@ -75,7 +75,9 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 	u32 softirqs = now->softirqs - load->glimpse.softirqs;
 	bool working = is_busy(load, now->context), waiting = waited_us > span_us / 2;
 	bool woken = task_woke(load, now);
-	bool paused = woken || (now->context == SOEKRIS_IDLE_SOFTIRQ && softirqs);
+	/* A new softirq may follow a pause, but hardly after one that had so much to do. */
+	bool paused = woken || (now->context == SOEKRIS_IDLE_SOFTIRQ && softirqs &&
+				last->run_us < soekris_patience_us(period_us));
 	struct soekris_sample sample = {
 		.us = us,
 		.busy_us = waited_us + (working ? span_us : 0),

@@ -12,9 +12,10 @@
  *
  * A look is one timer interrupt. A CPU with work is looked at about once a millisecond.
  *
- * - Close looks, five in a millisecond, measure short work. They follow a run whose start
- *   is known, and everything while the clock is below the top and the box is in debt. A task
- *   that ran between two other looks is charged all of that time, which brings close ones.
+ * - Close looks, five in a millisecond, measure short work. They follow the first millisecond
+ *   of a run whose start is known, and all else while the clock is below the top and the box is
+ *   in debt. A task that ran between two other looks is charged all of that time, which brings
+ *   close ones.
  * - Each wait varies by a half either way, so that periodic load cannot hide.
  * - A saturated CPU is looked at ever more seldom, down to once in four periods; or
  *   to twice a second, if it is a ``nohz_full`` CPU.
@@ -72,7 +73,7 @@ u32 soekris_first_look_us(u32 *seed, u32 period_us)
 static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *sample,
 			 const struct soekris_verdict *verdict, bool tickless)
 {
-	u32 patience_us = soekris_patience_us(period_us);
+	u32 patience_us = verdict->close_us * SOEKRIS_CLOSE_LOOKS;
 
 	if (!verdict->rise_in_us && tickless)
 		return clamp_t(u32, sample->run_us, 1, MOST_TICKLESS_US);
@@ -81,8 +82,10 @@ static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *
 	/* All that is left to learn is whether the run is long. */
 	if (verdict->rose)
 		return verdict->rise_in_us;
+	if (sample->run_us >= patience_us)
+		return min(vary(seed, patience_us), verdict->rise_in_us);
 	if (sample->slept_us || sample->run_us || verdict->losing)
-		return min(vary(seed, soekris_close_look_us(period_us)), verdict->rise_in_us);
+		return min(vary(seed, verdict->close_us), verdict->rise_in_us);
 	return vary(seed, patience_us);
 }
 
@@ -91,13 +94,13 @@ struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soe
 				      const struct soekris_verdict *verdict,
 				      const struct soekris_outlook *outlook)
 {
-	u32 patience_us = soekris_patience_us(period_us);
+	u32 patience_us = verdict->close_us * SOEKRIS_CLOSE_LOOKS;
 	struct soekris_next next = {};
 
 	if (sample->busy)
 		next.us = while_busy_us(seed, period_us, sample, verdict, outlook->tickless);
 	else if (outlook->waking || (verdict->losing && (outlook->deaf_us || sample->tasks)))
-		next.us = vary(seed, soekris_close_look_us(period_us));
+		next.us = vary(seed, verdict->close_us);
 	else if (outlook->expected || (sample->woke && sample->slept_us < patience_us))
 		next.us = vary(seed, patience_us);
 	else if (outlook->deaf_us)

@@ -29,30 +29,23 @@
  *
  * 5. At a window's end, for what that needed: a clock at which its load is three quarters
  *    of ``up_threshold``, and at which the whole box's short runs would have lost 3.5%.
- *    Or for the running mean of that, if it is more. A window without work clears both.
+ *    Or for the running mean of that, if it is more. A window without work clears both,
+ *    and so do 30 ms of sleep.
  * 6. After a millisecond of sleep, for that mean, which on an idle box is the floor.
  *
- * A CPU that is held does not do the last. It is held when it rises for the budget, or
- * after a fall that did not pay: within 30 ms of both the fall and the window's start, or
- * within 400 ms of the fall if the last two rises were wasted. Each further such fall
- * doubles its windows, up to a second. A fall that pays ends the hold, and so do 30 ms
- * with next to no work. Wasted rises count for two seconds after a fall.
+ * A CPU that is held does not do the last, nor vote for a clock at which its runs would be
+ * long. It is held when it rises for the budget, or after a fall that did not pay: the run
+ * began within 30 ms of both the fall and the window's start; or within 400 ms of the fall,
+ * beside other work, if the last two rises were wasted. Each further such fall doubles its
+ * windows, up to a second. A fall that pays ends the hold, and so do 30 ms with next to no
+ * work. Wasted rises count for two seconds after a fall.
  *
- * Where the period is over 2 ms, read half a period for each millisecond. The times of
- * 1 to 3, and the percentages, scale with the promise's.
+ * These figures are for the default ``max_slowdown`` of 5. Where the period is over 2 ms,
+ * read half a period for each millisecond.
  */
 
-/* In eighths of the patience: a long run, the debt that is too much, and one worth watching. */
-#define LONG_RUN 8
-#define BUDGET 11
-#define WATCHED 3
-/* In tenths of the promise's percentage: how fast debt is paid off, and what a fall may lose. */
-#define PAY 9
-#define AIM 7
 /* Debt is kept in 1024ths of a microsecond. A tenth of a percent pays about one in each. */
 #define DEBT_SHIFT 10
-/* Any clock below the top may lose this part of its time, whatever the table says. */
-#define LEAST_LOSS 4
 
 #define WINDOW_US 64000
 #define MAX_HOLD_US (16 * WINDOW_US)
@@ -74,31 +67,16 @@ static u32 left_of(u32 us, u32 passed_us)
 	return us - min(us, passed_us);
 }
 
-static bool at_top(const struct soekris_setting *set)
-{
-	return set->clock_khz >= set->top_khz;
-}
-
-/* What the work of @us at the present clock would have taken at the top. */
-static u32 work_in(const struct soekris_setting *set, u32 us)
-{
-	return at_top(set) ? us : div_u64((u64)us * set->clock_khz, set->top_khz);
-}
-
-/* That many eighths of the time that a run may last. */
-static u32 patience_us(const struct soekris_setting *set, u32 eighths)
-{
-	return soekris_patience_us(set->period_us) * set->slowdown * eighths /
-	       (8 * SOEKRIS_SLOWDOWN);
-}
-
 /* Add what tasks lose in @us at this clock to the box's debt. Return the debt. */
 static u32 charge(struct soekris_budget *budget, const struct soekris_setting *set, u32 us)
 {
-	u32 lost_us = at_top(set) || !us ? 0 : max(us - work_in(set, us), us / LEAST_LOSS);
-	s64 paid = set->now_us * set->slowdown * PAY, lost = atomic64_read(&budget->lost);
-	s64 debt, most = (s64)patience_us(set, 2 * BUDGET) << DEBT_SHIFT;
+	s64 paid = set->now_us * soekris_pay_permille(set->slowdown);
+	s64 most = (s64)(2 * soekris_budget_us(set)) << DEBT_SHIFT;
+	s64 lost = atomic64_read(&budget->lost), debt;
+	u32 lost_us = 0;
 
+	if (us && !soekris_at_top(set))
+		lost_us = max(us - soekris_work_in(set, us), us / SOEKRIS_LEAST_LOSS);
 	do {
 		debt = min(max(lost, paid) - paid + ((s64)lost_us << DEBT_SHIFT), most);
 	} while (lost_us && !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
@@ -111,46 +89,50 @@ static u32 box_work_us(const struct soekris_rule *rule, const struct soekris_bud
 	return atomic_read(&budget->work_us) - rule->box_work_us;
 }
 
-static u32 may_lose_us(const struct soekris_setting *set, u32 span_us)
-{
-	return span_us / 1000 * set->slowdown * AIM;
-}
-
 /* Whether a task may be waiting for the sample's work, as a server on one CPU does for packets. */
 static bool is_chained(const struct soekris_rule *rule, const struct soekris_budget *budget,
 		       const struct soekris_setting *set, const struct soekris_sample *sample)
 {
 	u32 span_us = max_t(u32, soekris_add_capped(rule->span_us, sample->us), WINDOW_US);
 
-	return sample->tasks ||
-	       (sample->busy && box_work_us(rule, budget) > may_lose_us(set, span_us));
+	if (sample->tasks || !sample->busy)
+		return sample->tasks;
+	return box_work_us(rule, budget) > soekris_may_lose_us(set->slowdown, span_us);
 }
 
 /* Return the box's debt. */
 static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 		   const struct soekris_setting *set, const struct soekris_sample *sample,
-		   bool chained)
+		   bool chained, bool short_run)
 {
-	u32 work_us = work_in(set, sample->busy_us);
-	u32 debt_us = charge(budget, set, chained ? sample->busy_us : 0);
+	u32 patience_us = soekris_patience_us(set->period_us), busy_us = sample->busy_us;
+	u32 work_us, debt_us, run_us = sample->run_us + min(sample->run_us, patience_us) / 2;
+
+	/* The close looks end here, so the end of the run will be missed by more. */
+	if (short_run && sample->run_us >= patience_us && sample->run_us - sample->us < patience_us)
+		busy_us += (patience_us - soekris_close_look_us(set->period_us)) / 2;
+	work_us = soekris_work_in(set, busy_us);
+	debt_us = charge(budget, set, chained ? busy_us : 0);
 
 	rule->span_us = soekris_add_capped(rule->span_us, sample->us);
 	rule->work_us = soekris_add_capped(rule->work_us, work_us);
-	if (work_us && sample->tasks && sample->run_us < patience_us(set, LONG_RUN))
+	if (short_run && run_us)
+		rule->run_us = max(rule->run_us, soekris_work_in(set, run_us));
+	if (short_run && work_us && sample->tasks)
 		atomic_add(work_us, &budget->work_us);
 
 	/* Assume the worst of what no look met, which brings closer looks that miss nothing. */
-	if (sample->unseen_us && debt_us < patience_us(set, WATCHED))
+	if (sample->unseen_us && debt_us < soekris_watched_us(set))
 		debt_us = charge(budget, set, sample->unseen_us);
 	return debt_us;
 }
 
-static u32 longest_run_us(const struct soekris_rule *rule, const struct soekris_setting *set,
-			  const struct soekris_sample *sample)
+/* Whether the run may last twice as long as others. */
+static bool is_wary(const struct soekris_rule *rule, const struct soekris_setting *set,
+		    const struct soekris_sample *sample)
 {
-	bool wary = sample->tasks && rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US;
-
-	return patience_us(set, wary && !at_top(set) ? 2 * LONG_RUN : LONG_RUN);
+	return sample->tasks && rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US &&
+	       !soekris_at_top(set);
 }
 
 /* Note how runs turn out. Return whether a task begins one after two long ones. */
@@ -162,7 +144,7 @@ static bool predict(struct soekris_rule *rule, const struct soekris_setting *set
 
 	if (known && !sample->run_us) {
 		rule->runs = (rule->runs << 1) & TWO_LONG_RUNS;
-	} else if (saturated && at_top(set)) {
+	} else if (saturated && soekris_at_top(set)) {
 		rule->runs = known ? rule->runs | 1 : 1;
 		rule->task = sample->task;
 	} else if (saturated && !known && rule->vote_khz != SOEKRIS_VOTE_MAX) {
@@ -192,21 +174,11 @@ static u32 with_headroom(const struct soekris_setting *set, u64 khz)
 	return div_u64(min_t(u64, khz, set->top_khz) * 400, 3 * set->up_threshold);
 }
 
-/* The lowest clock at which so much work in the window keeps the promise. */
-static u32 promise_khz(const struct soekris_rule *rule, const struct soekris_setting *set,
-		       u32 work_us)
-{
-	u32 loss_us = may_lose_us(set, rule->span_us);
-
-	if (work_us / (LEAST_LOSS - 1) > loss_us)
-		return set->top_khz;
-	return div64_u64((u64)work_us * set->top_khz, 1ULL + work_us + loss_us);
-}
-
 static void begin_window(struct soekris_rule *rule, const struct soekris_budget *budget)
 {
 	rule->span_us = 0;
 	rule->work_us = 0;
+	rule->run_us = 0;
 	rule->box_work_us = atomic_read(&budget->work_us);
 }
 
@@ -215,18 +187,22 @@ static u32 window_us(const struct soekris_rule *rule)
 	return rule->hold_us ?: WINDOW_US;
 }
 
-static bool fall_paid(const struct soekris_rule *rule, const struct soekris_setting *set)
+/* Whether the last fall had paid by the time that a run of @run_us began. */
+static bool fall_paid(const struct soekris_rule *rule, const struct soekris_setting *set,
+		      u32 run_us)
 {
-	if (rule->runs == OFTEN_WASTED)
+	bool other_work = rule->work_us > soekris_work_in(set, run_us + run_us / 2);
+
+	if (rule->runs == OFTEN_WASTED && other_work)
 		return set->since_fall_us >= PAID_WASTED_US;
-	return max(set->since_fall_us, rule->span_us) >= PAID_US;
+	return left_of(max(set->since_fall_us, rule->span_us), run_us) >= PAID_US;
 }
 
 static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
-		 const struct soekris_setting *set, bool late)
+		 const struct soekris_setting *set, u32 run_us, bool late)
 {
-	if (rule->vote_khz != SOEKRIS_VOTE_MAX && !at_top(set)) {
-		if (fall_paid(rule, set))
+	if (rule->vote_khz != SOEKRIS_VOTE_MAX && !soekris_at_top(set)) {
+		if (fall_paid(rule, set, run_us))
 			rule->hold_us = late ? WINDOW_US : 0;
 		else
 			rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
@@ -244,6 +220,7 @@ static u32 sleeping_khz(const struct soekris_rule *rule, const struct soekris_se
 /* Return what the window needed, or the latest windows did if that is more. */
 static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *set, u32 box_us)
 {
+	u32 loss_us = soekris_may_lose_us(set->slowdown, rule->span_us);
 	u32 khz = with_headroom(set, load_khz(rule, set));
 
 	if (!rule->work_us) {
@@ -251,16 +228,19 @@ static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *s
 		return khz;
 	}
 
-	khz = clamp(khz, promise_khz(rule, set, box_us), set->top_khz);
+	khz = clamp(khz, soekris_lowest_khz(set, box_us, loss_us), set->top_khz);
 	rule->mean_khz += khz / MEAN_WINDOWS - rule->mean_khz / MEAN_WINDOWS;
-	return max(khz, rule->mean_khz);
+	return max3(khz, rule->mean_khz,
+		    rule->hold_us ? soekris_short_run_khz(set, rule->run_us) : 0);
 }
 
-/* The floor would have done with ease. */
+/* The floor would have done with ease, even by the default's promise. */
 static bool next_to_no_work(const struct soekris_rule *rule, const struct soekris_setting *set,
 			    u32 box_us)
 {
-	u32 khz = promise_khz(rule, set, max(box_us, rule->work_us));
+	u32 slowdown = min_t(u32, set->slowdown, SOEKRIS_SLOWDOWN);
+	u32 khz = soekris_lowest_khz(set, max(box_us, rule->work_us),
+				     soekris_may_lose_us(slowdown, rule->span_us));
 
 	return rule->span_us >= PAID_US && khz <= min(set->floor_khz, set->top_khz / 4);
 }
@@ -270,7 +250,9 @@ static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
 {
 	u32 box_us = box_work_us(rule, budget), khz = rule->vote_khz;
 
-	if (rule->hold_us && next_to_no_work(rule, set, box_us))
+	if (sample->slept_us >= PAID_US)
+		rule->mean_khz = 0;
+	if (rule->hold_us && (sample->slept_us >= PAID_US || next_to_no_work(rule, set, box_us)))
 		rule->hold_us = 0;
 
 	if (rule->span_us >= window_us(rule)) {
@@ -293,6 +275,8 @@ static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_sett
 		us = PAID_US - rule->span_us;
 	if (!rule->hold_us && rule->vote_khz > sleeping_khz(rule, set))
 		us = left_of(soekris_patience_us(set->period_us), slept_us);
+	if (slept_us < PAID_US)
+		us = min(us, PAID_US - slept_us);
 	return max3(us, set->fall_wait_us, 1U);
 }
 
@@ -301,18 +285,22 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 					 const struct soekris_setting *set,
 					 const struct soekris_sample *sample)
 {
+	u32 long_us = soekris_long_run_us(set, rule->hold_us ? set->clock_khz : set->floor_khz);
 	bool chained = is_chained(rule, budget, set, sample);
 	struct soekris_verdict verdict = {
-		.debt_us = account(rule, budget, set, sample, chained),
-		.rise_in_us = left_of(longest_run_us(rule, set, sample), sample->run_us),
+		.debt_us = account(rule, budget, set, sample, chained, sample->run_us < long_us),
+		.rise_in_us = left_of(long_us << is_wary(rule, set, sample), sample->run_us),
+		.close_us = soekris_close_us(set),
 	};
-	bool late = chained && !at_top(set) && verdict.debt_us > patience_us(set, BUDGET);
-	bool predicted = predict(rule, set, sample, !verdict.rise_in_us);
+	bool predicted = predict(rule, set, sample, !verdict.rise_in_us), late;
 
-	verdict.losing = !at_top(set) && verdict.debt_us > patience_us(set, WATCHED);
+	verdict.losing = !soekris_at_top(set) && verdict.debt_us >= soekris_watched_us(set);
+	/* A wakeup without work may be the switch's own. */
+	late = verdict.losing && chained && sample->busy_us &&
+	       verdict.debt_us > soekris_budget_us(set);
 	verdict.rose = !verdict.rise_in_us || predicted || late || overloaded(rule, set);
 	if (verdict.rose)
-		rise(rule, budget, set, late);
+		rise(rule, budget, set, sample->run_us, late);
 	else if (!sample->busy)
 		fall(rule, budget, set, sample);
 

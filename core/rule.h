@@ -5,24 +5,10 @@
 
 #include <linux/atomic.h>
 
-#include "defaults.h"
 #include "load.h"
+#include "promise.h"
 
 #define SOEKRIS_VOTE_MAX U32_MAX
-
-/* The conditions under which a sample was taken. */
-struct soekris_setting {
-	s64 now_us;
-	u32 clock_khz; /* the policy's frequency; during a switch, the lower of the two */
-	u32 floor_khz; /* the lowest frequency that it selects */
-	u32 top_khz; /* the highest */
-	u32 period_us; /* the sampling period */
-	u32 up_threshold; /* the load that counts as saturated, in percent */
-	u32 slowdown; /* how much later than at the top work may end, in percent */
-	u32 hidden_khz; /* the CPU's load that samples miss, as the clock that it would fill */
-	u32 since_fall_us; /* the time since the policy's clock last fell */
-	u32 fall_wait_us; /* the time until the vote may fall */
-};
 
 /* What all the CPUs share, without a lock. */
 struct soekris_budget {
@@ -37,6 +23,7 @@ struct soekris_rule {
 	u32 hold_us; /* the length of its windows while it is held; otherwise 0 */
 	u32 span_us; /* the time since the present window began */
 	u32 work_us; /* its work since then, as time at the top clock */
+	u32 run_us; /* the same, of its longest run that was not long */
 	u32 box_work_us; /* the budget's count of work back then */
 	pid_t task; /* the last task to have a long run */
 	/*
@@ -51,6 +38,7 @@ struct soekris_verdict {
 	u32 debt_us; /* the time that tasks have lost, and that is not yet paid off */
 	u32 rise_in_us; /* how much longer a run may go on; 0 if it saturates the CPU */
 	u32 fall_in_us; /* when the vote may be lower, should the CPU sleep; 0 at the floor */
+	u32 close_us; /* the time between looks at short work */
 	bool rose; /* it has voted for the top, if only once more */
 	bool losing; /* the clock is below the top, and the debt is worth watching */
 };

@@ -182,10 +182,14 @@ SOEKRIS_TUNABLE(skip_freqs, NULL);
 MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use (default: the known board's)");
 
 static struct attribute *soekris_attrs[] = {
-	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,
-	&sampling_down_factor_tunable.attr.attr, &io_is_busy_tunable.attr.attr,
-	&ignore_nice_load_tunable.attr.attr,	 &resync_interval_ms_tunable.attr.attr,
-	&skip_freqs_tunable.attr.attr,		 &max_slowdown_tunable.attr.attr,
+	&sampling_rate_tunable.attr.attr,
+	&up_threshold_tunable.attr.attr,
+	&sampling_down_factor_tunable.attr.attr,
+	&io_is_busy_tunable.attr.attr,
+	&ignore_nice_load_tunable.attr.attr,
+	&resync_interval_ms_tunable.attr.attr,
+	&skip_freqs_tunable.attr.attr,
+	&max_slowdown_tunable.attr.attr,
 	NULL,
 };
 

@@ -4,6 +4,7 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
+#include "../core/promise.c"
 #include "../core/rule.c"
 
 #define FLOOR 600000

@@ -158,8 +158,8 @@ double loss_at_floor(const struct setup *setup)
 
 	for (unsigned int i = 0; i < setup->policies; i++) {
 		u32 room[USABLE_ROOM];
-		struct soekris_usable usable =
-			usable_of(setup, setup->clusters[i], SOEKRIS_SLOWDOWN, room);
+		struct soekris_usable usable = usable_of(setup, setup->clusters[i],
+							 SOEKRIS_SLOWDOWN, room);
 
 		most = fmax(most, (double)usable.max_khz / soekris_select(&usable, 0) - 1);
 	}

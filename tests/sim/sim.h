@@ -151,7 +151,8 @@ double promise_us(const struct setup *setup, double slowdown);
 
 /* The commands. Each returns the exit status. */
 int sweep(const char *only);
-int row(const char *setup, const char *cpus, const char *load, const char *seed, const char *slowdown);
+int row(const char *setup, const char *cpus, const char *load, const char *seed,
+	const char *slowdown);
 int search(void);
 int check(void);
 int replay(const char *path);

@@ -72,7 +72,8 @@ int sweep(const char *only)
 }
 
 /* For the benchmark, which sets these beside its own. Nothing, if the load needs a kernel. */
-int row(const char *setup, const char *cpus, const char *name, const char *seed, const char *slowdown)
+int row(const char *setup, const char *cpus, const char *name, const char *seed,
+	const char *slowdown)
 {
 	struct trial trial = { find_setup(setup, atol(cpus)) };
 	struct figures figures;

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What the promise allows. Like the rule, this is pure. */
+
+#include <linux/kernel.h>
+
+#include "pace.h"
+#include "promise.h"
+
+/**
+ * DOC: Other values of max_slowdown
+ *
+ * Above 5, the budget grows in proportion, and is paid off at nine tenths of the percentage.
+ * A run is long only when it has also lost 0.18 ms for each further percent, so at 30 it may
+ * lose 4.5 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
+ * that are far apart cost least if they run at the top, and the CPU idles at the floor between.
+ *
+ * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, as looks
+ * and switches take as long as ever. At the top, where the looks are all that slows work down,
+ * they are further apart.
+ */
+
+/* By default, in eighths of the patience: the debt that is too much, and one worth watching. */
+#define BUDGET 11
+#define WATCHED 3
+/* What a run may lose for each percent above the default, in thousandths of the patience. */
+#define RUN_LOSS 180
+
+static u32 up_to_default(u32 slowdown)
+{
+	return min_t(u32, slowdown, SOEKRIS_SLOWDOWN);
+}
+
+static u32 debt_us(const struct soekris_setting *set, u32 eighths)
+{
+	return soekris_patience_us(set->period_us) * eighths * set->slowdown *
+	       up_to_default(set->slowdown) / (8 * SOEKRIS_SLOWDOWN * SOEKRIS_SLOWDOWN);
+}
+
+u32 soekris_budget_us(const struct soekris_setting *set)
+{
+	return debt_us(set, BUDGET);
+}
+
+/* Under this debt, the budget has room for all that may run between two looks. */
+u32 soekris_watched_us(const struct soekris_setting *set)
+{
+	return clamp_t(int, soekris_budget_us(set) - soekris_patience_us(set->period_us), 0,
+		       debt_us(set, WATCHED) + 1);
+}
+
+/* How fast debt is paid off. Half a percent at least is left for the governor's own work. */
+u32 soekris_pay_permille(u32 slowdown)
+{
+	return 10 * slowdown - max_t(u32, slowdown, SOEKRIS_SLOWDOWN);
+}
+
+/* What a lower clock may be expected to lose in @span_us: up to a percent less than is paid off. */
+u32 soekris_may_lose_us(u32 slowdown, u32 span_us)
+{
+	return span_us / 1000 * (soekris_pay_permille(slowdown) - 2 * up_to_default(slowdown));
+}
+
+/* The lowest clock at which so much work loses no more than @loss_us. */
+u32 soekris_lowest_khz(const struct soekris_setting *set, u32 work_us, u32 loss_us)
+{
+	if (work_us / (SOEKRIS_LEAST_LOSS - 1) > loss_us)
+		return set->top_khz;
+	return div64_u64((u64)work_us * set->top_khz, 1ULL + work_us + loss_us);
+}
+
+/* Below the top, a run may last this long, and then until it has lost run_loss_us(). */
+static u32 run_us(const struct soekris_setting *set)
+{
+	return soekris_patience_us(set->period_us) * up_to_default(set->slowdown) /
+	       SOEKRIS_SLOWDOWN;
+}
+
+static u32 run_loss_us(const struct soekris_setting *set)
+{
+	return soekris_patience_us(set->period_us) * RUN_LOSS *
+	       (set->slowdown - up_to_default(set->slowdown)) / 1000;
+}
+
+/* The time at the present clock after which a run is long, by what it would have lost at @khz. */
+u32 soekris_long_run_us(const struct soekris_setting *set, u32 khz)
+{
+	u32 us = soekris_at_top(set) ? soekris_patience_us(set->period_us) : run_us(set), work_us;
+
+	if (set->slowdown <= SOEKRIS_SLOWDOWN)
+		return us;
+
+	khz = min(khz, set->top_khz - set->top_khz / SOEKRIS_LEAST_LOSS);
+	work_us = div_u64((u64)run_loss_us(set) * khz, max(set->top_khz - khz, 1U));
+	return clamp_t(u64, div_u64((u64)work_us * set->top_khz, max(set->clock_khz, 1U)), us,
+		       U32_MAX / 2);
+}
+
+/* The lowest clock at which a run of so much work is not long, once rises have been wasted. */
+u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us)
+{
+	return min_t(u64, soekris_lowest_khz(set, work_us, run_loss_us(set)),
+		     div_u64((u64)work_us * set->top_khz, 2 * run_us(set)));
+}
+
+/* The time between looks at short work. */
+u32 soekris_close_us(const struct soekris_setting *set)
+{
+	u32 us = soekris_close_look_us(set->period_us);
+
+	if (soekris_at_top(set) && set->slowdown < SOEKRIS_SLOWDOWN)
+		return us * SOEKRIS_SLOWDOWN / set->slowdown;
+	return us;
+}
