@@ -40,7 +40,7 @@ demo: ## watch the governor at work in an emulated router
 test: ## lint, unit and guest tests; T=NAME runs one suite or test
 	@tests/run $(T)
 
-lint: ## checkpatch, clang-format, shellcheck, sparse and W=1
+lint: ## checkpatch, clang-format, shellcheck, flake8, mypy, sparse and W=1
 	@tests/run lint
 
 bench: ## compare governors; LOAD=, GOVERNOR=, BOARD=, CPUS=, HZ=, SEEDS=, SET= or TRACE= choose what runs
