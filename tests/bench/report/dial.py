@@ -4,7 +4,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .contenders import DIAL, KERNELS, is_turned, soekris_at
+from .contenders import DIAL, KERNELS, soekris_at
 from .figures import mean
 from .rows import Run
 
@@ -43,11 +43,15 @@ def compare(run: Run) -> Comparison:
     return Comparison(run, points(run, map(soekris_at, DIAL)), points(run, KERNELS))
 
 
+def has_dial(run: Run) -> bool:
+    return all(soekris_at(setting) in run.samples for setting in DIAL)
+
+
 def dial_runs(runs: Iterable[Run]) -> list[Run]:
-    """Return those with another setting than the default. Of repeats, the fullest stands."""
+    """Return those with every setting. Of repeats, the one with the most contenders stands."""
     repeats: dict[tuple[str, int, str, int], list[Run]] = {}
     for run in runs:
-        if any(map(is_turned, run.samples)):
+        if has_dial(run):
             repeats.setdefault((*run.place, run.hz), []).append(run)
     return [max(same, key=lambda run: len(run.samples)) for same in repeats.values()]
 

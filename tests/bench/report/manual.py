@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from . import rst
-from .contenders import DIAL, REFERENCE, is_turned, soekris_at
-from .dial import comparisons, dial_runs
+from .contenders import DIAL, KERNELS, REFERENCE, is_turned, slowdown_of, soekris_at
+from .dial import comparisons, dial_runs, has_dial
 from .figures import losses, mean, shown
 from .rows import Run
 from .targets import AGREEMENT_POINTS, Judgement, Outcome, Verdict
@@ -36,14 +36,15 @@ def cell(run: Run, contender: str) -> str:
 
 def reference_cell(run: Run) -> str:
     """Return what performance has beside its speed and energy, which are 100 by definition."""
-    words = [word for word in cell(run, REFERENCE).split() if word not in ("100%", "100/100")]
-    return " ".join(filter(None, [*words, shown(run, REFERENCE, "mw", "{:.0f}mW")]))
+    return " ".join(w for w in cell(run, REFERENCE).split() if w not in ("100%", "100/100"))
 
 
 def set_table(runs: Sequence[Run]) -> str:
-    seen = dict.fromkeys(name for run in runs for name in run.samples)
-    names = [name for name in seen if name != REFERENCE and not is_turned(name)]
-    names.sort(key=lambda name: name == "soekris")
+    """A row with every setting leaves all but the default to the dial's table."""
+    seen = dict.fromkeys(name for run in runs for name in run.samples
+                         if name != REFERENCE and not (is_turned(name) and has_dial(run)))
+    peers = [name for name in KERNELS if name in seen]
+    names = [*peers, *sorted((name for name in seen if name not in peers), key=slowdown_of)]
     return rst.table(["Load", "Board", "perf.", *names, "Loses on"], [
         [run.load, run.board, reference_cell(run), *(cell(run, name) for name in names),
          ", ".join(losses(run))]
@@ -62,8 +63,9 @@ def listed_table(runs: Sequence[Run]) -> str:
 
 
 def dial_table(runs: Sequence[Run]) -> str:
-    return rst.table(["Load", "Board", *map(str, DIAL)], [
-        [run.load, run.board, *(cell(run, soekris_at(setting)) for setting in DIAL)]
+    return rst.table(["Load", "Board", "mW", *map(str, DIAL)], [
+        [run.load, run.board, shown(run, REFERENCE, "mw", "{:.0f}"),
+         *(cell(run, soekris_at(setting)) for setting in DIAL)]
         for run in dial_runs(runs)
     ])
 
