@@ -102,10 +102,8 @@ def target_row(outcome: Outcome) -> list[str]:
 def targets(judgement: Judgement) -> str:
     counts = Counter(outcome.verdict for outcome in judgement.outcomes)
     rows = [target_row(o) for o in judgement.outcomes if o.verdict is not Verdict.MET]
-    sentence = rst.paragraph(
-        f"Of {len(judgement.outcomes)} targets, {counts[Verdict.MET]} are met, "
-        f"{counts[Verdict.SHORT]} fall short of the goal only, {counts[Verdict.MISSED]} are "
-        f"missed, and {counts[Verdict.UNMEASURED]} were not measured.")
+    tally = ", ".join(f"{counts[v]} {v.lower()}" for v in Verdict if counts[v])
+    sentence = rst.paragraph(f"There are {len(judgement.outcomes)} targets: {tally}.")
     table = rst.table(["Load", "Board", "Figure", "Measured", "Must", "Goal", "Verdict"], rows)
     return f"{sentence}\n\n{table}".rstrip()
 
