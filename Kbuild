@@ -11,7 +11,7 @@ cpufreq_soekris-y := gov_soekris.o
 cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o rule.o)
 cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packets.o record.o)
 cpufreq_soekris-y += $(addprefix kernel/,resync.o sampler.o switch.o sysfs.o tunables.o voltages.o)
-cpufreq_soekris-y += kernel/watchdog.o kernel/worker.o
+cpufreq_soekris-y += kernel/watchdog.o kernel/worker.o kernel/writers.o
 
 # What kernel/compat.h makes up for: each name, a pattern that a kernel with the feature has,
 # and where. Only a built kernel lists its exports, and only a source tree has their source.
@@ -20,6 +20,7 @@ soekris-h := $(srctree)/include/linux
 ccflags-y := $(call soekris-probe,HRTIMER_SETUP,void hrtimer_setup\b,$(soekris-h)/hrtimer.h) \
 	$(call soekris-probe,HK_TYPE,HK_TYPE_DOMAIN,$(soekris-h)/sched/isolation.h) \
 	$(call soekris-probe,POLICY_BOOST,boost_enabled;.*boost_enabled;,$(soekris-h)/cpufreq.h) \
+	$(call soekris-probe,OWN_REQUESTS,request[[:space:]]+min_freq_req,$(soekris-h)/cpufreq.h) \
 	$(call soekris-probe,CORE_STATS,DEV_CORE_STATS_INC,$(soekris-h)/netdevice.h) \
 	$(call soekris-probe,SETATTR,GPL.sched_setattr_nocheck|sched_setattr_nocheck.vmlinux, \
 		$(objtree)/Module.symvers $(srctree)/kernel/sched/*.c)

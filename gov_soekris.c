@@ -29,7 +29,7 @@ static void soekris_follow_policies(struct work_struct *work)
 static DECLARE_WORK(soekris_follow_work, soekris_follow_policies);
 
 /* Also undoes an init that has failed halfway. */
-static void soekris_exit(struct cpufreq_policy *policy)
+static void soekris_free(struct cpufreq_policy *policy)
 {
 	struct soekris_policy *sp = policy->governor_data;
 
@@ -59,8 +59,18 @@ static int soekris_init(struct cpufreq_policy *policy)
 	ret = ret ?: soekris_switch_init(sp, room);
 	ret = ret ?: soekris_sysfs_init(sp);
 	if (ret)
-		soekris_exit(policy);
+		soekris_free(policy);
+	else
+		soekris_writers_note(policy, false);
 	return ret;
+}
+
+static void soekris_exit(struct cpufreq_policy *policy)
+{
+	/* Hotplug and a driver's unload come here too, when the policy has no CPU left. */
+	if (!policy_is_inactive(policy))
+		soekris_writers_note(policy, true);
+	soekris_free(policy);
 }
 
 /* Also called at resume and hotplug. The core calls ->limits() next, which switches. */
@@ -135,6 +145,7 @@ struct cpufreq_governor *cpufreq_default_governor(void)
 static void soekris_clean_up(void)
 {
 	debugfs_remove_recursive(soekris_debugfs);
+	soekris_writers_exit();
 	soekris_tunables_exit();
 	destroy_workqueue(soekris_chores);
 }
@@ -160,6 +171,7 @@ static int __init soekris_module_init(void)
 		}
 	}
 
+	ret = ret ?: soekris_writers_init();
 	ret = ret ?: cpufreq_register_governor(&soekris_governor);
 	if (ret) {
 		soekris_clean_up();

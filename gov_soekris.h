@@ -16,7 +16,6 @@
 #include "core/look.h"
 #include "core/pace.h"
 #include "kernel/internals.h"
-#include "kernel/compat.h"
 
 /* As the ABI describes them. Written under soekris_mutex; the numbers are read without it. */
 struct soekris_tunables {
@@ -122,6 +121,11 @@ void soekris_tunables_exit(void);
 
 /* sysfs.c */
 int soekris_sysfs_init(struct soekris_policy *sp);
+
+/* writers.c */
+int soekris_writers_init(void);
+void soekris_writers_exit(void);
+void soekris_writers_note(struct cpufreq_policy *policy, bool taken);
 
 /* packets.c */
 void soekris_packets_watch(bool wanted);

@@ -39,6 +39,13 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define soekris_boost_enabled(policy) READ_ONCE((policy)->boost_enabled)
 #endif
 
+/* A policy then points to its requests, and does not contain them. */
+#ifdef SOEKRIS_NO_OWN_REQUESTS
+#define soekris_request(member) READ_ONCE(member)
+#else
+#define soekris_request(member) (&(member))
+#endif
+
 #ifdef SOEKRIS_NO_CORE_STATS
 #define dev_core_stats_rx_dropped_inc(dev) atomic_long_inc(&(dev)->rx_dropped)
 #endif

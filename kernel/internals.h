@@ -7,6 +7,8 @@
 #include <linux/kthread.h>
 #include <linux/netdevice.h>
 
+#include "compat.h"
+
 /*
  * Say where a thread next wakes, as the workqueues do. Changing its mask would sleep.
  * Test: an_idle_cpu_is_asked_before_a_busy_one.
@@ -73,6 +75,38 @@ static inline void soekris_update_limits(struct cpufreq_policy *policy, struct w
 static inline struct kobject *soekris_cpufreq_dir(struct cpufreq_policy *policy)
 {
 	return policy->kobj.parent;
+}
+
+/*
+ * The request that scaling_min_freq or scaling_max_freq has made. The kernel shows only the
+ * result of all requests. Test: another_drivers_cap_is_not_the_request_and_has_no_writer.
+ */
+static inline s32 soekris_requested_khz(struct cpufreq_policy *policy, bool max)
+{
+	struct freq_qos_request *request = max ? soekris_request(policy->max_freq_req) :
+						 soekris_request(policy->min_freq_req);
+
+	return READ_ONCE(request->pnode.prio);
+}
+
+/*
+ * A new policy can be found before it has those, and its removal is announced only if it has.
+ * Test: the_files_come_and_go_with_the_driver_and_the_module.
+ */
+static inline bool soekris_has_requests(struct cpufreq_policy *policy)
+{
+	struct freq_qos_request *last = soekris_request(policy->max_freq_req);
+
+	return last && freq_qos_request_active(last);
+}
+
+/*
+ * A notifier is not told whose request has changed. The core holds the policy's lock for a write
+ * to its files, and other drivers do not. Test: a_hidden_write_is_not_blamed_on_who_lifts_the_cap.
+ */
+static inline bool soekris_in_sysfs_write(struct cpufreq_policy *policy)
+{
+	return !(current->flags & PF_KTHREAD) && rwsem_is_locked(&policy->rwsem);
 }
 
 /*
