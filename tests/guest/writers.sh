@@ -22,6 +22,14 @@ writer() {
 	cut -d' ' -f"${2:-2,3}" "$WRITERS/$1_writer" || echo unreadable
 }
 
+# unload_while_read MODULE
+unload_while_read() {
+	background taskset -c 1 sh -c "while cat $WRITERS/*; do :; done"
+	usleep 50000
+	rmmod "$1"
+	stop_background
+}
+
 uptime_us() {
 	awk '{ printf "%.0f\n", $1 * 1000000 }' /proc/uptime
 }
@@ -116,11 +124,10 @@ test_the_files_come_and_go_with_the_driver_and_the_module() {
 	driver
 	take_over
 	write_as cap scaling_max_freq 1600000
-	background sh -c "while :; do cat $WRITERS/*; usleep 1000; done"
-	rmmod faulty
+	unload_while_read faulty
 	driver
 	expect "a new policy's writers" "$(writer governor)$(writer max)" ""
-	rmmod cpufreq_soekris
+	unload_while_read cpufreq_soekris
 	[ ! -e $WRITERS ] || fail "the directory was left behind"
 	write_as earlier scaling_max_freq 1200000
 	load_module cpufreq_soekris
