@@ -30,12 +30,19 @@ static size_t count_flags(const struct command *command)
 
 static int print_help(const struct command *command)
 {
+	int width = 0;
+
+	for (size_t i = 0; i < count_flags(command); i++) {
+		int len = strlen(command->flags[i].name) + strlen(command->flags[i].value);
+
+		width = len > width ? len : width;
+	}
 	printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis, command->about);
 	for (size_t i = 0; i < count_flags(command); i++) {
 		const struct flag *flag = &command->flags[i];
 
-		printf("%s  --%s %-*s %s\n", i ? "" : "\n", flag->name,
-		       12 - (int)strlen(flag->name), flag->value, flag->help);
+		printf("%s  --%s %-*s  %s\n", i ? "" : "\n", flag->name,
+		       width - (int)strlen(flag->name), flag->value, flag->help);
 	}
 	printf("\nExample%s:\n%s", strchr(command->examples, '\n')[1] ? "s" : "",
 	       command->examples);
@@ -52,6 +59,7 @@ static int print_overview(void)
 	       "  soekrisctl doctor\n"
 	       "  soekrisctl enable\n"
 	       "  soekrisctl enable --skip 384MHz --min 600MHz --max 1.4GHz --save\n"
+	       "  soekrisctl enable --max-slowdown 30\n"
 	       "  soekrisctl status --watch\n"
 	       "  soekrisctl why\n"
 	       "  soekrisctl record /tmp/soekris.rec\n"

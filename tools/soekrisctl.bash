@@ -31,8 +31,9 @@ _soekrisctl() {
 	case $COMP_CWORD:${COMP_WORDS[1]}:$before in
 	1:* | 2:help:*) choices="enable disable status why record doctor compare import --help --version" ;;
 	*:--skip | *:--min | *:--max) choices="none $(_soekrisctl_frequencies)" ;;
+	*:--max-slowdown) choices="1 5 15 30 50" ;;
 	*:--wait | *:--live | *:--ping | *:--duration) ;;
-	*:enable:*) choices="--skip --min --max --save --config --wait --service --help" ;;
+	*:enable:*) choices="--skip --min --max --max-slowdown --save --config --wait --service --help" ;;
 	*:status:*) choices="--json --watch --prometheus --help" ;;
 	*:why:*) choices="--json --help" ;;
 	*:record:*) choices="--duration --help" ;;

@@ -84,6 +84,45 @@ test_status_shows_only_the_tunables_that_differ_from_the_modules_defaults() {
 		.tunables.skip_freqs == [600000] and .tunables.up_threshold == 60 and .board == null"
 }
 
+test_max_slowdown_is_set_saved_shown_and_taken_back() {
+	ctl 0 enable --max-slowdown 30%
+	says "up to 30% later"
+	ctl 0 status
+	says "up to 30% later than under performance"
+	ctl 0 status --prometheus
+	says '^soekris_max_slowdown_ratio 0.3$'
+	ctl 0 import
+	says '^max_slowdown=30$'
+	unchanged_by ctl 2 enable --max-slowdown 0 --save
+	ctl 0 enable
+	ctl 0 status
+	says "up to 5% later"
+	put /etc/soekris.conf "max_slowdown=15 # cooler"
+	ctl 0 enable --max-slowdown 50 % --save
+	expect "the file" "$(cat /etc/soekris.conf)" "max_slowdown=50 # cooler"
+	put /etc/uci "config soekris" "option max_slowdown '15%'"
+	ctl 0 enable --config /etc/uci
+	expect "the tunable" "$(cat $TUNABLES/max_slowdown)" 15
+	ctl 0 enable --config /etc/uci --max-slowdown=20 --save
+	grep -x "option max_slowdown '20'" /etc/uci
+	ctl 0 disable
+	expect "the tunable" "$(cat $TUNABLES/max_slowdown)" 5
+}
+
+test_a_module_without_max_slowdown_keeps_running_and_is_to_be_reloaded() {
+	ctl 0 enable
+	cp -r $TUNABLES /tmp/tunables
+	cover $TUNABLES
+	mv /tmp/tunables/* $TUNABLES
+	rm $TUNABLES/max_slowdown
+	unchanged_by ctl 5 enable --max 1GHz --max-slowdown 30
+	one_sentence "too old for max_slowdown, and needs reloading"
+	ctl 0 enable
+	ctl 0 status
+	says "Every tunable has its default"
+	omits later
+}
+
 test_a_known_boards_skips_are_the_default() {
 	board_is qcom,ipq8064
 	ctl 0 status --json

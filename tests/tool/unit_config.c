@@ -59,6 +59,14 @@ static void test_an_error_names_the_file_the_line_and_the_cause(void)
 		{ "up_threshold=101", "from 1 to 100" },
 		{ "up_threshold=4294967346", "from 1 to 100" },
 		{ "up_threshold=", "from 1 to 100" },
+		{ "max_slowdown=0",
+		  "conf:1: max_slowdown: '0' is not a whole number from 1 to 75" },
+		{ "max_slowdown=76%", "from 1 to 75 (percent)" },
+		{ "max_slowdown=0.3", "from 1 to 75" },
+		{ "max_slowdown=30%%", "from 1 to 75" },
+		{ "max_slowdown=%", "from 1 to 75" },
+		{ "max-slowdown=30", "did you mean 'max_slowdown'?" },
+		{ "sampling_rate=500%", "(microseconds)" },
 		{ "sampling_rate=199", "0 or a whole number from 200" },
 		{ "io_is_busy=2", "neither 0 nor 1" },
 		{ "min_freq 600MHz", "conf:1: expected key=value" },
@@ -86,6 +94,15 @@ static void test_a_policys_own_limit_beats_the_general_one_and_a_flag_beats_both
 	CHECK(value_of(KEY_MAX_FREQ, 0) == 1200000 && value_of(KEY_MAX_FREQ, 4) == 1800000);
 	config_override(&config, &(struct config){ &flag, 1 });
 	CHECK(value_of(KEY_MAX_FREQ, 0) == 800000 && value_of(KEY_MAX_FREQ, 4) == 800000);
+}
+
+static void test_a_percentage_may_have_its_sign(void)
+{
+	static const char *const cases[] = { "max_slowdown=30", "max_slowdown=30%",
+					     "MAX_SLOWDOWN = '30\u00a0%' # cooler" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		CHECK_FOR(cases[i], !parse(cases[i]) && value_of(KEY_MAX_SLOWDOWN, 0) == 30);
 }
 
 static void test_saving_changes_only_the_values(void)
@@ -132,6 +149,7 @@ const struct test config_tests[] = {
 	TEST(every_spelling_of_a_file_means_the_same),
 	TEST(an_error_names_the_file_the_line_and_the_cause),
 	TEST(a_policys_own_limit_beats_the_general_one_and_a_flag_beats_both),
+	TEST(a_percentage_may_have_its_sign),
 	TEST(saving_changes_only_the_values),
 	TEST(utf16_and_binary_are_refused),
 	TEST(the_shipped_file_sets_nothing_and_its_examples_are_valid),

@@ -6,7 +6,7 @@
 
 /* An option of a command's. It has one of @on, @text and @parse. */
 struct flag {
-	char name[11]; /* without its dashes */
+	char name[13]; /* without its dashes */
 	char value[8]; /* what the help calls it; empty if it takes none */
 	const char *help;
 	bool *on;

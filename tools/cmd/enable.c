@@ -4,6 +4,7 @@
 #include "cmd/command.h"
 #include "config/plan_check.h"
 #include "config/store.h"
+#include "system/floor.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/rivals.h"
@@ -19,7 +20,7 @@ static struct {
 	const char *config;
 	unsigned int wait_seconds;
 	bool save, service;
-	struct config flags; /* --skip, --min and --max */
+	struct config flags; /* those that stand for a key of the file */
 } options;
 
 struct enable {
@@ -339,6 +340,7 @@ static void report(const struct enable *enable, bool saved)
 		const struct change *first = journal_find(enable->state, policy->id, GOVERNOR_FILE);
 		const struct freqs *usable = policy_usable(policy, policy->limit, plan->skips);
 		const struct freqs *skipped = policy_skipped(policy, plan->skips);
+		struct floor floor = floor_read(policy);
 
 		if (!usable->count)
 			warn_user("policy%d's limits leave only skipped frequencies, and win",
@@ -351,9 +353,13 @@ static void report(const struct enable *enable, bool saved)
 			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable->khz[0]),
 				   usable->count > 1 ? " to " : "",
 				   usable->count > 1 ? MHZ(freqs_top(usable)) : "");
+		if (floor.raised)
+			print_part(PLAIN, ", idling at %s MHz", MHZ(floor.khz));
 		print_line("%s%s", skipped->count ? ", skipping " : "",
 			   skipped->count ? MHZ_LIST(skipped) : "");
 	}
+	if (config_find(&plan->config, KEY_MAX_SLOWDOWN, ALL_POLICIES))
+		print_line(PROMISE, to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN])));
 	plan_warn_of_unskipped(plan, enable->policies);
 	if (enable->policies->offline)
 		warn_user("a policy whose CPUs are all offline keeps its governor; %s",
@@ -373,6 +379,8 @@ static int run(struct enable *enable)
 	code = require_governors(enable->policies);
 	if (!code)
 		code = load_module();
+	if (!code)
+		code = plan_check_module(enable->plan);
 	if (code)
 		return code;
 
@@ -425,7 +433,7 @@ static int cmd_enable(char **operands)
 	return code;
 }
 
-static int parse_frequency(enum key key, const char *flag, const char *value)
+static int parse_setting(enum key key, const char *flag, const char *value)
 {
 	char *clean = text_clean(value, strlen(value));
 
@@ -438,7 +446,7 @@ static int parse_skip(const char *value)
 {
 	struct freqs *skips = &options.flags.skips, *earlier = freqs_copy(skips);
 
-	if (parse_frequency(KEY_SKIP_FREQS, "--skip", value))
+	if (parse_setting(KEY_SKIP_FREQS, "--skip", value))
 		return EXIT_INPUT;
 	if (skips->count)
 		freqs_merge(skips, earlier);
@@ -449,12 +457,17 @@ static int parse_skip(const char *value)
 
 static int parse_min(const char *value)
 {
-	return parse_frequency(KEY_MIN_FREQ, "--min", value);
+	return parse_setting(KEY_MIN_FREQ, "--min", value);
 }
 
 static int parse_max(const char *value)
 {
-	return parse_frequency(KEY_MAX_FREQ, "--max", value);
+	return parse_setting(KEY_MAX_FREQ, "--max", value);
+}
+
+static int parse_max_slowdown(const char *value)
+{
+	return parse_setting(KEY_MAX_SLOWDOWN, "--max-slowdown", value);
 }
 
 static int parse_wait(const char *value)
@@ -470,7 +483,9 @@ static const struct flag flags[] = {
 	  .parse = parse_skip, .spaced = true },
 	{ "min", "F", "the lowest frequency, or 'none'", .parse = parse_min, .spaced = true },
 	{ "max", "F", "the highest frequency, or 'none'", .parse = parse_max, .spaced = true },
-	{ "save", "", "write these three to the file, keeping its comments", &options.save },
+	{ "max-slowdown", "N", "let work end up to N% later, to run cooler (1 to 75; 5)",
+	  .parse = parse_max_slowdown, .spaced = true },
+	{ "save", "", "write these four to the file, keeping its comments", &options.save },
 	{ "config", "FILE", "take the settings from FILE, in either format",
 	  .text = &options.config },
 	{ "wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
@@ -482,13 +497,15 @@ const struct command enable_command = {
 	.name = "enable",
 	.run = cmd_enable,
 	.flags = flags,
-	.synopsis = " [--skip F]... [--min F] [--max F] [--save]\n"
-		    "                         [--config FILE] [--wait SECONDS] [--service]",
+	.synopsis =
+		" [--skip F]... [--min F] [--max F] [--max-slowdown N]\n"
+		"                         [--save] [--config FILE] [--wait SECONDS] [--service]",
 	.summary = "switch every policy to soekris",
 	.about = "Loads the module, applies " CONFIG_PATH " (on OpenWrt, " UCI_PATH ")\n"
 		 "and then the flags, and reads the result back. After a failure everything is as\n"
 		 "it was.\n",
 	.examples = "  soekrisctl enable\n"
 		    "  soekrisctl enable --skip 48MHz,200MHz\n"
-		    "  soekrisctl enable --min 600MHz --max 1.4GHz --save\n",
+		    "  soekrisctl enable --min 600MHz --max 1.4GHz --save\n"
+		    "  soekrisctl enable --max-slowdown 30% --save\n",
 };

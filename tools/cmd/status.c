@@ -5,6 +5,7 @@
 #include "measure/status_json.h"
 #include "measure/status_metrics.h"
 #include "system/machine.h"
+#include "system/module.h"
 #include "txn/txn.h"
 #include "util/duration.h"
 #include "util/json.h"
@@ -92,6 +93,11 @@ static void print_status(const struct status *status)
 	print_line("  usable       %s",
 		   status->continuous ? "any within the limits" : MHZ_LIST(status->usable));
 	print_line("  skipped      %s", MHZ_LIST(status->skipped));
+	if (status->floor.khz)
+		print_line("  floor        %s", floor_describe(&status->floor));
+	if (status->floor.one_voltage)
+		print_line("%15sall usable frequencies have one voltage: there is nothing to save",
+			   "");
 	if (status->soekris) {
 		print_part(PLAIN, "  counters     ");
 		for (size_t i = 0; i < NR_COUNTERS; i++)
@@ -106,11 +112,13 @@ static void print_tunables(const struct look *look)
 {
 	char *changed = NULL;
 
+	if (is_known(look->tunables[KEY_MAX_SLOWDOWN]))
+		print_line(PROMISE, (unsigned int)look->tunables[KEY_MAX_SLOWDOWN]);
 	if (look->changed[KEY_SKIP_FREQS])
 		append(&changed, ", skip_freqs=%s", MHZ_LIST(look->skips));
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++)
 		if (look->changed[key])
-			append(&changed, ", %s=%u", key_names[key], look->tunables[key]);
+			append(&changed, ", %s=%.0f", key_names[key], look->tunables[key]);
 	if (changed)
 		print_line("Tunables that differ from their defaults: %s.", changed + 2);
 	else

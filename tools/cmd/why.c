@@ -3,7 +3,7 @@
 
 #include "cmd/command.h"
 #include "measure/blame.h"
-#include "system/policy.h"
+#include "system/floor.h"
 #include "util/duration.h"
 #include "util/file.h"
 #include "util/json.h"
@@ -59,10 +59,18 @@ static void show_policy(const struct switches *switches, const struct policy *po
 {
 	const char *summary;
 	unsigned int top = top_khz(policy);
+	struct floor floor = floor_read(policy);
 	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
 
-	summary = top ? blame_describe(&blame) :
-			xasprintf("runs %s, and not " GOVERNOR, policy->governor);
+	if (!top) {
+		summary = xasprintf("runs %s, and not " GOVERNOR, policy->governor);
+	} else if (floor.raised && floor.khz == top) {
+		/* No load is to blame. */
+		blame.mostly = NULL;
+		summary = "stays at the top even while idle, as no lower clock has a lower voltage";
+	} else {
+		summary = blame_describe(&blame);
+	}
 	if (!as_json) {
 		print_part(BOLD, "policy%d", policy->id);
 		print_line(": %s.", summary);

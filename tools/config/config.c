@@ -7,6 +7,7 @@
 
 const char *const key_names[NR_KEYS] = {
 	[KEY_SKIP_FREQS] = "skip_freqs",
+	[KEY_MAX_SLOWDOWN] = "max_slowdown",
 	[KEY_SAMPLING_RATE] = "sampling_rate",
 	[KEY_UP_THRESHOLD] = "up_threshold",
 	[KEY_SAMPLING_DOWN_FACTOR] = "sampling_down_factor",
@@ -18,6 +19,7 @@ const char *const key_names[NR_KEYS] = {
 };
 
 const unsigned int tunable_defaults[NR_TUNABLES] = {
+	[KEY_MAX_SLOWDOWN] = SOEKRIS_SLOWDOWN,
 	[KEY_UP_THRESHOLD] = 80,
 	[KEY_RESYNC_INTERVAL_MS] = 1000,
 };
@@ -28,6 +30,7 @@ static const struct range {
 	bool or_zero;
 	const char *unit;
 } ranges[NR_TUNABLES] = {
+	[KEY_MAX_SLOWDOWN] = { 1, SOEKRIS_MAX_SLOWDOWN, false, "percent" },
 	[KEY_SAMPLING_RATE] = { 200, 1000000, true, "microseconds" },
 	[KEY_UP_THRESHOLD] = { 1, 100, false, "percent" },
 	[KEY_SAMPLING_DOWN_FACTOR] = { 1, 100000, true, "periods" },
@@ -99,7 +102,11 @@ bool config_parse_switch(const char *text, unsigned int *value, char **why)
 static bool parse_ranged(const char *text, const struct range *range, unsigned int *value,
 			 char **why)
 {
-	if (parse_uint(text, value) &&
+	char *number = trim(xstrdup(text)), *sign = strchrnul(number, '%');
+
+	if (!strcmp(range->unit, "percent") && !strcmp(sign, "%"))
+		*sign = '\0';
+	if (parse_uint(trim(number), value) &&
 	    ((*value >= range->least && *value <= range->most) || (!*value && range->or_zero)))
 		return true;
 	append(why, "'%.40s' is not %sa whole number from %u to %u (%s)", text,

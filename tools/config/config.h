@@ -2,6 +2,7 @@
 #ifndef SOEKRISCTL_CONFIG_H
 #define SOEKRISCTL_CONFIG_H
 
+#include "core/defaults.h"
 #include "system/policy.h"
 #include "util/output.h"
 
@@ -12,6 +13,7 @@
 /* The module's tunables come first. */
 enum key {
 	KEY_SKIP_FREQS,
+	KEY_MAX_SLOWDOWN,
 	KEY_SAMPLING_RATE,
 	KEY_UP_THRESHOLD,
 	KEY_SAMPLING_DOWN_FACTOR,

@@ -12,6 +12,8 @@ static void add_value(FILE *out, const struct config *flags, const struct settin
 		for (unsigned int i = 0; i < flags->skips.count; i++)
 			fprintf(out, "%s%sMHz", i ? " " : quote, MHZ(flags->skips.khz[i]));
 		fprintf(out, "%s", quote);
+	} else if (flag->key != KEY_SKIP_FREQS && flag->key < NR_TUNABLES) {
+		fprintf(out, "%u", flag->value);
 	} else if (flag->value) {
 		fprintf(out, "%sMHz", MHZ(flag->value));
 	} else {

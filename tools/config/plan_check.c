@@ -2,6 +2,7 @@
 /* Whether this machine can do what the plan asks, and where that may surprise the owner. */
 
 #include "config/plan_check.h"
+#include "system/module.h"
 
 /* A limit this close to an entry was probably meant to be that entry. */
 #define NEAR_PERCENT 5
@@ -110,6 +111,15 @@ static void warn_of_near_misses(const struct plan *plan, const struct policies *
 			limit == LIMIT_MIN ? "starts" : "stops",
 			MHZ(limit == LIMIT_MIN ? usable->khz[0] : freqs_top(usable)), MHZ(missed));
 	}
+}
+
+/* After an upgrade, the earlier release's module stays loaded. */
+int plan_check_module(const struct plan *plan)
+{
+	for (enum key key = 0; key < NR_TUNABLES; key++)
+		if (config_find(&plan->config, key, ALL_POLICIES) && !tunable_try(key_names[key]))
+			return module_too_old(key_names[key]);
+	return EXIT_OK;
 }
 
 int plan_check(const struct plan *plan, const struct policies *policies)

@@ -4,7 +4,8 @@
 
 #include "config/plan.h"
 
-/* Reports its errors, and returns an exit code. */
+/* These report their errors, and return an exit code. */
+int plan_check_module(const struct plan *plan);
 int plan_check(const struct plan *plan, const struct policies *policies);
 
 /* Once the plan is in force. */

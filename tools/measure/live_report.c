@@ -28,10 +28,18 @@ static int contrast_pair(const struct live *live, size_t pair, enum figure figur
 	return contrast(&live->tallies[pairs[pair][0]], &live->tallies[pairs[pair][1]], figure);
 }
 
-static struct choice *judge(const struct live *live)
+static struct choice *judge(const struct live *live, const struct trial *trial)
 {
-	return choice_make(&live->tallies[LIVE_SOEKRIS], &live->tallies[LIVE_PERFORMANCE],
-			   live->nr_setups == LIVE_SETUPS ? &live->tallies[LIVE_OLD] : NULL);
+	const struct tally *soekris = &live->tallies[LIVE_SOEKRIS];
+	struct tally *old = xmemdup(&live->tallies[LIVE_OLD], sizeof(*old));
+
+	/* The clock only stands for the voltage, and below a raised floor that falls no further. */
+	for_each_policy(policy, trial->policies)
+		if (stance_of(trial, policy)->floor.raised &&
+		    old->whole[CLOCK_KHZ] < soekris->whole[CLOCK_KHZ])
+			old->whole[CLOCK_KHZ] = UNKNOWN;
+	return choice_make(soekris, &live->tallies[LIVE_PERFORMANCE],
+			   live->nr_setups == LIVE_SETUPS ? old : NULL);
 }
 
 static void print_row(const struct live *live, enum figure figure)
@@ -81,7 +89,7 @@ void live_print(const struct live *live, const struct trial *trial)
 	if (!live->child.argv && !live->pinger.probes)
 		print_line("Delay was not measured: --ping HOST does that.");
 	putchar('\n');
-	print_paragraph(BOLD, "Verdict:", appended(judge(live)->sentence, "."));
+	print_paragraph(BOLD, "Verdict:", appended(judge(live, trial)->sentence, "."));
 }
 
 static void json_result(const char *name, const struct tally *tally)
@@ -123,7 +131,7 @@ static void json_pair(const struct live *live, const struct trial *trial, size_t
 /* Neither the host that was pinged nor the command's arguments, which may be private. */
 void live_print_json(const struct live *live, const struct trial *trial)
 {
-	const struct choice *choice = judge(live);
+	const struct choice *choice = judge(live, trial);
 
 	trial_print_json(trial);
 	json("command=%s seconds=%.1f rounds=%d setups=[",

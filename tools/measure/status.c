@@ -16,10 +16,13 @@ const struct counter counters[NR_COUNTERS] = {
 
 static void read_tunables(struct look *look)
 {
-	look->changed[KEY_SKIP_FREQS] = !freqs_equal(look->skips, look->board_skips);
+	look->changed[KEY_SKIP_FREQS] = look->loaded &&
+					!freqs_equal(look->skips, look->board_skips);
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++) {
-		parse_uint(tunable_read(key_names[key]), &look->tunables[key]);
-		look->changed[key] = look->tunables[key] != tunable_defaults[key];
+		double value = if_known(parse_number(tunable_read(key_names[key])));
+
+		look->tunables[key] = value;
+		look->changed[key] = is_known(value) && value != tunable_defaults[key];
 	}
 }
 
@@ -70,8 +73,7 @@ struct look *look_take(const char *last)
 	look->loaded = module_loaded();
 	look->version = module_version();
 	look->skips = module_skips();
-	if (look->loaded)
-		read_tunables(look);
+	read_tunables(look);
 
 	look->statuses = xcalloc(look->policies->count, sizeof(*look->statuses));
 	for_each_policy(policy, look->policies) {
@@ -81,6 +83,7 @@ struct look *look_take(const char *last)
 		status->soekris = policy_runs_soekris(policy);
 		status->clock_khz = policy_clock(policy);
 		status->period_us = policy_period_us(policy);
+		status->floor = floor_read(policy);
 		status->temperature = thermal_temperature(policy);
 		status->cap = thermal_cap(policy);
 		read_usable(status, look->skips);

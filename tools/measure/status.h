@@ -4,6 +4,7 @@
 
 #include "config/config.h"
 #include "system/board.h"
+#include "system/floor.h"
 #include "system/residency.h"
 #include "system/thermal.h"
 
@@ -31,6 +32,7 @@ struct status {
 	double period_us;
 	struct freqs *usable, *skipped;
 	bool continuous; /* @usable is only the two ends of a range */
+	struct floor floor;
 	const struct temperature *temperature;
 	const struct cap *cap;
 	const struct residency *since_boot, *counted;
@@ -48,7 +50,7 @@ struct look {
 	bool loaded;
 	const char *version;
 	struct freqs *skips;
-	unsigned int tunables[NR_TUNABLES];
+	double tunables[NR_TUNABLES]; /* UNKNOWN for one that it lacks */
 	bool changed[NR_TUNABLES];
 };
 

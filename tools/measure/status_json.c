@@ -14,6 +14,21 @@ static void json_residency(const struct residency *residency, bool with_shares)
 		     100 * residency_share(residency, i));
 }
 
+static void json_floor(const struct floor *floor)
+{
+	static const char *const reasons[] = {
+		[FLOOR_NO_VOLTAGES] = "voltages_unknown",
+		[FLOOR_LOWEST_VOLTAGE] = "lowest_voltage",
+		[FLOOR_MAX_SLOWDOWN] = "max_slowdown",
+	};
+
+	if (floor->khz)
+		json("floor={ khz=%u reason=%s microvolts=%u? one_voltage=%i }", floor->khz,
+		     reasons[floor->reason], floor->microvolts, floor->one_voltage);
+	else
+		json("floor=null");
+}
+
 static void json_status(const struct status *status)
 {
 	static const char since[][10] = { "boot", "enable", "last_look" };
@@ -27,6 +42,7 @@ static void json_status(const struct status *status)
 	json_residency(status->counted, true);
 	json("] clock_khz=%u? period_us=%.0f? table_khz=%p usable_khz=%p skipped_khz=%p",
 	     status->clock_khz, status->period_us, policy->table, status->usable, status->skipped);
+	json_floor(&status->floor);
 	if (status->soekris) {
 		json("counters={");
 		for (size_t i = 0; i < NR_COUNTERS; i++)
@@ -46,7 +62,7 @@ static void json_tunables(const struct look *look)
 	if (look->loaded) {
 		json("tunables={ skip_freqs=%p", look->skips);
 		for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++)
-			json("%s=%u", key_names[key], look->tunables[key]);
+			json("%s=%.0f", key_names[key], look->tunables[key]);
 	}
 	json(look->loaded ? "}" : "tunables=null");
 	json("changed_tunables=[");

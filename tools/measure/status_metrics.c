@@ -53,6 +53,14 @@ static void print_info(const struct look *look)
 	}
 }
 
+static void print_max_slowdown(double percent)
+{
+	if (!is_known(percent))
+		return;
+	declare("max_slowdown_ratio", "How much later than under performance work may end.");
+	printf("soekris_max_slowdown_ratio %g\n", percent / 100);
+}
+
 static void print_time(const struct look *look)
 {
 	declare("frequency_seconds_total", "Time at each frequency since boot.");
@@ -72,6 +80,7 @@ enum metric {
 	SWITCHES,
 	MIN_LIMIT,
 	MAX_LIMIT,
+	FLOOR,
 	THERMAL_CAP,
 	TEMPERATURE,
 	FIRST_COUNTER
@@ -84,6 +93,7 @@ static const char *const metrics[FIRST_COUNTER][2] = {
 	[SWITCHES] = { "switches_total", "Switches since boot, under any governor." },
 	[MIN_LIMIT] = { "min_frequency_hertz", "The lower limit." },
 	[MAX_LIMIT] = { "max_frequency_hertz", "The upper limit." },
+	[FLOOR] = { "floor_frequency_hertz", "Where soekris leaves the policy while it is idle." },
 	[THERMAL_CAP] = { "thermal_cap_hertz", "A cooling device's cap, while there is one." },
 	[TEMPERATURE] = { "temperature_celsius", "The CPU's temperature." },
 };
@@ -105,6 +115,8 @@ static double value_of(const struct status *status, enum metric metric)
 	case MIN_LIMIT:
 	case MAX_LIMIT:
 		return status->policy->limit[metric - MIN_LIMIT] * HZ_PER_KHZ;
+	case FLOOR:
+		return status->floor.khz ? status->floor.khz * HZ_PER_KHZ : UNKNOWN;
 	case THERMAL_CAP:
 		return status->cap->kind == CAP_THERMAL ? status->cap->khz * HZ_PER_KHZ : UNKNOWN;
 	case TEMPERATURE:
@@ -135,6 +147,7 @@ static void print_metric(const struct look *look, enum metric metric, const char
 void look_print_metrics(const struct look *look)
 {
 	print_info(look);
+	print_max_slowdown(look->tunables[KEY_MAX_SLOWDOWN]);
 	print_time(look);
 	for (enum metric metric = 0; metric < FIRST_COUNTER; metric++)
 		print_metric(look, metric, metrics[metric][0], metrics[metric][1], 1);

@@ -4,6 +4,7 @@
  * frequencies off, and switch from one setup to another. None leaves the limits in force.
  */
 
+#include "config/plan_check.h"
 #include "measure/trial.h"
 #include "system/machine.h"
 #include "system/module.h"
@@ -96,14 +97,15 @@ struct setup *trial_enter(struct trial *trial, const char *name)
 }
 
 /* A running soekris is compared as it is; otherwise as "enable" would set it up. */
-static int tune_soekris(const struct trial *trial, const struct config *config)
+static int tune_soekris(const struct trial *trial, const struct plan *plan)
 {
 	int code = txn_skips(trial->skips);
 
 	if (policies_run_soekris(trial->policies))
 		return code;
+	code = code ?: plan_check_module(plan);
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
-		const struct setting *setting = config_find(config, key, ALL_POLICIES);
+		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
 
 		if (setting)
 			code = txn_tunable(key_names[key], uint_format(setting->value));
@@ -218,7 +220,7 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 		for (size_t i = 0; i < trial->nr_setups; i++)
 			leave_out_if_unfit(trial, policy, &trial->setups[i]);
 	}
-	code = module_loaded() ? tune_soekris(trial, &plan->config) : EXIT_OK;
+	code = module_loaded() ? tune_soekris(trial, plan) : EXIT_OK;
 	for_each_policy(policy, trial->policies)
 		code = code ?: fence(trial, policy);
 	return code;
@@ -259,7 +261,8 @@ int trial_select(struct trial *trial, struct setup *setup)
 int trial_check(struct trial *trial, const struct setup *setup)
 {
 	for_each_policy(policy, trial->policies) {
-		const char *governor = governor_of(setup, stance_of(trial, policy));
+		struct stance *stance = stance_of(trial, policy);
+		const char *governor = governor_of(setup, stance);
 
 		if (txn_refresh(policy))
 			return EXIT_FAILED;
@@ -268,6 +271,10 @@ int trial_check(struct trial *trial, const struct setup *setup)
 			return fail(EXIT_FAILED, "something switched policy%d from %s to %s; %s",
 				    policy->id, governor, policy->governor,
 				    "'soekrisctl doctor' may know what");
+		if (policy_runs_soekris(policy)) {
+			stance->floor = floor_read(policy);
+			trial->max_slowdown = to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]));
+		}
 	}
 	return EXIT_OK;
 }

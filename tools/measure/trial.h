@@ -4,6 +4,7 @@
 
 #include "config/plan.h"
 #include "system/energy.h"
+#include "system/floor.h"
 
 #define MAX_SETUPS 16
 
@@ -23,6 +24,7 @@ struct stance {
 	const char *old_governor;
 	unsigned int old[NR_LIMITS], usual[NR_LIMITS];
 	unsigned int now[NR_LIMITS];
+	struct floor floor; /* once soekris has had a turn */
 	bool journalled; /* the old settings are those that "enable" replaced */
 };
 
@@ -34,6 +36,7 @@ struct trial {
 	bool old_known;
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
+	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
 	size_t nr_setups;
 	struct setup setups[MAX_SETUPS];
 	struct meter meter;

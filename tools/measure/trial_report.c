@@ -34,6 +34,20 @@ static void print_old(const struct trial *trial, const struct setup *setup)
 		print_line("Its limits were narrowed to keep within today's limits and skips.");
 }
 
+static void print_soekris(const struct trial *trial)
+{
+	if (trial->max_slowdown && trial->max_slowdown != SOEKRIS_SLOWDOWN)
+		print_line(GOVERNOR " ran with max_slowdown=%u.", trial->max_slowdown);
+	for_each_policy(policy, trial->policies) {
+		const struct floor *floor = &stance_of(trial, policy)->floor;
+
+		if (floor->raised)
+			print_line(GOVERNOR " idles policy%d at %s MHz: %s.", policy->id,
+				   MHZ(floor->khz),
+				   "a lower clock has the same voltage, and saves next to nothing");
+	}
+}
+
 void trial_print_notes(const struct trial *trial)
 {
 	const struct setup *setup, *end = trial->setups + trial->nr_setups;
@@ -47,6 +61,7 @@ void trial_print_notes(const struct trial *trial)
 	}
 	if (!trial->old_known)
 		print_line("Your old setup is not known: soekris was not selected by 'enable'.");
+	print_soekris(trial);
 	if (meter->kind == METER_NONE)
 		print_line("Energy is not shown: neither powercap nor hwmon has a sensor here.");
 	else

@@ -11,6 +11,7 @@
 #include "system/module.h"
 #include "system/policy.h"
 #include "util/file.h"
+#include "util/output.h"
 #include "util/spawn.h"
 
 #define MODPROBE_OUTPUT_LIMIT (1024 * 1024)
@@ -25,6 +26,13 @@ static const char *tunables_dir(void)
 bool module_loaded(void)
 {
 	return exists("%s", tunables_dir());
+}
+
+int module_too_old(const char *what)
+{
+	return fail(EXIT_NO_MODULE, "the loaded module is too old for %s, and needs reloading: %s",
+		    what,
+		    "reboot, or run 'soekrisctl disable', 'rmmod " MODULE "' and enable again");
 }
 
 /* Such a module starts with the board's skips. An older one starts with none. */

@@ -7,6 +7,11 @@
 #define MODULE "cpufreq_soekris"
 #define MODULE_DIR "/sys/module/" MODULE
 
+#define PROMISE "Work may end up to %u%% later than under performance (max_slowdown)."
+
+/* Says that the loaded module lacks @what, and how to reload it. Returns an exit code. */
+int module_too_old(const char *what);
+
 bool module_loaded(void);
 bool module_knows_board(const char *name);
 bool module_installed(void);

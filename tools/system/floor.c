@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A policy's floor, and the reason for it, which follows from the usable entries' voltages. */
+
+#include "system/floor.h"
+
+struct floor floor_read(const struct policy *policy)
+{
+	const struct freqs *usable =
+		freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs"));
+	struct floor floor = { to_uint(policy_read(policy, GOVERNOR "/floor_freq")) };
+	char *voltages = policy_read(policy, GOVERNOR "/usable_microvolts");
+	unsigned int *microvolts = xcalloc(usable->count + 1, sizeof(*microvolts));
+	unsigned int sharing = 0, fastest_khz = 0;
+
+	for (unsigned int i = 0; i < usable->count; i++) {
+		microvolts[i] = strtoul(voltages, &voltages, 10);
+		if (usable->khz[i] == floor.khz)
+			floor.microvolts = microvolts[i];
+	}
+	if (!floor.microvolts)
+		return floor;
+
+	for (unsigned int i = 0; i < usable->count; i++) {
+		if (microvolts[i] == floor.microvolts) {
+			sharing++;
+			fastest_khz = usable->khz[i];
+		}
+	}
+	floor.reason = fastest_khz > floor.khz ? FLOOR_MAX_SLOWDOWN : FLOOR_LOWEST_VOLTAGE;
+	floor.raised = floor.khz > usable->khz[0];
+	floor.one_voltage = sharing > 1 && sharing == usable->count;
+	return floor;
+}
+
+char *floor_describe(const struct floor *floor)
+{
+	char *text = xasprintf("%s MHz, ", MHZ(floor->khz));
+
+	if (floor->reason == FLOOR_LOWEST_VOLTAGE)
+		return appended(text, "the fastest usable at the lowest voltage (%g mV)",
+				floor->microvolts / 1000.0);
+	return appended(text, "the lowest usable, as %s",
+			floor->reason == FLOOR_MAX_SLOWDOWN ? "max_slowdown is 20 or more" :
+							      "the kernel knows no voltages");
+}
