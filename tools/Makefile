@@ -38,7 +38,7 @@ $(O)/soekrisctl: $(objects)
 	$(CC) $(CFLAGS) $(OPTIMIZE) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 vpath boards.c ../core
-$(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../VERSION Makefile $(O)/.cc.cmd
+$(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../core/defaults.h ../VERSION Makefile $(O)/.cc.cmd
 	@mkdir -p $(@D)
 	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) $(OPTIMIZE) -c -o $@ $<
 

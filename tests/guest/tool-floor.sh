@@ -51,7 +51,7 @@ test_status_says_when_the_kernel_knows_no_voltages() {
 }
 
 test_compare_sees_no_saving_in_a_clock_below_the_floor() {
-	govern powersave
+	govern ondemand
 	put /etc/soekris.conf max_slowdown=10
 	unchanged_by ctl 0 compare --live 30s
 	says "soekris ran with max_slowdown=10"

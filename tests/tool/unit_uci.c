@@ -186,7 +186,7 @@ static void test_the_shipped_uci_file_is_off_and_its_examples_are_valid(void)
 static void test_a_uci_file_of_format_version_1_is_read_whole(void)
 {
 	CHECK(!config_load(&config, "tests/tool/version-1/soekris.uci", false) && !*printed());
-	CHECK(!config.off && config.count == NR_KEYS + 2);
+	CHECK(!config.off && config.count == 11);
 	CHECK(!strcmp(MHZ_LIST(&config.skips), "384 1000 MHz"));
 	CHECK(config_limit(&config, KEY_MAX_FREQ, 0)->value == 1725000);
 	CHECK(config_limit(&config, KEY_MAX_FREQ, 1)->value == 1400000);
