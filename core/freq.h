@@ -6,8 +6,6 @@
 #include <linux/cpufreq.h>
 
 #define SOEKRIS_MAX_SKIPS 64
-/* From this max_slowdown up, the owner wants even the little that a lower clock alone saves. */
-#define SOEKRIS_THRIFTY_SLOWDOWN 20
 
 /* The frequencies that the user has ruled out. */
 struct soekris_skips {

@@ -10,8 +10,8 @@
  * DOC: Other values of max_slowdown
  *
  * Above 5, the budget grows in proportion, and is paid off at nine tenths of the percentage.
- * A run is long only when it has also lost 0.18 ms for each further percent, so at 30 it may
- * lose 4.5 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
+ * A run is long only when it has also lost 0.15 ms for each further percent, so at 30 it may
+ * lose 3.75 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
  * that are far apart cost least if they run at the top, and the CPU idles at the floor between.
  *
  * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, as looks
@@ -23,7 +23,7 @@
 #define BUDGET 11
 #define WATCHED 3
 /* What a run may lose for each percent above the default, in thousandths of the patience. */
-#define RUN_LOSS 180
+#define RUN_LOSS 150
 
 static u32 up_to_default(u32 slowdown)
 {

@@ -151,7 +151,7 @@ static bool predict(struct soekris_rule *rule, const struct soekris_setting *set
 		/* Wasted, until the run is seen to go on at the top. */
 		rule->runs = clamp(rule->runs - 1, OFTEN_WASTED, -1);
 	}
-	return predicted;
+	return predicted && set->slowdown < SOEKRIS_THRIFTY_SLOWDOWN;
 }
 
 /* The clock that the window's load would have filled. */
@@ -202,8 +202,8 @@ static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
 		 const struct soekris_setting *set, u32 run_us, bool late)
 {
 	if (rule->vote_khz != SOEKRIS_VOTE_MAX && !soekris_at_top(set)) {
-		if (fall_paid(rule, set, run_us))
-			rule->hold_us = late ? WINDOW_US : 0;
+		if (!late && fall_paid(rule, set, run_us))
+			rule->hold_us = 0;
 		else
 			rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
 	}
