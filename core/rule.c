@@ -29,8 +29,7 @@
  *
  * 5. At a window's end, for what that needed: a clock at which its load is three quarters
  *    of ``up_threshold``, and at which the whole box's short runs would have lost 3.5%.
- *    Or for the running mean of that, if it is more. A window without work clears both,
- *    and so do 30 ms of sleep.
+ *    Or for the running mean of that, if it is more. 30 ms of sleep clear the mean.
  * 6. After a millisecond of sleep, for that mean, which on an idle box is the floor.
  *
  * A CPU that is held does not do the last, nor vote for a clock at which its runs would be
@@ -222,11 +221,6 @@ static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *s
 {
 	u32 loss_us = soekris_may_lose_us(set->slowdown, rule->span_us);
 	u32 khz = with_headroom(set, load_khz(rule, set));
-
-	if (!rule->work_us) {
-		rule->mean_khz = 0;
-		return khz;
-	}
 
 	khz = clamp(khz, soekris_lowest_khz(set, box_us, loss_us), set->top_khz);
 	rule->mean_khz += khz / MEAN_WINDOWS - rule->mean_khz / MEAN_WINDOWS;

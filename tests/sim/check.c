@@ -59,7 +59,8 @@ static long first_seed(void)
 }
 
 /* Return NAN if the simulator lacks the load or the figure. */
-static double mean_of(const struct setup *setup, const char *load, const char *figure, double bound)
+static double mean_of(const struct setup *setup, const char *load, u32 slowdown, const char *figure,
+		      double bound)
 {
 	double sum = 0, squares = 0, mean, error;
 	long count = 0;
@@ -72,6 +73,7 @@ static double mean_of(const struct setup *setup, const char *load, const char *f
 		if (!load_by_name(&trial.load, load, setup->cpus, first_seed() + count))
 			return NAN;
 		add_housekeeping(&trial.load);
+		trial.load.slowdown = slowdown;
 		figures = measure_trial(trial);
 		value = figure_by_name(&figures, figure);
 		sum += value;
@@ -83,36 +85,43 @@ static double mean_of(const struct setup *setup, const char *load, const char *f
 	return mean;
 }
 
-/* A line is: setup cpus load figure <= or >= must goal. */
-static void check_target(char **words)
+/* A line is: setup cpus load figure <= or >= must goal [slowdown]. Return whether it was judged. */
+static bool check_target(char **words, int count)
 {
+	u32 slowdown = count > 7 ? atol(words[7]) : SOEKRIS_SLOWDOWN;
 	double must = atof(words[5]), sign = *words[4] == '<' ? 1 : -1, mean;
 	char copy[4][32], what[80];
 	struct setup setup;
 
-	if (*words[5] == '-')
-		return;
-
 	for (int i = 0; i < 4; i++)
 		snprintf(copy[i], sizeof(copy[i]), "%s", words[i]);
 	setup = find_setup(copy[0], atol(copy[1]));
-	mean = mean_of(&setup, copy[2], copy[3], must);
+	mean = mean_of(&setup, copy[2], slowdown, copy[3], must);
 	snprintf(what, sizeof(what), "the %s of %s", copy[3], copy[2]);
-	if (!isnan(mean))
+	if (isnan(mean))
+		printf("# only make bench checks %s on %s, %u CPU(s), at %u%%\n", what, setup.name,
+		       setup.cpus, slowdown);
+	else
 		expect(&setup, first_seed(), what, sign * mean, sign * must);
+	return !isnan(mean);
 }
 
 static bool check_targets(const char *path, const char *name)
 {
+	int count, unchecked = 0;
 	char *words[MAX_WORDS];
 	FILE *file;
 
 	if (!wanted(name))
 		return false;
 
-	for (file = open_list(path); read_words(file, words);)
-		check_target(words);
+	for (file = open_list(path); (count = read_words(file, words));)
+		if (*words[5] != '-')
+			unchecked += !check_target(words, count);
 	fclose(file);
+	if (unchecked)
+		printf("ok the_targets_that_need_a_kernel_are_met # SKIP %d are left to make bench\n",
+		       unchecked);
 	return report(name, 0);
 }
 
