@@ -167,14 +167,14 @@ static void take_sample(struct machine *m, struct cpu *cpu)
 	if (cpu->round)
 		cpu->glimpse.context = cpu->running ? SOEKRIS_TASK_SOFTIRQ : SOEKRIS_IDLE_SOFTIRQ;
 	else
-		cpu->glimpse.context = cpu->running ? SOEKRIS_TASK : SOEKRIS_IDLE;
+		cpu->glimpse.context = cpu->running && !cpu->waking ? SOEKRIS_TASK : SOEKRIS_IDLE;
 	cpu->glimpse.task = cpu->running ? cpu->running - m->tasks + 1 : 0;
 
 	sample = soekris_load_sample(&cpu->load, &cpu->glimpse, us, set.period_us);
 	verdict = soekris_rule_step(&cpu->rule, &m->budget, &set, &sample);
 	if (verdict.rose)
 		soekris_pace_hold(&cpu->policy->pace, &set, m->load->hold_periods, cpu->round);
-	outlook.waking = cpu->rule.vote_khz != old_khz && vote(m, cpu);
+	outlook.waking = (cpu->rule.vote_khz != old_khz && vote(m, cpu)) || cpu->waking;
 	next = soekris_next_look(&cpu->jitter, set.period_us, &sample, &verdict, &outlook);
 
 	m->result.samples += m->now_us >= m->load->from_us;

@@ -4,7 +4,8 @@
 #include "machine.h"
 
 /* What the emulated kernel takes over each of these, at the top clock. */
-#define WAKEUP_US 11
+#define WAKEUP_US 3
+#define SLEEP_US 8
 #define INTERRUPT_US 5
 
 #define NAPI_WEIGHT 64
@@ -36,6 +37,7 @@ static void end_step(struct machine *m, struct task *task)
 	m->steps_left -= !!step_of(m, number)->job;
 	task->step = m->next_step[number];
 	task->left_us = 0;
+	task->cpu->overhead_us += SLEEP_US;
 	task->cpu->reschedule = true;
 	governor_hook(m, task->cpu);
 
@@ -69,6 +71,7 @@ static void schedule(struct machine *m, struct cpu *cpu)
 		if (task->left_us && task->cpu == cpu && (!next || task->left_us < next->left_us))
 			next = task;
 	cpu->glimpse.idle_exits += next && !cpu->running;
+	cpu->waking |= next && !cpu->running;
 	cpu->running = next;
 	cpu->reschedule = false;
 }
@@ -186,12 +189,14 @@ static void work(struct machine *m, struct cpu *cpu, double us)
 	*left_us -= us * speed_of(cpu);
 	if (*left_us > CLOSE_US)
 		return;
-	if (left_us == &cpu->overhead_us)
+	if (left_us == &cpu->overhead_us) {
 		cpu->overhead_us = 0;
-	else if (left_us == &cpu->packet_left_us)
+		cpu->waking = false;
+	} else if (left_us == &cpu->packet_left_us) {
 		end_packet(m, cpu);
-	else
+	} else {
 		end_step(m, cpu->running);
+	}
 }
 
 static void advance(struct machine *m)

@@ -39,7 +39,8 @@ struct cpu {
 	/* The present stretch without idle time, for the bound. */
 	double stretch_us, stretch_work_us;
 	struct task *running;
-	bool reschedule;
+	/* With @waking, the interrupt that has woken that task has not yet left the idle task. */
+	bool reschedule, waking;
 
 	double ring[RING], packet_left_us;
 	u32 head, tail, round;
