@@ -14,6 +14,8 @@
  * lose 3.75 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
  * that are far apart cost least if they run at the top, and the CPU idles at the floor between.
  *
+ * From 20 up, no long run is predicted.
+ *
  * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, as looks
  * and switches take as long as ever. At the top, where the looks are all that slows work down,
  * they are further apart.

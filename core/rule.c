@@ -16,9 +16,9 @@
  *
  * A CPU votes for the top for any of four reasons.
  *
- * 1. A run has lasted a millisecond. The rise is wasted if the run ends within the next,
- *    and after two such in a row a task's run may last two.
- * 2. A task wakes whose last two runs were seen to last a millisecond at the top.
+ * 1. A run is long: it has lasted a millisecond. The rise is wasted if the run ends within
+ *    the next, and after two such in a row a task's run may last twice as long.
+ * 2. A task wakes whose last two runs were seen to be long at the top.
  * 3. The box is over its budget, and the CPU has tasks' work. That loses time below the top:
  *    the clock's shortfall, and a quarter at least, as a table may understate turbo. It is
  *    one debt for the whole box, which is paid off at 4.4%, and the budget is 1.4 ms.
@@ -35,9 +35,10 @@
  * A CPU that is held does not do the last, nor vote for a clock at which its runs would be
  * long. It is held when it rises for the budget, or after a fall that did not pay: the run
  * began within 30 ms of both the fall and the window's start; or within 400 ms of the fall,
- * beside other work, if the last two rises were wasted. Each further such fall doubles its
- * windows, up to a second. A fall that pays ends the hold, and so do 30 ms with next to no
- * work. Wasted rises count for two seconds after a fall.
+ * beside other work, if the last two rises were wasted. Each time, its mean goes up to one
+ * and a half times the clock that failed, and its windows double, up to a second. A fall that
+ * pays ends the hold, and so do 30 ms with next to no work. Wasted rises count for two seconds
+ * after a fall.
  *
  * These figures are for the default ``max_slowdown`` of 5. Where the period is over 2 ms,
  * read half a period for each millisecond.
@@ -197,14 +198,23 @@ static bool fall_paid(const struct soekris_rule *rule, const struct soekris_sett
 	return left_of(max(set->since_fall_us, rule->span_us), run_us) >= PAID_US;
 }
 
+/* The present clock has turned out too low, and would again. */
+static void hold(struct soekris_rule *rule, const struct soekris_setting *set)
+{
+	rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
+	rule->mean_khz = max(rule->mean_khz, set->clock_khz + set->clock_khz / 2);
+}
+
 static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
 		 const struct soekris_setting *set, u32 run_us, bool late)
 {
-	if (rule->vote_khz != SOEKRIS_VOTE_MAX && !soekris_at_top(set)) {
-		if (!late && fall_paid(rule, set, run_us))
+	if (rule->vote_khz != SOEKRIS_VOTE_MAX) {
+		/* The window ends unfinished, and counts as one that needed nothing. */
+		rule->mean_khz -= rule->mean_khz / MEAN_WINDOWS;
+		if (!soekris_at_top(set) && (late || !fall_paid(rule, set, run_us)))
+			hold(rule, set);
+		else if (!soekris_at_top(set))
 			rule->hold_us = 0;
-		else
-			rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
 	}
 	rule->vote_khz = SOEKRIS_VOTE_MAX;
 	begin_window(rule, budget);

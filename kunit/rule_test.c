@@ -137,7 +137,8 @@ static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *te
 	cpu.set.slowdown = 25;
 	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 5 * 65, true), 0);
 	wake(&cpu, 50000, 7);
-	KUNIT_EXPECT_EQ(test, cpu.verdict.rise_in_us, 5000);
+	/* By then it has lost 3 ms. */
+	KUNIT_EXPECT_EQ(test, cpu.verdict.rise_in_us, 4600);
 }
 
 static void test_unseen_work_brings_close_looks_but_never_a_rise(struct kunit *test)

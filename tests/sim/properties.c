@@ -47,12 +47,102 @@ static void test_a_step_that_wakes_unheard_is_counted(const struct setup *setup,
 	keeps_the_promise("such a job's lateness in % of the promise", trial, seed);
 }
 
-static void test_the_promise_scales_with_its_percentage(const struct setup *setup, long seed)
+static struct trial random_load(const struct setup *setup, long seed)
 {
-	struct trial trial = random_graph(setup, seed);
+	static struct trial (*const kinds[])(const struct setup *setup, long seed) = {
+		random_graph, random_bursts, random_surges,	random_job,
+		random_light, random_graph,  random_steady_job,
+	};
 
-	trial.load.slowdown = 3 + seed % 48;
-	keeps_the_promise("a job's lateness in % of that promise", trial, seed);
+	return kinds[seed % ARRAY_SIZE(kinds)](setup, seed);
+}
+
+/* From @lowest up, and as likely to be doubled at the low end as at the high. */
+static u32 random_slowdown(u32 lowest)
+{
+	return lowest * pow((SOEKRIS_MAX_SLOWDOWN + 1.0) / lowest, drand48());
+}
+
+static void test_the_promise_holds_at_every_slowdown_from_2_up(const struct setup *setup, long seed)
+{
+	struct trial trial = random_load(setup, seed);
+
+	trial.load.slowdown = random_slowdown(2);
+	keeps_the_promise("lateness in % of that promise", trial, seed);
+}
+
+/* It has no room for the further switches of a job that reaches further policies. */
+static void test_the_promise_of_1_percent_holds_on_one_policy(const struct setup *setup, long seed)
+{
+	struct trial trial = random_load(setup, seed);
+
+	trial.setup = with_split(setup, trial.setup.cpus, 0);
+	trial.load.slowdown = 1;
+	keeps_the_promise("lateness in % of that promise", trial, seed);
+}
+
+/* The energy at each of the @slowdowns, over the time that the load takes at the last. */
+static void add_energies(struct trial trial, const u32 *slowdowns, double *energies, int count)
+{
+	for (int i = count; i--;) {
+		struct result result;
+
+		trial.load.slowdown = slowdowns[i];
+		result = simulate(&trial.setup, &trial.load, true);
+		trial.load.until_us = trial.load.from_us + result.seconds * SECONDS;
+		result_free(&result);
+		energies[i] += measure(&trial.setup, &trial.load).energy;
+	}
+	load_free(&trial.load);
+}
+
+static void test_a_larger_slowdown_costs_a_board_no_more_than_a_point(const struct setup *setup,
+								      long seed)
+{
+	static const u32 slowdowns[] = { 1, 3, 5, 10, 19, 20, 30, 50, SOEKRIS_MAX_SLOWDOWN };
+	double energies[ARRAY_SIZE(slowdowns)] = {}, least = INFINITY, worst = 0;
+	const int loads = 14;
+
+	for (int i = 0; i < loads; i++)
+		add_energies(random_load(setup, seed * loads + i), slowdowns, energies,
+			     ARRAY_SIZE(slowdowns));
+	for (size_t i = 0; i < ARRAY_SIZE(slowdowns); i++) {
+		least = fmin(least, energies[i]);
+		worst = fmax(worst, energies[i] - least);
+	}
+	expect(setup, seed, "a larger slowdown's mean cost in points", worst / loads, 1);
+}
+
+/* A load's own figure moves with each rise that chance, or the lower floor, brings about. */
+static void test_a_larger_slowdown_seldom_costs_one_load_more_than_a_point(const struct setup *setup,
+									   long seed)
+{
+	struct trial trial = random_load(setup, seed);
+	u32 a = random_slowdown(1), b = random_slowdown(1), slowdowns[] = { min(a, b), max(a, b) };
+	double energies[2] = {};
+
+	add_energies(trial, slowdowns, energies, 2);
+	expect(setup, seed, "a larger slowdown's cost in points", energies[1] - energies[0], 1);
+}
+
+static void test_a_cpu_that_never_pauses_gets_the_top_at_any_slowdown(const struct setup *setup,
+								      long seed)
+{
+	struct trial trial = begin_trial(setup, 1, seed);
+
+	trial.load.slowdown = random_slowdown(1);
+	add_burst(&trial.load, SECONDS, 10 * SECONDS);
+	expect(setup, seed, "its speed in %", -measure_trial(trial).speed, -98.5);
+}
+
+/* Packets that take 70% of the top overfill the floor, in rounds that are each a new softirq. */
+static void test_a_surge_loses_no_packet_at_any_slowdown(const struct setup *setup, long seed)
+{
+	struct trial trial = begin_trial(setup, 2, seed);
+
+	trial.load.slowdown = random_slowdown(1);
+	add_traffic(&trial.load, 70, SECONDS, 1.5 * SECONDS);
+	expect(setup, seed, "the count of lost packets", measure_trial(trial).drops, 0);
 }
 
 /* As acpi-cpufreq lists all of turbo. The clock has settled 1 MHz below the top. */
@@ -264,7 +354,12 @@ const struct property properties[] = {
 	PROPERTY(no_stretch_of_a_graph_is_later_than_promised, 240, 1000),
 	PROPERTY(a_job_on_any_cpus_keeps_its_speed, 400, 2500),
 	PROPERTY(a_step_that_wakes_unheard_is_counted, 40, 200),
-	PROPERTY(the_promise_scales_with_its_percentage, 80, 200),
+	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 1),
+	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 100, 1),
+	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 1),
+	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 100, 1),
+	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 1),
+	PROPERTY(a_surge_loses_no_packet_at_any_slowdown, 20, 1),
 	PROPERTY(an_entry_just_below_the_top_is_not_taken_for_it, 20, 0),
 	PROPERTY(load_cannot_hide_between_samples, 20, 100),
 	PROPERTY(steady_load_settles, 60, 200),
