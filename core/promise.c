@@ -104,12 +104,12 @@ u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us)
 		     div_u64((u64)work_us * set->top_khz, 2 * run_us(set)));
 }
 
-/* The time between looks at short work. */
-u32 soekris_close_us(const struct soekris_setting *set)
+/* The time between looks at short work. Only its own vote keeps a CPU at the top meanwhile. */
+u32 soekris_close_us(const struct soekris_setting *set, u32 vote_khz)
 {
 	u32 us = soekris_close_look_us(set->period_us);
 
-	if (soekris_at_top(set) && set->slowdown < SOEKRIS_SLOWDOWN)
+	if (max(vote_khz, set->floor_khz) >= set->top_khz && set->slowdown < SOEKRIS_SLOWDOWN)
 		return us * SOEKRIS_SLOWDOWN / set->slowdown;
 	return us;
 }

@@ -43,6 +43,6 @@ u32 soekris_may_lose_us(u32 slowdown, u32 span_us);
 u32 soekris_lowest_khz(const struct soekris_setting *set, u32 work_us, u32 loss_us);
 u32 soekris_long_run_us(const struct soekris_setting *set, u32 khz);
 u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us);
-u32 soekris_close_us(const struct soekris_setting *set);
+u32 soekris_close_us(const struct soekris_setting *set, u32 vote_khz);
 
 #endif /* _SOEKRIS_PROMISE_H */

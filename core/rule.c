@@ -46,6 +46,8 @@
 
 /* Debt is kept in 1024ths of a microsecond. A tenth of a percent pays about one in each. */
 #define DEBT_SHIFT 10
+/* What a wakeup takes at the top clock with interrupts off, where no look can meet it. */
+#define WAKEUP_US 10
 
 #define WINDOW_US 64000
 #define MAX_HOLD_US (16 * WINDOW_US)
@@ -111,6 +113,8 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 	/* The close looks end here, so the end of the run will be missed by more. */
 	if (short_run && sample->run_us >= patience_us && sample->run_us - sample->us < patience_us)
 		busy_us += (patience_us - soekris_close_look_us(set->period_us)) / 2;
+	if (sample->tasks && sample->woke)
+		busy_us += WAKEUP_US * (set->top_khz / max(set->clock_khz, 1U));
 	work_us = soekris_work_in(set, busy_us);
 	debt_us = charge(budget, set, chained ? busy_us : 0);
 
@@ -294,7 +298,6 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 	struct soekris_verdict verdict = {
 		.debt_us = account(rule, budget, set, sample, chained, sample->run_us < long_us),
 		.rise_in_us = left_of(long_us << is_wary(rule, set, sample), sample->run_us),
-		.close_us = soekris_close_us(set),
 	};
 	bool predicted = predict(rule, set, sample, !verdict.rise_in_us), late;
 
@@ -310,6 +313,7 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
+	verdict.close_us = soekris_close_us(set, rule->vote_khz);
 	/* Hidden load makes a CPU rise that seems to sleep, and such sleep earns no fall. */
 	if (rule->vote_khz)
 		verdict.fall_in_us =

@@ -114,8 +114,8 @@ static void test_a_larger_slowdown_costs_a_board_no_more_than_a_point(const stru
 }
 
 /* A load's own figure moves with each rise that chance, or the lower floor, brings about. */
-static void test_a_larger_slowdown_seldom_costs_one_load_more_than_a_point(const struct setup *setup,
-									   long seed)
+static void
+test_a_larger_slowdown_seldom_costs_one_load_more_than_a_point(const struct setup *setup, long seed)
 {
 	struct trial trial = random_load(setup, seed);
 	u32 a = random_slowdown(1), b = random_slowdown(1), slowdowns[] = { min(a, b), max(a, b) };
