@@ -122,9 +122,9 @@ static void test_tasks_spend_the_budget_and_packets_do_not(struct kunit *test)
 	struct cpu cpu = cpu_at(FLOOR);
 
 	KUNIT_EXPECT_EQ(test, work(&cpu, 200, 300, false), 0);
-	/* Each loses 196 µs, and 44 are paid off between two. */
-	KUNIT_EXPECT_EQ(test, work(&cpu, 8, 300, true), 0);
-	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 300, true), SOEKRIS_VOTE_MAX);
+	/* With its wakeup each loses 196 µs, and 44 are paid off between two. */
+	KUNIT_EXPECT_EQ(test, work(&cpu, 8, 280, true), 0);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 280, true), SOEKRIS_VOTE_MAX);
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 20000), SOEKRIS_VOTE_MAX);
 }
 
@@ -132,10 +132,11 @@ static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *te
 {
 	struct cpu cpu = cpu_at(FLOOR);
 
-	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 65, true), 0);
+	/* Each wakeup adds 20 µs at this clock. */
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 65 - 20, true), 0);
 	cpu = cpu_at(FLOOR);
 	cpu.set.slowdown = 25;
-	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 5 * 65, true), 0);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 5 * 65 - 20, true), 0);
 	wake(&cpu, 50000, 7);
 	/* By then it has lost 3 ms. */
 	KUNIT_EXPECT_EQ(test, cpu.verdict.rise_in_us, 4600);
@@ -180,9 +181,9 @@ static void test_a_window_falls_to_what_its_packets_or_its_tasks_need(struct kun
 	/* A quarter of the top clock is 60% of this. */
 	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 250, false), 718750);
 
-	/* At half the clock these lose as much as they take, which is 3.5%. */
+	/* At half the clock these lose as much as they take, which with their wakeups is 3.5%. */
 	cpu = cpu_at(TOP);
-	KUNIT_EXPECT_EQ(test, work(&cpu, 64, 35, true) / 1000, TOP / 2000);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 64, 25, true) / 1000, TOP / 2000);
 	cpu = cpu_at(TOP);
 	KUNIT_EXPECT_EQ(test, work(&cpu, 64, 110, true), TOP);
 }
@@ -197,11 +198,46 @@ static void test_each_fall_that_does_not_pay_doubles_the_hold(struct kunit *test
 		run(&cpu, 10000, 0, true);
 		KUNIT_EXPECT_EQ(test, work(&cpu, (64 << min(i, 4)) - 2, 50, false),
 				SOEKRIS_VOTE_MAX);
-		KUNIT_EXPECT_EQ(test, work(&cpu, 1, 50, false), 0);
+		/* From 1.5 times the clock that failed, the mean has gone a quarter of the way down. */
+		KUNIT_EXPECT_EQ(test, work(&cpu, 1, 50, false) / 10000, 71);
+		cpu.rule.mean_khz = 0;
+		cpu.set.clock_khz = FLOOR;
 	}
 	run(&cpu, 10000, 0, true);
 	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 29000);
-	KUNIT_EXPECT_EQ(test, rest(&cpu, 29000), 0);
+}
+
+static void test_30_ms_of_sleep_end_a_hold_wherever_its_window_is(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	cpu.rule.hold_us = MAX_HOLD_US;
+	work(&cpu, 1100, 500, true);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 29000), TOP);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 1000);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 30000), 0);
+}
+
+static void test_a_held_cpu_votes_for_a_clock_at_which_its_runs_are_not_long(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	cpu.set.slowdown = 30;
+	cpu.rule.hold_us = WINDOW_US;
+	wake(&cpu, 1000, 7);
+	/* It may go on for half a look more. At half the clock it then loses its 3.75 ms. */
+	go_on(&cpu, 3250, 7);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 63, 50, false) / 1000, TOP / 2000);
+}
+
+static void test_no_run_is_predicted_from_a_slowdown_of_20_up(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(FLOOR);
+
+	run(&cpu, 50000, 7, true);
+	run(&cpu, 50000, 7, true);
+	cpu.set.slowdown = 20;
+	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
 }
 
 static void test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom(struct kunit *test)
@@ -284,6 +320,9 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_a_fall_waits_for_the_policys_pace),
 	KUNIT_CASE(test_a_window_falls_to_what_its_packets_or_its_tasks_need),
 	KUNIT_CASE(test_each_fall_that_does_not_pay_doubles_the_hold),
+	KUNIT_CASE(test_30_ms_of_sleep_end_a_hold_wherever_its_window_is),
+	KUNIT_CASE(test_a_held_cpu_votes_for_a_clock_at_which_its_runs_are_not_long),
+	KUNIT_CASE(test_no_run_is_predicted_from_a_slowdown_of_20_up),
 	KUNIT_CASE(test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom),
 	KUNIT_CASE(test_a_cpu_full_of_hidden_load_is_not_looked_at_without_a_pause),
 	KUNIT_CASE(test_any_history_rises_only_to_the_top_and_never_stalls),

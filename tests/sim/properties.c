@@ -81,6 +81,22 @@ static void test_the_promise_of_1_percent_holds_on_one_policy(const struct setup
 	keeps_the_promise("lateness in % of that promise", trial, seed);
 }
 
+/* At a low clock, much of each step is its wakeup. At the floor they lose about 30%. */
+static void test_tiny_steps_on_several_cpus_keep_the_promise(const struct setup *setup, long seed)
+{
+	struct trial trial = begin_trial(setup, 4, seed);
+	struct step step = { .job = 1, .work_us = 40 + 60 * drand48() };
+
+	trial.load.slowdown = 30;
+	step.wait_us = (step.work_us + 8) * loss_at_floor(&trial.setup, 30) * (1.2 + 2 * drand48());
+	for (int i = 0; i < 5000; i++) {
+		step.cpu = i % 4;
+		step.task = step.cpu;
+		step.after = add_step(&trial.load, step);
+	}
+	keeps_the_promise("such a job's lateness in % of the promise", trial, seed);
+}
+
 /* The energy at each of the @slowdowns, over the time that the load takes at the last. */
 static void add_energies(struct trial trial, const u32 *slowdowns, double *energies, int count)
 {
@@ -96,6 +112,7 @@ static void add_energies(struct trial trial, const u32 *slowdowns, double *energ
 	load_free(&trial.load);
 }
 
+/* The RK3399 misses this from 19 to 20: its floor drops, which brings rises and saves nothing. */
 static void test_a_larger_slowdown_costs_a_board_no_more_than_a_point(const struct setup *setup,
 								      long seed)
 {
@@ -223,7 +240,9 @@ static void test_runs_that_a_rise_cannot_help_stay_at_the_floor(const struct set
 								long seed)
 {
 	struct trial trial = begin_trial(setup, 1, seed);
-	double work_us = fmin((1050 + 200 * drand48()) / (1 + loss_at_floor(&trial.setup)), 600);
+	double work_us =
+		fmin((1050 + 200 * drand48()) / (1 + loss_at_floor(&trial.setup, SOEKRIS_SLOWDOWN)),
+		     600);
 
 	for (int i = 0; i < 500; i++)
 		add_burst(&trial.load, 35000 + 10000 * drand48(), work_us);
@@ -354,12 +373,13 @@ const struct property properties[] = {
 	PROPERTY(no_stretch_of_a_graph_is_later_than_promised, 240, 1000),
 	PROPERTY(a_job_on_any_cpus_keeps_its_speed, 400, 2500),
 	PROPERTY(a_step_that_wakes_unheard_is_counted, 40, 200),
-	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 1),
-	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 100, 1),
-	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 1),
-	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 100, 1),
-	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 1),
-	PROPERTY(a_surge_loses_no_packet_at_any_slowdown, 20, 1),
+	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 500),
+	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 60, 200),
+	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 15, 0),
+	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 16),
+	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 40, 30),
+	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 0),
+	PROPERTY(a_surge_loses_no_packet_at_any_slowdown, 20, 0),
 	PROPERTY(an_entry_just_below_the_top_is_not_taken_for_it, 20, 0),
 	PROPERTY(load_cannot_hide_between_samples, 20, 100),
 	PROPERTY(steady_load_settles, 60, 200),

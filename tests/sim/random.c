@@ -152,14 +152,13 @@ struct trial random_steady_job(const struct setup *setup, long seed)
 }
 
 /* The share of its time that work loses at the floor of the board's slowest policy. */
-double loss_at_floor(const struct setup *setup)
+double loss_at_floor(const struct setup *setup, u32 slowdown)
 {
 	double most = 0;
 
 	for (unsigned int i = 0; i < setup->policies; i++) {
 		u32 room[USABLE_ROOM];
-		struct soekris_usable usable = usable_of(setup, setup->clusters[i],
-							 SOEKRIS_SLOWDOWN, room);
+		struct soekris_usable usable = usable_of(setup, setup->clusters[i], slowdown, room);
 
 		most = fmax(most, (double)usable.max_khz / soekris_select(&usable, 0) - 1);
 	}
@@ -174,7 +173,8 @@ struct trial random_light(const struct setup *setup, long seed)
 {
 	struct trial trial = on_any_cpus(setup, 4, seed);
 	double gap_us = between(4000, 40000);
-	double work_us = gap_us * between(0.005, 0.03) / loss_at_floor(&trial.setup) - 16;
+	double work_us =
+		gap_us * between(0.005, 0.03) / loss_at_floor(&trial.setup, SOEKRIS_SLOWDOWN) - 16;
 
 	add_job(&trial, 0, SECONDS);
 	trial.load.from_us = 5 * SECONDS;

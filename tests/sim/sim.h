@@ -116,7 +116,7 @@ struct trial {
 	struct load load;
 };
 
-double loss_at_floor(const struct setup *setup);
+double loss_at_floor(const struct setup *setup, u32 slowdown);
 struct trial begin_trial(const struct setup *setup, unsigned int cpus, long seed);
 struct trial random_bursts(const struct setup *setup, long seed);
 struct trial random_surges(const struct setup *setup, long seed);
