@@ -14,6 +14,7 @@
  * lose 3.75 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
  * that are far apart cost least if they run at the top, and the CPU idles at the floor between.
  *
+ * A window's load may come a point closer to ``up_threshold`` for each further five percent.
  * From 20 up, no long run is predicted.
  *
  * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, as looks
@@ -60,6 +61,14 @@ u32 soekris_pay_permille(u32 slowdown)
 u32 soekris_may_lose_us(u32 slowdown, u32 span_us)
 {
 	return span_us / 1000 * (soekris_pay_permille(slowdown) - 2 * up_to_default(slowdown));
+}
+
+/* The clock at which a load of @khz is three quarters of up_threshold, by default. */
+u32 soekris_with_headroom(const struct soekris_setting *set, u64 khz)
+{
+	u32 percent = 75 + (set->slowdown - up_to_default(set->slowdown)) / 5;
+
+	return div_u64(min_t(u64, khz, set->top_khz) * 100 * 100, percent * set->up_threshold);
 }
 
 /* The lowest clock at which so much work loses no more than @loss_us. */

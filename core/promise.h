@@ -40,6 +40,7 @@ u32 soekris_budget_us(const struct soekris_setting *set);
 u32 soekris_watched_us(const struct soekris_setting *set);
 u32 soekris_pay_permille(u32 slowdown);
 u32 soekris_may_lose_us(u32 slowdown, u32 span_us);
+u32 soekris_with_headroom(const struct soekris_setting *set, u64 khz);
 u32 soekris_lowest_khz(const struct soekris_setting *set, u32 work_us, u32 loss_us);
 u32 soekris_long_run_us(const struct soekris_setting *set, u32 khz);
 u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us);

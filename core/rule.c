@@ -172,12 +172,6 @@ static bool overloaded(const struct soekris_rule *rule, const struct soekris_set
 	return khz >= max(set->clock_khz / 100 * set->up_threshold, 1U);
 }
 
-/* The clock at which a load of @khz is three quarters of up_threshold. */
-static u32 with_headroom(const struct soekris_setting *set, u64 khz)
-{
-	return div_u64(min_t(u64, khz, set->top_khz) * 400, 3 * set->up_threshold);
-}
-
 static void begin_window(struct soekris_rule *rule, const struct soekris_budget *budget)
 {
 	rule->span_us = 0;
@@ -227,14 +221,14 @@ static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
 /* What a CPU that is not held votes for after a short sleep. */
 static u32 sleeping_khz(const struct soekris_rule *rule, const struct soekris_setting *set)
 {
-	return max(rule->mean_khz, with_headroom(set, set->hidden_khz));
+	return max(rule->mean_khz, soekris_with_headroom(set, set->hidden_khz));
 }
 
 /* Return what the window needed, or the latest windows did if that is more. */
 static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *set, u32 box_us)
 {
 	u32 loss_us = soekris_may_lose_us(set->slowdown, rule->span_us);
-	u32 khz = with_headroom(set, load_khz(rule, set));
+	u32 khz = soekris_with_headroom(set, load_khz(rule, set));
 
 	khz = clamp(khz, soekris_lowest_khz(set, box_us, loss_us), set->top_khz);
 	rule->mean_khz += khz / MEAN_WINDOWS - rule->mean_khz / MEAN_WINDOWS;
