@@ -25,8 +25,8 @@
 
 /* A packet unparks the sampler only this soon after another, so a stray one costs nothing. */
 #define PACKET_PAIR_US 10000
-/* The end of a long run is found within this part of its length. */
-#define RUN_SHARE 32
+/* The end of a long run is found within a millisecond and a half, and this part of its length. */
+#define RUN_SHARE 64
 #define MOST_PERIODS 4
 #define MOST_TICKLESS_US 500000
 
@@ -78,7 +78,9 @@ static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *
 	if (!verdict->rise_in_us && tickless)
 		return clamp_t(u32, sample->run_us, 1, MOST_TICKLESS_US);
 	if (!verdict->rise_in_us)
-		return min(patience_us + sample->run_us / RUN_SHARE, MOST_PERIODS * period_us);
+		return min(clamp(sample->run_us, patience_us,
+				 patience_us * 3 / 2 + sample->run_us / RUN_SHARE),
+			   MOST_PERIODS * period_us);
 	/* All that is left to learn is whether the run is long. */
 	if (verdict->rose)
 		return verdict->rise_in_us;

@@ -254,8 +254,13 @@ static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
 
 	if (sample->slept_us >= PAID_US)
 		rule->mean_khz = 0;
-	if (rule->hold_us && (sample->slept_us >= PAID_US || next_to_no_work(rule, set, box_us)))
+	/* What a held window had before such a sleep would only lead to a middle clock. */
+	if (rule->hold_us && sample->slept_us >= PAID_US) {
+		begin_window(rule, budget);
 		rule->hold_us = 0;
+	} else if (rule->hold_us && next_to_no_work(rule, set, box_us)) {
+		rule->hold_us = 0;
+	}
 
 	if (rule->span_us >= window_us(rule)) {
 		khz = min(end_window(rule, set, box_us), set->clock_khz);

@@ -198,9 +198,11 @@ static void test_each_fall_that_does_not_pay_doubles_the_hold(struct kunit *test
 		run(&cpu, 10000, 0, true);
 		KUNIT_EXPECT_EQ(test, work(&cpu, (64 << min(i, 4)) - 2, 50, false),
 				SOEKRIS_VOTE_MAX);
-		/* From 1.5 times the clock that failed, the mean has gone a quarter of the way down. */
+		/* From 1.5 times the clock that failed, the mean has gone a quarter of the way. */
 		KUNIT_EXPECT_EQ(test, work(&cpu, 1, 50, false) / 10000, 71);
+		/* As if it had gone the rest. */
 		cpu.rule.mean_khz = 0;
+		cpu.rule.vote_khz = 0;
 		cpu.set.clock_khz = FLOOR;
 	}
 	run(&cpu, 10000, 0, true);

@@ -163,6 +163,7 @@ test_a_cluster_is_governed_without_its_first_cpu_and_after_it_was_offline() {
 
 test_leaving_one_cluster_at_a_time_and_unloading_leave_nothing() {
 	start
+	limit min "$(floor_of 0)"
 	echo powersave >$CPUFREQ/policy0/scaling_governor
 	rises_alone 5 4
 	spin 7

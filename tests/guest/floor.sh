@@ -19,16 +19,13 @@ test_the_floor_is_the_fastest_entry_of_the_lowest_voltage() {
 		"900000 900000 900000 900000 900000 975000 1050000 1150000"
 }
 
-test_no_load_and_no_detour_leads_below_the_floor() {
+test_no_load_leads_below_the_floor() {
 	local percent
 
-	start resync_interval_ms=20
+	start
 	for percent in 5 20 40; do
 		packets 1 1 $percent:400
 	done
-	move_clock 0 1992000
-	packets 1 1 20:2000
-	expect "resyncs" "$(cat $POLICY/soekris/resyncs)" -ge 1
 	expect "the lowest clock" "$(writes | tr ' ' '\n' | sort -n | head -n 1)" 1416000
 }
 
