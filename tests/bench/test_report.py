@@ -152,6 +152,17 @@ class Verdicts(unittest.TestCase):
         self.assertEqual([self.judged(simulated=speed).missed for speed in (60.9, 61, 67, 67.1)],
                          [1, 0, 0, 1])
 
+    def test_one_figure_in_50_may_stray(self) -> None:
+        def missed(loads: int) -> int:
+            runs = read_runs(
+                row
+                for i in range(loads)
+                for row in scored({"soekris": (80, 50)}, load=f"work{i}")
+                + rows("soekris", f"simulated 1 speed {80 if i else 90}", load=f"work{i}"))
+            return judge(runs, [], False).missed
+
+        self.assertEqual([missed(49), missed(50)], [1, 0])
+
     def test_a_malformed_target_is_refused(self) -> None:
         for target in "speed > 1 -", "speed >= 1", "speed >= fast -":
             self.assertRaises(ValueError, self.judged, target)

@@ -9,7 +9,7 @@ from .contenders import DIAL, KERNELS, REFERENCE, is_turned, slowdown_of, soekri
 from .dial import comparisons, dial_runs, has_dial
 from .figures import losses, mean, shown
 from .rows import Run
-from .targets import AGREEMENT_POINTS, Judgement, Outcome, Verdict
+from .targets import AGREEMENT_POINTS, STRAYS_ONE_IN, Judgement, Outcome, Verdict
 
 # Their lines share few contenders, so each contender gets a row and not a column.
 LISTED_SETS = ("cases", "cost")
@@ -111,10 +111,12 @@ def targets(judgement: Judgement) -> str:
 def agreement(judgement: Judgement) -> str:
     if not judgement.gaps:
         return "The simulator was not compared with the emulator."
+    strays = "; ".join(str(gap) for gap in judgement.strays) or "none"
     return rst.paragraph(
-        f"The simulator's speed and energy are within {abs(judgement.gaps[0].points):.1f} points "
-        "of the emulator's on every one-CPU row that it can run, and on the jobs. They must be "
-        f"within {AGREEMENT_POINTS}.")
+        f"The simulator's speed and energy must be within {AGREEMENT_POINTS} points of the "
+        "emulator's on the one-CPU rows that it can run, and on the jobs. One figure in "
+        f"{STRAYS_ONE_IN} may stray, as chance decides a load at the edge between two clocks. "
+        f"Of {len(judgement.gaps)}, these do: {strays}.")
 
 
 def describe_loads(lines: Iterable[str]) -> dict[str, str]:

@@ -10,6 +10,9 @@ from .figures import mean
 from .rows import Run, first_run
 
 AGREEMENT_POINTS = 3
+# The governor samples at random times. On a load that is at the edge between two clocks, two runs
+# differ by more than that, whether they are simulated or emulated.
+STRAYS_ONE_IN = 50
 
 
 class Verdict(StrEnum):
@@ -78,9 +81,9 @@ class Gap:
     figure: str
     points: float
 
-    @property
-    def fails(self) -> bool:
-        return abs(self.points) > AGREEMENT_POINTS
+    def __str__(self) -> str:
+        return (f"{self.points:+.1f} in the {self.figure} of {self.contender}: "
+                f"{self.run.load} on {self.run.board}, HZ={self.run.hz}")
 
 
 @dataclass(frozen=True)
@@ -91,10 +94,14 @@ class Judgement:
     whole: bool
 
     @property
+    def strays(self) -> list[Gap]:
+        return [gap for gap in self.gaps if abs(gap.points) > AGREEMENT_POINTS]
+
+    @property
     def agreement(self) -> Verdict | None:
         if not self.gaps:
             return Verdict.UNMEASURED if self.whole else None
-        return Verdict.MISSED if self.gaps[0].fails else Verdict.MET
+        return Verdict.MISSED if len(self.strays) * STRAYS_ONE_IN > len(self.gaps) else Verdict.MET
 
     @property
     def missed(self) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .figures import summarise
 from .rows import Run
-from .targets import AGREEMENT_POINTS, Judgement, Verdict
+from .targets import AGREEMENT_POINTS, STRAYS_ONE_IN, Judgement
 
 LEGEND = """\
 Emulated boards. Speed and energy are shares of performance's. Where there are no mW, energy is a
@@ -69,11 +69,11 @@ def verdict_lines(judgement: Judgement) -> Iterator[str]:
                f"{target.figure:17} {value:>8}  must {target.show(target.must):8} "
                f"goal {target.show(target.goal):8} {target.contender}")
     if judgement.agreement:
-        yield f"  {judgement.agreement:13} the simulator is within {AGREEMENT_POINTS} points"
-    missed = judgement.agreement is Verdict.MISSED
-    for gap in [gap for gap in judgement.gaps if gap.fails] if missed else judgement.gaps[:1]:
-        yield (f"  {'':13} {gap.points:+.1f} in the {gap.figure} of {gap.contender}: "
-               f"{gap.run.load} on {gap.run.board}, HZ={gap.run.hz}")
+        yield (f"  {judgement.agreement:13} the simulator is within {AGREEMENT_POINTS} points on "
+               f"all but {len(judgement.strays)} of {len(judgement.gaps)} figures; "
+               f"one in {STRAYS_ONE_IN} may stray")
+    for gap in judgement.strays:
+        yield f"  {'':13} {gap}"
     yield f"{judgement.missed} missed"
 
 
