@@ -12,25 +12,15 @@ MANDIR ?= $(PREFIX)/share/man
 COMPLETIONDIR ?= $(PREFIX)/share/bash-completion/completions
 CFLAGS ?= -g
 # It comes after CFLAGS, as nothing here gains from speed. OPTIMIZE= leaves the choice to them.
-OPTIMIZE ?= -Os $(smaller)
+OPTIMIZE ?= -Os
 INSTALL ?= install
 O ?= .
 
 VERSION := $(shell cat ../VERSION)
-objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c)) boards.c)
+objects := $(patsubst %.c,$(O)/%.o,$(sort $(wildcard *.c */*.c cmd/*/*.c)) boards.c)
 required := -std=gnu11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DVERSION='"$(VERSION)"' -I. -I..
 warnings := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-missing-field-initializers \
 	-Wno-unused-parameter
-
-# GCC runs these passes even under -Os, and they add size. A compiler that cannot link with
-# these flags goes without. So does a sanitizer's build, which tests link many times.
-passes := move-loop-invariants tree-loop-optimize tree-reassoc tree-dominator-opts thread-jumps \
-	schedule-insns schedule-insns2 caller-saves tree-pre partial-inlining ipa-sra \
-	optimize-sibling-calls forward-propagate section-anchors
-smaller := -flto -flto-partition=one -Wl,--gc-sections $(passes:%=-fno-%)
-smaller := $(if $(findstring -fsanitize,$(CFLAGS)),,$(shell out=$$(mktemp) && \
-	echo 'int main(void) { return 0; }' | $(CC) $(CFLAGS) $(LDFLAGS) $(smaller) -Werror -x c - \
-	-o "$$out" 2>/dev/null && echo $(smaller); rm -f "$$out"))
 
 all: $(O)/soekrisctl
 
@@ -38,7 +28,7 @@ $(O)/soekrisctl: $(objects)
 	$(CC) $(CFLAGS) $(OPTIMIZE) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 vpath boards.c ../core
-$(O)/%.o: %.c $(wildcard */*.h) ../core/boards.h ../core/defaults.h ../VERSION Makefile $(O)/.cc.cmd
+$(O)/%.o: %.c $(wildcard */*.h cmd/*/*.h) ../core/boards.h ../core/defaults.h ../VERSION Makefile $(O)/.cc.cmd
 	@mkdir -p $(@D)
 	$(CC) $(required) $(warnings) $(CPPFLAGS) $(CFLAGS) $(OPTIMIZE) -c -o $@ $<
 

@@ -8,7 +8,7 @@
 
 #include "cmd/command.h"
 #include "util/output.h"
-#include "util/spelling.h"
+#include "util/util.h"
 
 /* What getopt_long() returns. */
 #define OPERAND 1
@@ -23,7 +23,7 @@ static size_t count_flags(const struct command *command)
 {
 	size_t count = 0;
 
-	while (command->flags && *command->flags[count].name)
+	while (command->flags && command->flags[count].name)
 		count++;
 	return count;
 }

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "config/import.h"
+#include "cmd/import/import.h"
 #include "config/uci.h"
 #include "fuzz.h"
 #include "system/contest.h"

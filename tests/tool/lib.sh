@@ -12,7 +12,7 @@ tool_build() (
 	local dir
 
 	dir=$CACHE/builds/soekrisctl-$({ echo "$*" &&
-		cat VERSION core/{boards.[ch],defaults.h} tools/{Makefile,*.c,*/*.[ch]}; } | digest)
+		cat VERSION core/{boards.[ch],defaults.h} tools/{Makefile,*.c,{.,cmd}/*/*.[ch]}; } | digest)
 	lock "${dir##*/}"
 	mkdir -p "$dir"
 	[ -e "$dir/soekrisctl" ] || quietly "$dir/log" make -C tools O="$dir" CPPFLAGS=-Werror "$@"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What "compare" makes of its slices, and of the time that it is given. */
 
-#include "measure/choice.h"
+#include "cmd/compare/contrast.h"
 #include "unit.h"
 #include "util/duration.h"
 

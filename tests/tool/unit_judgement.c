@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "measure/verdict.h"
+#include "cmd/doctor/exam.h"
 #include "system/contest.h"
 #include "unit.h"
 

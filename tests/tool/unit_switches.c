@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What "why" makes of the module's ring. Each ring here is read at 100 s. */
 
-#include "measure/blame.h"
+#include "cmd/why/why.h"
 #include "unit.h"
 
 #define LOW 600000

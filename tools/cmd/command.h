@@ -6,8 +6,8 @@
 
 /* An option of a command's. It has one of @on, @text and @parse. */
 struct flag {
-	char name[13]; /* without its dashes */
-	char value[8]; /* what the help calls it; empty if it takes none */
+	const char *name; /* without its dashes */
+	const char *value; /* what the help calls it; empty if it takes none */
 	const char *help;
 	bool *on;
 	const char **text;
@@ -16,7 +16,7 @@ struct flag {
 };
 
 struct command {
-	char name[8];
+	const char *name;
 	int (*run)(char **operands); /* NULL ends them; returns the program's exit code */
 	size_t max_operands;
 	bool runs_a_command; /* its operands are any number, but only after "--" */

@@ -22,7 +22,7 @@ static bool can_run(const struct policy *policy, const char *governor)
 /* For a policy whose earlier governor is unknown or gone: the kernel's default. */
 static const char *substitute(const struct policy *policy)
 {
-	static const char usual[][12] = { "schedutil", "ondemand", "performance" };
+	static const char *const usual[] = { "schedutil", "ondemand", "performance" };
 	const char *preferred = read_attr("/sys/module/cpufreq/parameters/default_governor");
 
 	if (can_run(policy, preferred))

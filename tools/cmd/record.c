@@ -7,7 +7,6 @@
 #include "cmd/command.h"
 #include "system/board.h"
 #include "system/module.h"
-#include "system/switches.h"
 #include "util/duration.h"
 #include "util/file.h"
 #include "util/output.h"
@@ -142,7 +141,7 @@ static int parse_duration(const char *value)
 
 static const struct flag flags[] = {
 	{ "duration", "TIME", "record for this long, and not for 10s", .parse = parse_duration },
-	{ "" },
+	{ NULL },
 };
 
 const struct command record_command = {

@@ -2,8 +2,8 @@
 /* The settings, and the syntax of soekris.conf. */
 
 #include "config/config.h"
-#include "util/spelling.h"
 #include "util/text.h"
+#include "util/util.h"
 
 const char *const key_names[NR_KEYS] = {
 	[KEY_SKIP_FREQS] = "skip_freqs",

@@ -109,3 +109,12 @@ void plan_trial_skips(struct plan *plan, const struct policies *policies)
 	if (configured)
 		freqs_merge(plan->skips, &plan->config.skips);
 }
+
+/* After an upgrade, the earlier release's module stays loaded. */
+int plan_check_module(const struct plan *plan)
+{
+	for (enum key key = 0; key < NR_TUNABLES; key++)
+		if (config_find(&plan->config, key, ALL_POLICIES) && !tunable_try(key_names[key]))
+			return module_too_old(key_names[key]);
+	return EXIT_OK;
+}

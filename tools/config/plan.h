@@ -30,4 +30,7 @@ bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit
 struct freqs *plan_usable(const struct plan *plan, const struct policy *policy);
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy);
 
+/* Whether the loaded module can do it. This reports its errors, and returns an exit code. */
+int plan_check_module(const struct plan *plan);
+
 #endif

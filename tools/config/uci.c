@@ -5,8 +5,8 @@
 
 #include "config/uci.h"
 #include "config/uci_syntax.h"
-#include "util/spelling.h"
 #include "util/text.h"
+#include "util/util.h"
 
 struct parser {
 	struct config *config;

@@ -8,7 +8,7 @@
 #define BLANKS " \t\v\f"
 #define WORD_ENDS BLANKS "\r\n#;"
 
-static const char keywords[NR_UCI_KINDS][8] = { "package", "config", "option", "list" };
+static const char *const keywords[NR_UCI_KINDS] = { "package", "config", "option", "list" };
 
 struct reader {
 	const char *next;

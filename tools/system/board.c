@@ -31,7 +31,7 @@ static const struct soekris_board *match(const char *path)
 
 const struct soekris_board *board_find(void)
 {
-	static const char nodes[][7] = { "", "soc/*/", "*/" };
+	static const char *const nodes[] = { "", "soc/*/", "*/" };
 	const struct soekris_board *board = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(nodes) && !board; i++)

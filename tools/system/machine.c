@@ -12,7 +12,9 @@
 
 /* The first match wins. A family of 0 is any. */
 static const struct {
-	char vendor[13], family, driver[13];
+	const char *vendor;
+	int family;
+	const char *driver;
 } x86_drivers[] = {
 	{ "AuthenticAMD", 5, "powernow-k6" },
 	{ "AuthenticAMD", 6, "powernow-k7" },

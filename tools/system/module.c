@@ -67,7 +67,7 @@ char *module_version(void)
 char *module_load(const char *name)
 {
 	/* cron and su leave sbin out of PATH. */
-	static const char paths[][19] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
+	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
 	char *const args[] = { (char *)*paths, (char *)name, NULL };
 	pid_t child = -1;
 	int ends[2];
@@ -121,4 +121,25 @@ struct freqs *module_skips(void)
 int module_write_skips(const struct freqs *skips)
 {
 	return tunable_write("skip_freqs", freqs_to_sysfs(skips));
+}
+
+int debugfs_open(const char *command, const char *file, int *fd)
+{
+	if (geteuid())
+		return fail(EXIT_NO_ROOT, "'%s' reads debugfs, so run it as root, or with sudo",
+			    command);
+	*fd = open(file, O_RDONLY | O_CLOEXEC);
+	if (*fd >= 0)
+		return EXIT_OK;
+	if (errno == EBUSY)
+		return fail(EXIT_FAILED, "another recording is running");
+	if (errno != ENOENT)
+		return fail(EXIT_FAILED, "cannot read %s: %s", file, strerror(errno));
+	if (!module_loaded())
+		return fail(EXIT_NO_MODULE,
+			    "soekris is not loaded; 'soekrisctl enable' turns it on");
+	if (!exists("/sys/kernel/debug"))
+		return fail(EXIT_FAILED, "'%s' needs a kernel with debugfs", command);
+	return fail(EXIT_FAILED, "%s is missing: run '%s', or reload an older module", file,
+		    "mount -t debugfs none /sys/kernel/debug");
 }

@@ -6,6 +6,7 @@
 
 #define MODULE "cpufreq_soekris"
 #define MODULE_DIR "/sys/module/" MODULE
+#define DEBUG_DIR "/sys/kernel/debug/soekris"
 
 #define PROMISE "Work may end up to %u%% later than under performance (max_slowdown)."
 
@@ -25,5 +26,8 @@ const char *tunable_read(const char *name);
 int tunable_write(const char *name, const char *text);
 struct freqs *module_skips(void);
 int module_write_skips(const struct freqs *skips);
+
+/* Opens a file of DEBUG_DIR. It reports its errors, and returns an exit code. */
+int debugfs_open(const char *command, const char *file, int *fd);
 
 #endif

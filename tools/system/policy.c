@@ -146,7 +146,8 @@ unsigned int policy_clock(const struct policy *policy)
 /* How often the governor decides, or -1. */
 double policy_period_us(const struct policy *policy)
 {
-	static const char files[][19] = { "sampling_period_us", "sampling_rate", "rate_limit_us" };
+	static const char *const files[] = { "sampling_period_us", "sampling_rate",
+					     "rate_limit_us" };
 	double us = -1;
 
 	for (size_t i = 0; i < ARRAY_SIZE(files) && us < 0; i++) {

@@ -3,7 +3,6 @@
 
 #include "system/rivals.h"
 #include "system/script_file.h"
-#include "system/services.h"
 #include "util/file.h"
 
 #define CMDLINE_LIMIT (128 * 1024)
@@ -17,8 +16,8 @@ static const char *const scripts[] = {
 };
 
 /* A file under one of the roots hides those of the same name under the later ones. */
-static const char roots[][15] = { "/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib" };
-static const char rules[][22] = { "/udev/rules.d/*.rules", "/tmpfiles.d/*.conf" };
+static const char *const roots[] = { "/etc", "/run", "/usr/local/lib", "/usr/lib", "/lib" };
+static const char *const rules[] = { "/udev/rules.d/*.rules", "/tmpfiles.d/*.conf" };
 
 struct search {
 	const struct contest *contest;
@@ -38,7 +37,7 @@ static void add(struct search *search, struct rival *rival)
 }
 
 /* Known services are judged by their settings, but "cpufreq" is anybody's name. */
-static bool is_known(const char *path)
+static bool is_known_service(const char *path)
 {
 	return starts_with(file_name(path), "armbian-hardware") ||
 	       (service_named(path) >= 0 && service_named(path) != service_named("cpufreq"));
@@ -53,9 +52,9 @@ static struct rival *file_as_rival(const struct contest *contest, const char *pa
 	char *called;
 
 	/* Owners write their own cpupower.service. */
-	if (is_known(path) && !strstr(path, ".service"))
+	if (is_known_service(path) && !strstr(path, ".service"))
 		return NULL;
-	follow &= !is_known(path);
+	follow &= !is_known_service(path);
 	script = script_load(path);
 	line = contest_line(contest, script, &rival->sure);
 	if (line)

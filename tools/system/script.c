@@ -145,7 +145,7 @@ static void read_for(struct walk *walk, char **words)
 static char **skip_keywords(struct walk *walk, char **words)
 {
 	static const struct {
-		char openers[19], closer[5];
+		const char *openers, *closer;
 	} blocks[] = {
 		{ "if", "fi" }, { "case", "esac" }, { "while until select", "done" }, { "{", "}" }
 	};

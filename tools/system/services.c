@@ -4,8 +4,8 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
+#include "system/rivals.h"
 #include "system/script_file.h"
-#include "system/services.h"
 #include "util/file.h"
 
 #define CPUFREQUTILS "/etc/default/cpufrequtils"

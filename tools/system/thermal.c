@@ -203,7 +203,7 @@ struct temperature *thermal_temperature(const struct policy *policy)
 /* How often an Intel CPU has throttled itself since boot. */
 double thermal_throttle_events(const struct policy *policy)
 {
-	static const char scopes[][8] = { "core", "package" };
+	static const char *const scopes[] = { "core", "package" };
 	double events = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(scopes); i++) {

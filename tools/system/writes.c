@@ -93,7 +93,8 @@ static const char *cpus_in_path(char *path, bool *by_cpu)
 bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value)
 {
-	static const char hinted[][17] = { GOVERNOR_FILE, "scaling_min_freq", "scaling_max_freq" };
+	static const char *const hinted[] = { GOVERNOR_FILE, "scaling_min_freq",
+					      "scaling_max_freq" };
 	const char *file = file_name(path), *cpus;
 	struct write write = { line, doubt };
 	char tidy[PATH_SIZE] = "";
@@ -136,7 +137,7 @@ static void add_options(struct writes *writes, struct write *write, char **words
 			const char *usual_cpus)
 {
 	static const struct {
-		char brief[3], full[11], file[17];
+		const char *brief, *full, *file;
 	} options[] = {
 		{ "-d", "--min", "scaling_min_freq" },
 		{ "-u", "--max", "scaling_max_freq" },

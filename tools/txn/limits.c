@@ -3,7 +3,7 @@
 
 #include "system/module.h"
 #include "system/thermal.h"
-#include "txn/limits.h"
+#include "txn/txn.h"
 #include "util/file.h"
 #include "util/output.h"
 

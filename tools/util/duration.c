@@ -10,7 +10,7 @@
 
 static const struct unit {
 	unsigned int seconds;
-	char shown[5], typed[27];
+	const char *shown, *typed;
 } units[] = {
 	{ 1, "s", "s sec secs second seconds" },
 	{ MINUTE, "min", "m min mins minute minutes" },

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/exit_code.h"
 #include "util/pool.h"
+#include "util/util.h"
 
 struct block {
 	struct block *older, *newer;

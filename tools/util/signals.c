@@ -11,10 +11,10 @@ static int caught;
 
 void signals_hold(void)
 {
-	static const char harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
-					 SIGTSTP, SIGTTIN, SIGTTOU };
-	static const char unless_ignored[] = { SIGHUP, SIGPIPE };
-	static struct sigaction action;
+	static const int harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
+					SIGTSTP, SIGTTIN, SIGTTOU };
+	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
+	struct sigaction action;
 
 	/* Ctrl-Z is held too, or it could leave the clock pinned low. */
 	sigfillset(&fatal);

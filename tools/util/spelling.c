@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "util/spelling.h"
+#include "util/util.h"
 
 #define LONGEST 40
 
@@ -16,7 +16,7 @@ static unsigned int least(unsigned int a, unsigned int b)
 static unsigned int slips(const char *a, const char *b)
 {
 	size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST);
-	static unsigned char cost[LONGEST + 1][LONGEST + 1];
+	unsigned int cost[LONGEST + 1][LONGEST + 1];
 
 	for (size_t i = 0; i <= rows; i++) {
 		for (size_t j = 0; j <= columns; j++) {

@@ -38,7 +38,7 @@ char *text_load(const char *path, bool may_be_missing)
 /* Returns a copy, which is never longer. */
 char *text_clean(const char *raw, size_t len)
 {
-	static const char swaps[][2][4] = {
+	static const char *const swaps[][2] = {
 		{ TEXT_BOM, "" },	  { "\xe2\x80\x8b", "" }, /* zero-width space */
 		{ "\xc2\xa0", " " }, /* no-break space */
 		{ "\xe2\x80\x89", " " }, /* thin space */

@@ -10,13 +10,38 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/exit_code.h"
 #include "util/pool.h"
 
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
 #define DIGITS "0123456789"
+
+/* Scripts depend on these; soekrisctl(8) lists them. */
+enum exit_code {
+	EXIT_OK,
+	EXIT_FINDING,
+	EXIT_INPUT,
+	EXIT_NO_ROOT,
+	EXIT_NO_CPUFREQ,
+	EXIT_NO_MODULE,
+	EXIT_NO_GOVERNORS,
+	EXIT_FAILED,
+};
+
+/* A figure that could not be measured. What is computed from it is unknown too, and JSON's null. */
+#define UNKNOWN __builtin_nan("")
+
+static inline bool is_known(double figure)
+{
+	return !__builtin_isnan(figure);
+}
+
+/* For the readers that give a negative number on failure. */
+static inline double if_known(double reading)
+{
+	return reading < 0 ? UNKNOWN : reading;
+}
 
 char *xstrdup(const char *text);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
@@ -48,6 +73,9 @@ bool is_uint(const char *text);
 unsigned int to_uint(const char *text);
 bool parse_uint(const char *text, unsigned int *value);
 size_t printable_length(const char *text);
+
+/* spelling.c */
+const char *near_name(const char *typed, const char *const *names, size_t count);
 
 /* Every time is in seconds. */
 double time_now(void);

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Real energy, from powercap or hwmon. */
+
+#include "cmd/compare/trial.h"
+
+static bool add_sensor(struct meter *meter, const char *path, double wrap)
+{
+	if (meter->count == MAX_SENSORS || read_number("%s", path) < 0)
+		return false;
+	meter->sensors[meter->count].path = path;
+	meter->sensors[meter->count++].wrap = wrap;
+	return true;
+}
+
+/* Zones overlap, so add up only those whose name starts with @kind. */
+static bool find_powercap(struct meter *meter, const char *kind)
+{
+	for (char **found = find_paths("/sys/class/powercap/*:*"); *found; found++) {
+		const char *zone = *found, *name = read_attr("%s/name", zone);
+
+		/* Neither a zone's parts, nor a second view of the same package. */
+		if (strchr(zone, ':') != strrchr(zone, ':') || strstr(zone, "mmio"))
+			continue;
+		if (starts_with(name, kind) && (*kind || !meter->count) &&
+		    add_sensor(meter, xasprintf("%s/energy_uj", zone),
+			       read_number("%s/max_energy_range_uj", zone)))
+			append(&meter->source, "%s %s", meter->count > 1 ? " +" : "powercap", name);
+	}
+	return meter->count;
+}
+
+static bool find_hwmon(struct meter *meter, const char *files)
+{
+	for (char **found = find_paths("/sys/class/hwmon/hwmon*/%s", files);
+	     *found && !meter->count; found++) {
+		const char *path = *found, *file = file_name(path);
+		const char *name = read_attr("%.*sname", (int)(file - path), path);
+
+		/* Graphics cards and optical modules have power sensors too. */
+		if (has_word("amdgpu radeon nouveau i915 xe", name) || starts_with(name, "sfp"))
+			continue;
+		if (add_sensor(meter, path, -1))
+			append(&meter->source, "hwmon %s %s", name, file);
+	}
+	return meter->count;
+}
+
+void meter_find(struct meter *meter)
+{
+	if (find_powercap(meter, "package") || find_powercap(meter, "") ||
+	    find_hwmon(meter, "energy*_input"))
+		meter->kind = METER_COUNTER;
+	else if (find_hwmon(meter, "power*_input") || find_hwmon(meter, "power*_average"))
+		meter->kind = METER_POWER;
+}
+
+void meter_start(struct meter *meter)
+{
+	for (size_t i = 0; i < meter->count; i++)
+		meter->sensors[i].start = read_number("%s", meter->sensors[i].path);
+}
+
+double meter_joules(const struct meter *meter)
+{
+	double total = 0;
+
+	for (size_t i = 0; i < meter->count; i++) {
+		const struct sensor *sensor = &meter->sensors[i];
+		double now = read_number("%s", sensor->path);
+
+		if (now < 0 || sensor->start < 0 || (now < sensor->start && sensor->wrap <= 0))
+			return -1;
+		total += now - sensor->start + (now < sensor->start ? sensor->wrap : 0);
+	}
+	/* No CPU runs on nothing: a counter that stands still is a dummy. */
+	return total > 0 ? total / 1e6 : -1;
+}
+
+double meter_watts(const struct meter *meter)
+{
+	double microwatts = read_number("%s", meter->sensors[0].path);
+
+	return microwatts < 0 ? -1 : microwatts / 1e6;
+}

@@ -1,0 +1,280 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * What every kind of "compare" does first: find the owner's old setup, fence the skipped
+ * frequencies off, and switch from one setup to another. None leaves the limits in force.
+ */
+
+#include "cmd/compare/trial.h"
+#include "config/plan.h"
+#include "system/machine.h"
+#include "system/module.h"
+#include "system/thermal.h"
+#include "txn/restore.h"
+#include "txn/txn.h"
+
+struct stance *stance_of(const struct trial *trial, const struct policy *policy)
+{
+	return &trial->stances[policy - trial->policies->all];
+}
+
+static const char *governor_of(const struct setup *setup, const struct stance *stance)
+{
+	return strcmp(setup->name, OLD_SETUP) ? setup->name : stance->old_governor;
+}
+
+static bool runs_old(const struct trial *trial, const struct setup *setup,
+		     const struct stance *stance)
+{
+	return trial->old_known && setup->old &&
+	       !strcmp(governor_of(setup, stance), stance->old_governor);
+}
+
+/* Two stay at an end of the range, and one knows the list. */
+static bool avoids_inner_skips(const char *governor)
+{
+	return has_word("performance powersave " GOVERNOR, governor);
+}
+
+/* A governor that is not loaded is not listed. The caller looks whether it is now. */
+int trial_load(const struct trial *trial, const char *governor)
+{
+	if (policy_offers(trial->policies->all, governor))
+		return EXIT_OK;
+	return txn_load(xasprintf("cpufreq_%s", governor)) ? EXIT_OK : EXIT_FAILED;
+}
+
+/* The old setup is the one that runs, or else the one that "disable" would go back to. */
+static void find_old(const struct policy *policy, struct stance *stance)
+{
+	const struct change *change = journal_find(txn_state(), policy->id, GOVERNOR_FILE);
+
+	stance->journalled = change && policy_runs_soekris(policy);
+	stance->old_governor = stance->journalled ? change->before : policy->governor;
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		change = journal_find(txn_state(), policy->id, limit_files[limit]);
+		stance->old[limit] = policy->limit[limit];
+		if (stance->journalled && change)
+			parse_uint(change->before, &stance->old[limit]);
+	}
+}
+
+int trial_begin(struct trial *trial)
+{
+	int code;
+
+	trial->policies = policies_read();
+	code = require_governors(trial->policies);
+	if (code)
+		return code;
+	progress("Preparing");
+	meter_find(&trial->meter);
+	trial->stances = xcalloc(trial->policies->count, sizeof(*trial->stances));
+	trial->old_known = true;
+	for_each_policy(policy, trial->policies) {
+		struct stance *stance = stance_of(trial, policy);
+
+		find_old(policy, stance);
+		trial->old_known &= !!strcmp(stance->old_governor, GOVERNOR);
+		if (!code)
+			code = trial_load(trial, stance->old_governor);
+	}
+	return code ?: trial_load(trial, GOVERNOR);
+}
+
+/* Returns NULL if it is there already. */
+struct setup *trial_enter(struct trial *trial, const char *name)
+{
+	struct setup *setup = trial->setups;
+
+	for (; setup < trial->setups + trial->nr_setups; setup++)
+		if (!strcmp(setup->name, name))
+			return NULL;
+	if (!*name || trial->nr_setups == MAX_SETUPS)
+		return NULL;
+	trial->nr_setups++;
+	setup->name = name;
+	return setup;
+}
+
+/* A running soekris is compared as it is; otherwise as "enable" would set it up. */
+static int tune_soekris(const struct trial *trial, const struct plan *plan)
+{
+	int code = txn_skips(trial->skips);
+
+	if (policies_run_soekris(trial->policies))
+		return code;
+	code = code ?: plan_check_module(plan);
+	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
+		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
+
+		if (setting)
+			code = txn_tunable(key_names[key], uint_format(setting->value));
+	}
+	return code;
+}
+
+/* Moves each limit inward to one of @usable. Returns whether that changes what it allows. */
+static bool snap(const struct policy *policy, const struct freqs *usable, unsigned int *limits)
+{
+	unsigned int min = policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]);
+	unsigned int max = policy_resolve(policy, LIMIT_MAX, limits[LIMIT_MAX]);
+	unsigned int low = 0, high = usable->count - 1;
+
+	while (high && usable->khz[high] > max)
+		high--;
+	while (low < high && usable->khz[low] < min)
+		low++;
+	limits[LIMIT_MIN] = usable->khz[low];
+	limits[LIMIT_MAX] = usable->khz[high];
+	return limits[LIMIT_MIN] != min || limits[LIMIT_MAX] != max;
+}
+
+/* Without a table, any limit between the ends of @usable is a frequency too. */
+static void add_between(struct freqs *usable, const unsigned int *limits, const struct freqs *skips)
+{
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		if (limits[limit] > usable->khz[0] && limits[limit] < freqs_top(usable) &&
+		    !freqs_has(skips, limits[limit]))
+			freqs_add(usable, limits[limit]);
+}
+
+static int choose_limits(struct trial *trial, const struct plan *plan, const struct policy *policy)
+{
+	struct stance *stance = stance_of(trial, policy);
+	struct freqs *usable = policy_usable(policy, policy->limit, trial->skips);
+
+	if (!usable->count)
+		return fail(EXIT_INPUT, "every frequency within policy%d's limits is skipped",
+			    policy->id);
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		stance->now[limit] = policy_shown(policy, limit);
+		if (policy_runs_soekris(policy) ||
+		    !plan_limit(plan, policy, limit, &stance->usual[limit]))
+			stance->usual[limit] = policy->limit[limit];
+	}
+	if (!policy->table->count) {
+		add_between(usable, stance->usual, trial->skips);
+		add_between(usable, stance->old, trial->skips);
+	}
+	snap(policy, usable, stance->usual);
+	trial->old_narrowed |= snap(policy, usable, stance->old);
+	return EXIT_OK;
+}
+
+/* Limits cannot shut out a skipped frequency that lies between two usable ones. */
+static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
+			       struct setup *setup)
+{
+	const struct stance *stance = stance_of(trial, policy);
+	const unsigned int *limits = runs_old(trial, setup, stance) ? stance->old : stance->usual;
+	const char *governor = governor_of(setup, stance);
+	const struct freqs *skipped = policy_skipped(policy, trial->skips);
+
+	if (!setup->left_out && !policy_offers(policy, governor))
+		append(&setup->left_out, "the module of %s cannot be loaded", governor);
+	if (avoids_inner_skips(governor))
+		return;
+	for (unsigned int i = 0; i < skipped->count && !setup->left_out; i++)
+		if (skipped->khz[i] > limits[LIMIT_MIN] && skipped->khz[i] < limits[LIMIT_MAX])
+			append(&setup->left_out,
+			       "limits cannot fence off %s MHz, which is skipped mid-range",
+			       MHZ(skipped->khz[i]));
+}
+
+/* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
+int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits)
+{
+	struct stance *stance = stance_of(trial, policy);
+
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		if (stance->now[limit] != limits[limit] && txn_limit(policy, limit, limits[limit]))
+			return EXIT_FAILED;
+		stance->now[limit] = limits[limit];
+	}
+	return EXIT_OK;
+}
+
+static int fence(struct trial *trial, struct policy *policy)
+{
+	const struct stance *stance = stance_of(trial, policy);
+	const unsigned int floor_only[] = { stance->usual[LIMIT_MIN], stance->now[LIMIT_MAX] };
+	int code = txn_remember_governor(policy) ?: trial_limit(trial, policy, floor_only);
+	bool capped;
+
+	if (!code && (stance->usual[LIMIT_MAX] < stance->now[LIMIT_MAX] ||
+		      stance->old[LIMIT_MAX] < stance->now[LIMIT_MAX]))
+		code = txn_remember_max(policy, trial->skips, &capped);
+	return code ?: trial_limit(trial, policy, stance->usual);
+}
+
+/* Call it once the setups are entered, as modprobe may have given the module a skip list. */
+int trial_prepare(struct trial *trial, struct plan *plan)
+{
+	int code;
+
+	plan_trial_skips(plan, trial->policies);
+	trial->skips = plan->skips;
+	for_each_policy(policy, trial->policies) {
+		if (choose_limits(trial, plan, policy))
+			return EXIT_INPUT;
+		for (size_t i = 0; i < trial->nr_setups; i++)
+			leave_out_if_unfit(trial, policy, &trial->setups[i]);
+	}
+	code = module_loaded() ? tune_soekris(trial, plan) : EXIT_OK;
+	for_each_policy(policy, trial->policies)
+		code = code ?: fence(trial, policy);
+	return code;
+}
+
+static void read_settings(struct setup *setup, const struct policy *policy)
+{
+	for (char **path = policy_find_settings(policy); *path; path++) {
+		const char *value = try_attr(*path);
+
+		if (value)
+			append(&setup->settings, "%s=%s\n", file_name(*path), value);
+	}
+}
+
+int trial_select(struct trial *trial, struct setup *setup)
+{
+	for_each_policy(policy, trial->policies) {
+		const struct stance *stance = stance_of(trial, policy);
+		const char *governor = governor_of(setup, stance);
+		bool old = runs_old(trial, setup, stance);
+
+		/* Nothing but its limits may be keeping the present governor from a skip. */
+		if (avoids_inner_skips(governor) && txn_governor(policy, governor))
+			return EXIT_FAILED;
+		if (trial_limit(trial, policy, old ? stance->old : stance->usual) ||
+		    txn_governor(policy, governor))
+			return EXIT_FAILED;
+		if (old && stance->journalled)
+			restore_governor_settings(txn_state(), policy->id);
+	}
+	if (!setup->settings)
+		read_settings(setup, trial->policies->all);
+	return EXIT_OK;
+}
+
+/* After a turn: was it really @setup's? */
+int trial_check(struct trial *trial, const struct setup *setup)
+{
+	for_each_policy(policy, trial->policies) {
+		struct stance *stance = stance_of(trial, policy);
+		const char *governor = governor_of(setup, stance);
+
+		if (txn_refresh(policy))
+			return EXIT_FAILED;
+		trial->throttled |= thermal_cap(policy)->kind == CAP_THERMAL;
+		if (strcmp(policy->governor, governor))
+			return fail(EXIT_FAILED, "something switched policy%d from %s to %s; %s",
+				    policy->id, governor, policy->governor,
+				    "'soekrisctl doctor' may know what");
+		if (policy_runs_soekris(policy)) {
+			stance->floor = floor_read(policy);
+			trial->max_slowdown = to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]));
+		}
+	}
+	return EXIT_OK;
+}

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_TRIAL_H
+#define SOEKRISCTL_TRIAL_H
+
+#include "config/plan.h"
+#include "system/floor.h"
+#include "util/file.h"
+
+#define MAX_SENSORS 8
+
+enum meter_kind {
+	METER_NONE,
+	METER_COUNTER,
+	METER_POWER
+};
+
+/* The machine's own energy or power sensors. Nothing here is modelled. */
+struct meter {
+	enum meter_kind kind;
+	char *source; /* their names, for the report */
+	size_t count;
+	struct sensor {
+		const char *path;
+		double wrap, start; /* in microjoules */
+	} sensors[MAX_SENSORS];
+};
+
+/* @meter starts as all zeroes. */
+void meter_find(struct meter *meter);
+void meter_start(struct meter *meter);
+
+/* A counter's energy since meter_start(), and a power sensor's reading. Negative if unknown. */
+double meter_joules(const struct meter *meter);
+double meter_watts(const struct meter *meter);
+
+#define MAX_SETUPS 16
+
+/* The name of a setup in which each policy runs its old governor. */
+#define OLD_SETUP "old"
+
+/* A governor with its settings and limits. */
+struct setup {
+	const char *name;
+	bool old; /* a policy whose old governor it is gets the old settings and limits too */
+	char *left_out; /* why, if it was */
+	char *settings; /* name=value, separated by newlines */
+};
+
+/* What is to be tried on one policy. Each limit is a usable frequency. */
+struct stance {
+	const char *old_governor;
+	unsigned int old[NR_LIMITS], usual[NR_LIMITS];
+	unsigned int now[NR_LIMITS];
+	struct floor floor; /* once soekris has had a turn */
+	bool journalled; /* the old settings are those that "enable" replaced */
+};
+
+/* Setups that take turns, inside a transaction. */
+struct trial {
+	struct policies *policies;
+	struct stance *stances; /* one for each of them */
+	const struct freqs *skips;
+	bool old_known;
+	bool old_narrowed; /* by today's limits or skips */
+	bool throttled;
+	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
+	size_t nr_setups;
+	struct setup setups[MAX_SETUPS];
+	struct meter meter;
+};
+
+/* Those that return int report their errors, and return an exit code. */
+int trial_begin(struct trial *trial);
+int trial_load(const struct trial *trial, const char *governor);
+struct setup *trial_enter(struct trial *trial, const char *name);
+int trial_prepare(struct trial *trial, struct plan *plan);
+
+int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits);
+int trial_select(struct trial *trial, struct setup *setup);
+int trial_check(struct trial *trial, const struct setup *setup);
+
+struct stance *stance_of(const struct trial *trial, const struct policy *policy);
+
+/* What every report says of the conditions. The JSON keys go into an open document. */
+void trial_print_notes(const struct trial *trial);
+void trial_print_json(const struct trial *trial);
+
+/* bursts.c: the whole comparison, with its transaction and its report. */
+int compare_bursts(struct trial *trial, struct plan *plan, bool as_json);
+
+#endif

@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* doctor: why a clock is not what it should be, and what to do. */
+
+#include "cmd/doctor/findings.h"
+#include "system/machine.h"
+
+/* Where firmware that reports nothing may be throttling, and where nothing should stay. */
+#define HOT_CELSIUS 80
+#define OVERHEATED_CELSIUS 90
+#define COOL_IT "Improve the cooling (dust, fan, heat sink, airflow), then run doctor again."
+
+/* Returns whether there is one. */
+static bool check_cap(const struct exam *exam, const char *heat)
+{
+	const struct policy *policy = &exam->policy;
+	const struct cap *cap = thermal_cap(policy);
+	bool cool = !exam->hottest->hot && thermal_is_cool(policy);
+
+	if (cap->kind == CAP_NONE)
+		cap = thermal_cap(exam->live);
+	if (cap->kind == CAP_THERMAL && cool) {
+		finding("%s: cooling_device%d still holds policy%d to %s of %s MHz%s, %s.",
+			"Thermal cap not released", cap->device, policy->id, MHZ(cap->khz),
+			MHZ(policy->highest), heat, "which is too cool to need it");
+		cure("Run 'echo 0 >" THERMAL_DIR
+		     "/cooling_device%d/cur_state'. If it comes back, %s.",
+		     cap->device, "look for a thermal daemon that sets it, or for a newer kernel");
+	} else if (cap->kind == CAP_THERMAL) {
+		finding("Thermal throttling: the kernel caps policy%d at %s of %s MHz%s.",
+			policy->id, MHZ(cap->khz), MHZ(policy->highest), heat);
+		print_cure(COOL_IT);
+	} else if (cap->kind == CAP_FIRMWARE && thermal_hides_limit(policy)) {
+		finding("The firmware caps policy%d at %s of %s MHz (bios_limit)%s.", policy->id,
+			MHZ(cap->khz), MHZ(policy->highest), heat);
+		print_cure("Check the cooling, the power supply and the BIOS's power settings.");
+	} else if (exam->capped || exam->lowered_to) {
+		finding("policy%d is capped at %s of %s MHz%s, and not by you.%s", policy->id,
+			MHZ(exam->lowered_to ?: policy->limit[LIMIT_MAX]), MHZ(policy->highest),
+			heat, cool ? "" : " The usual cause is thermal throttling.");
+		cure("%s%s in dmesg for a power limit.", cool ? "" : COOL_IT,
+		     cool ? "Look" : " If it is cool, look");
+	} else {
+		return false;
+	}
+	return true;
+}
+
+static void check_heat(const struct exam *exam)
+{
+	const struct temperature *hottest = exam->hottest;
+	int id = exam->policy.id;
+	const char *heat = is_known(hottest->celsius) ? xasprintf(", at %.0f C", hottest->celsius) :
+							"";
+
+	if (check_cap(exam, heat))
+		return;
+	if (exam->throttle_events > 0) {
+		finding("Thermal throttling: policy%d's CPU slowed itself during the test%s.", id,
+			heat);
+		print_cure(COOL_IT);
+	} else if (hottest->hot) {
+		finding("Thermal throttling: policy%d is past its passive trip point%s.", id, heat);
+		print_cure(COOL_IT);
+	} else if (hottest->celsius >= OVERHEATED_CELSIUS && !hottest->trip) {
+		finding("Overheating: policy%d runs%s, and no trip point makes the kernel slow it.",
+			id, heat + 1);
+		cure("%s Until then, lower max_freq.", COOL_IT);
+	} else if (hottest->celsius >= OVERHEATED_CELSIUS) {
+		note("policy%d runs%s. The kernel will slow it at %.0f C.", id, heat + 1,
+		     hottest->trip);
+	} else if (thermal_throttle_events(&exam->policy)) {
+		note("policy%d has had thermal throttling since boot, though not in this test.",
+		     id);
+	}
+}
+
+static void found_stuck(const struct exam *exam, double real_khz)
+{
+	finding("Stuck clock: policy%d ran at about %.0f MHz while the kernel claimed %s MHz. %s",
+		exam->policy.id, real_khz / 1000, MHZ(exam->found.khz),
+		"Something, usually the firmware, set the clock behind the kernel's back.");
+	cure("%s%s: soekris programs the clock when it starts, and checks it while busy.",
+	     exam->count ? "This test has reprogrammed it, for now. " : "",
+	     strcmp(exam->policy.governor, GOVERNOR) ?
+		     "Run 'soekrisctl enable', and have it run at every boot" :
+		     "See that resync_interval_ms is not 0, and look for a firmware update");
+}
+
+static void found_flat(const struct exam *exam)
+{
+	finding("Stuck clock: policy%d is no faster at %s MHz than at %s MHz, so %s.",
+		exam->policy.id, MHZ(exam->sweep[exam->count - 1].khz), MHZ(exam->sweep[0].khz),
+		"the hardware ignores the driver");
+	if (is_virtual_machine())
+		print_cure("This is a virtual machine: set the governor on its host.");
+	else
+		cure("No governor can cure that. Look in dmesg for the driver's errors, and %s.",
+		     "check the firmware's version and its power settings");
+}
+
+/* --max holds for every policy, so it is the cure only if it slows none of them. */
+static bool suits_all(const struct exam *exams, size_t count, unsigned int max)
+{
+	for (const struct exam *exam = exams; exam < exams + count; exam++) {
+		const struct reading *ceiling = exam->verdict.ceiling;
+
+		if (max < (ceiling ? ceiling->khz : exam->policy.highest))
+			return false;
+	}
+	return true;
+}
+
+static void cure_ceiling(const struct exam *exam, unsigned int khz, bool for_all)
+{
+	if (for_all)
+		cure("Run 'soekrisctl enable --max %sMHz --save', as higher entries only add heat.",
+		     MHZ(khz));
+	else
+		cure("Configure policy%d.max_freq=%sMHz, as higher entries only add heat.",
+		     exam->policy.id, MHZ(khz));
+}
+
+/* --skip replaces the list, so the cure keeps what is skipped already. */
+static void cure_gaps(const struct exam *exam, const struct verdict *verdict, struct freqs *skips)
+{
+	char *list = NULL;
+
+	for (const struct reading *step = exam->sweep; step < exam->sweep + exam->count; step++)
+		if (step == verdict->slow ||
+		    (!step->boost && falls_short(step->speed, step->khz * verdict->scale)))
+			freqs_add(skips, step->khz);
+	for (unsigned int i = 0; i < skips->count; i++)
+		append(&list, "%s%sMHz", i ? "," : "", MHZ(skips->khz[i]));
+	cure("Check the power supply, the firmware and dmesg. If it stays so, run %s %s --save'.",
+	     "'soekrisctl enable --skip", list);
+}
+
+static void check_speed(const struct exam *exam, const struct exam *exams, size_t count,
+			const struct freqs *skips)
+{
+	bool hot = exam->hottest->celsius >= HOT_CELSIUS;
+	const struct verdict *verdict = &exam->verdict;
+	const char *more = "";
+
+	if (verdict->stuck)
+		found_stuck(exam, exam->found.speed / verdict->scale);
+	else if (exam->driver_khz && falls_short(exam->driver_khz, exam->found.khz))
+		found_stuck(exam, exam->driver_khz);
+	if (verdict->flat)
+		found_flat(exam);
+	if (!verdict->slow)
+		return;
+
+	if (verdict->ceiling)
+		more = xasprintf(" It stops rising at %s MHz.", MHZ(verdict->ceiling->khz));
+	finding("%s: asked for %s MHz, policy%d ran at about %.0f MHz.%s",
+		hot ? "Thermal throttling, most likely" : "Slow clock", MHZ(verdict->slow->khz),
+		exam->policy.id, verdict->slow->speed / verdict->scale / 1000, more);
+	if (hot)
+		cure("It is at %.0f C. %s", exam->hottest->celsius, COOL_IT);
+	else if (verdict->ceiling)
+		cure_ceiling(exam, verdict->ceiling->khz,
+			     suits_all(exams, count, verdict->ceiling->khz));
+	else
+		cure_gaps(exam, verdict, freqs_copy(skips));
+}
+
+void check_clocks(const struct exam *exams, const struct policies *policies,
+		  const struct freqs *skips)
+{
+	const struct exam *exam, *end = exams + policies->count;
+	unsigned int alarms = thermal_firmware_alarm();
+
+	for (exam = exams; exam < end; exam++)
+		alarms |= exam->alarms;
+	if (alarms) {
+		finding("%s throttling: the firmware says that it is slowing the CPU.",
+			alarms & ALARM_VOLTAGE ? "Under-voltage" : "Thermal");
+		print_cure(alarms & ALARM_VOLTAGE ?
+				   "Use a stronger power supply, or a shorter cable." :
+				   COOL_IT);
+	}
+	for (exam = exams; exam < end; exam++) {
+		check_heat(exam);
+		/* These slow the CPU unseen. A cap through cpufreq lowers the claim too. */
+		if (!alarms && exam->throttle_events <= 0)
+			check_speed(exam, exams, policies->count, skips);
+	}
+}

@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* doctor: what is wrong with the driver's and the governor's settings, and what to do. */
+
+#include "cmd/doctor/findings.h"
+#include "system/board.h"
+#include "system/machine.h"
+#include "system/module.h"
+#include "util/file.h"
+
+#define SLOW_PERIOD_US 50000
+#define LONG_HOLD_S 10
+
+static void check_driver(const struct policy *policy)
+{
+	if (policy_takes_governors(policy))
+		return;
+	finding(ACTIVE_MODE ".", policy->driver);
+	cure("To use soekris, %s.", advise_passive_mode(policy));
+}
+
+/* Policies share their governor's settings, so these checks return whether that is enough said. */
+static bool check_period(const struct policy *policy, const char *path)
+{
+	double us = policy_period_us(policy);
+
+	if (us <= SLOW_PERIOD_US)
+		return false;
+	finding("Slow sampling: %s looks at policy%d only every %g ms, so %s.", policy->governor,
+		policy->id, us / 1000.0, "short bursts are over before the clock rises");
+	if (!policy_runs_soekris(policy))
+		cure("Run 'soekrisctl enable', or lower %s's %s to 10000.", policy->governor,
+		     strcmp(policy->governor, "schedutil") ? "sampling_rate" : "rate_limit_us");
+	else
+		cure("Set sampling_rate to 0 in %s, and run 'soekrisctl enable'.", path);
+	return true;
+}
+
+static bool check_hold(const struct policy *policy, const char *path)
+{
+	double periods = read_number(CPUFREQ_DIR "/%s/sampling_down_factor", policy->governor);
+	double seconds;
+
+	if (periods < 0)
+		periods = read_number(POLICY_DIR "/%s/sampling_down_factor", policy->id,
+				      policy->governor);
+	seconds = periods / 1e6 * policy_period_us(policy);
+	if (seconds <= LONG_HOLD_S)
+		return false;
+	finding("Long hold: at sampling_down_factor=%.0f, %s keeps policy%d up for %.0f s %s.",
+		periods, policy->governor, policy->id, seconds,
+		"after each burst, so the clock hardly ever falls");
+	if (!policy_runs_soekris(policy))
+		print_cure("Run 'soekrisctl enable', or lower that.");
+	else
+		cure("Set sampling_down_factor to 0 in %s, and run 'soekrisctl enable'.", path);
+	return true;
+}
+
+/* The frequencies at which the policy's governor may run it. */
+static struct freqs *find_reachable(const struct exam *exam)
+{
+	const struct policy *policy = &exam->policy;
+	struct freqs *none = freqs_new(), *reachable;
+
+	if (has_word("performance powersave userspace", policy->governor)) {
+		reachable = freqs_new();
+		freqs_add(reachable, exam->found.khz);
+		return reachable;
+	}
+	reachable = policy_usable(policy, policy->limit,
+				  policy_runs_soekris(policy) ? module_skips() : none);
+	/* Limits win over skips. */
+	return reachable->count ? reachable : policy_usable(policy, policy->limit, none);
+}
+
+static void check_board(const struct exam *exams, const struct policies *policies, const char *path)
+{
+	const struct soekris_board *board = board_find();
+	struct freqs *bad = board_skips(board, policies), *reached = freqs_new();
+	const struct policy *policy = NULL;
+
+	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
+		const struct freqs *reachable = find_reachable(exam);
+
+		for (unsigned int i = 0; i < bad->count; i++) {
+			if (!freqs_has(reachable, bad->khz[i]))
+				continue;
+			freqs_add(reached, bad->khz[i]);
+			policy = policy ?: &exam->policy;
+		}
+	}
+	if (!policy)
+		return;
+	finding("Bad frequency: %s can run policy%d at %s, which %s should skip, as %s. See %s.",
+		policy->governor, policy->id, MHZ_LIST(reached), board->name, board->reason,
+		board->source);
+	if (!policy_runs_soekris(policy))
+		print_cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
+	else if (freqs_has(module_skips(), reached->khz[0]))
+		cure("The limits leave nothing else, and win over skips: raise the upper one.");
+	else
+		cure("Your skip_freqs replaces the board's list. Add that to it in %s, %s.", path,
+		     "and run 'soekrisctl enable'");
+}
+
+static void note_restraints(const struct exam *exam)
+{
+	const struct policy *policy = &exam->policy;
+	unsigned int max = policy_shown(policy, LIMIT_MAX);
+
+	if (!policy_takes_governors(policy))
+		return;
+	if (max < policy->highest && !thermal_hides_limit(policy) && !exam->capped)
+		note("scaling_max_freq holds policy%d to %s of %s MHz. To lift it: %s", policy->id,
+		     MHZ(max), MHZ(policy->highest), "soekrisctl enable --max none");
+	if (has_word("powersave userspace", policy->governor) && falls_short(exam->found.khz, max))
+		note("The %s governor keeps policy%d at %s of %s MHz, whatever the load.",
+		     policy->governor, policy->id, MHZ(exam->found.khz), MHZ(max));
+}
+
+void check_setup(const struct exam *exams, const struct policies *policies, const char *path)
+{
+	const struct exam *exam, *end = exams + policies->count;
+
+	check_driver(policies->all);
+	for (exam = exams; exam < end && !check_period(&exam->policy, path); exam++)
+		;
+	for (exam = exams; exam < end && !check_hold(&exam->policy, path); exam++)
+		;
+	check_board(exams, policies, path);
+	for (exam = exams; exam < end; exam++)
+		note_restraints(exam);
+}

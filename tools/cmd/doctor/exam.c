@@ -1,0 +1,205 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* doctor's measurements: the machine as it is, and then pinned to each usable frequency. */
+
+#include "cmd/doctor/exam.h"
+#include "system/workload.h"
+#include "txn/txn.h"
+#include "util/file.h"
+#include "util/output.h"
+#include "util/signals.h"
+
+/* Time for a slow governor to notice the load, and for a slow driver to switch. */
+#define WARM_UP_MS 250
+#define SETTLE_MS 30
+#define FOUND_SLICES 60
+#define RETRIES 3
+
+/* When a timing began, on two clocks. */
+struct start {
+	double time, interrupt_time;
+};
+
+static struct start start_timing(void)
+{
+	return (struct start){ time_now(), workload_interrupt_time() };
+}
+
+/* The kernel counts in ticks, so one tick proves nothing. */
+static bool disturbed_since(struct start start)
+{
+	double lost = workload_interrupt_time() - start.interrupt_time;
+
+	return lost > 0.015 && lost > (time_now() - start.time) / 16;
+}
+
+/* On x86 scaling_cur_freq is itself a measurement, but "performance" claims the top. */
+static unsigned int claimed_clock(const struct policy *policy)
+{
+	if (!strcmp(policy->governor, "performance"))
+		return policy_shown(policy, LIMIT_MAX);
+	return policy_clock(policy);
+}
+
+/* While the load is on, since heat and a sagging supply pass with it. */
+static void read_sensors(struct exam *exam)
+{
+	const struct temperature *now = thermal_temperature(&exam->policy);
+
+	if (!is_known(exam->hottest->celsius) || now->celsius > exam->hottest->celsius)
+		exam->hottest = now;
+	exam->alarms |= thermal_firmware_alarm();
+}
+
+/* Writes nothing, since any write may be the one that cures the fault. */
+static void time_as_found(struct exam *exam)
+{
+	const struct policy *policy = &exam->policy;
+	struct start start = start_timing();
+
+	workload_spin(WARM_UP_MS);
+	for (int i = 0; i < FOUND_SLICES; i++) {
+		unsigned int before = claimed_clock(policy), after;
+		double speed = workload_slice();
+
+		after = claimed_clock(policy);
+		if (speed > exam->found.speed)
+			exam->found = (struct reading){ after < before ? after : before, speed };
+	}
+	exam->disturbed = disturbed_since(start);
+	read_sensors(exam);
+}
+
+/* With a cap in force the owner's own limit is hidden, and writing over it would lose it. */
+static bool can_sweep(const struct exam *exam)
+{
+	return exam->reachable && exam->usable->count > 1 &&
+	       policy_takes_governors(&exam->policy) && !thermal_hides_limit(&exam->policy);
+}
+
+static void ask_driver(struct exam *exam)
+{
+	double khz = policy_number(&exam->policy, "cpuinfo_cur_freq");
+
+	/* A governor that moves the clock may have done so since. */
+	if (khz > 0 && (exam->usable->count == 1 || !strcmp(exam->policy.governor, "performance")))
+		exam->driver_khz = khz;
+}
+
+/*
+ * Limits hold any governor, so none is needed. With the floor raised to the top,
+ * the ceiling alone moves the clock, in one step that passes over skipped entries.
+ */
+static int start_sweep(struct exam *exam, const struct freqs *skips)
+{
+	const struct freqs *usable = exam->usable;
+	struct policy *policy = exam->live;
+	int code;
+
+	exam->sweep = xcalloc(usable->count, sizeof(*exam->sweep));
+	code = txn_remember_max(policy, skips, &exam->capped);
+	/* Without a table, turbo that is switched off looks like a cap. */
+	exam->capped &= policy->table->count || !policy->boost_off;
+	/* A kernel that believes it is at the first step already would not program it. */
+	if (!code)
+		code = txn_limit(policy, LIMIT_MAX,
+				 usable->khz[policy_clock(policy) < usable->khz[1]]);
+	return code ? code : txn_limit(policy, LIMIT_MIN, freqs_top(usable));
+}
+
+static bool is_boost(const struct policy *policy, unsigned int khz)
+{
+	if (policy->table->count)
+		return freqs_has(policy->boost, khz);
+	/* Without a table, turbo is somewhere in the upper half of the range. */
+	return policy->boost_on && khz > policy->lowest / 2 + policy->highest / 2;
+}
+
+static void time_step(struct exam *exam, unsigned int khz)
+{
+	struct reading reading = { khz, .boost = is_boost(&exam->policy, khz) };
+	const struct reading *last = exam->count ? &exam->sweep[exam->count - 1] : &exam->found;
+	struct policy *policy = exam->live;
+	struct start start;
+
+	workload_move_to(policy);
+	start = start_timing();
+	workload_spin(SETTLE_MS);
+	/* A busy sibling thread can spoil a reading, so one that looks slow is taken again. */
+	for (int i = 0; i < RETRIES; i++) {
+		double speed = workload_speed();
+
+		if (speed > reading.speed)
+			reading.speed = speed;
+		if (!falls_short(reading.speed * last->khz, last->speed * khz))
+			break;
+	}
+	exam->disturbed |= disturbed_since(start);
+	read_sensors(exam);
+
+	/* The reading counts only if the pin held. */
+	policy_refresh(policy);
+	if (falls_short(policy->limit[LIMIT_MAX], khz) || thermal_hides_limit(policy))
+		exam->lowered_to = policy->limit[LIMIT_MAX];
+	else if (policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX] &&
+		 !falls_short(khz, policy->limit[LIMIT_MAX]))
+		exam->sweep[exam->count++] = reading;
+}
+
+/* All policies climb together: some share a clock, which then follows the fastest. */
+static int sweep(struct exam *exams, size_t count, unsigned int steps)
+{
+	for (unsigned int step = 0; step < steps; step++) {
+		progress("Timing each frequency: %u of %u", step + 1, steps);
+		for (struct exam *exam = exams; exam < exams + count; exam++)
+			if (exam->sweep && step < exam->usable->count &&
+			    txn_limit(exam->live, LIMIT_MAX, exam->usable->khz[step]))
+				return EXIT_FAILED;
+		for (struct exam *exam = exams; exam < exams + count; exam++) {
+			if (interrupted())
+				return EXIT_FAILED;
+			if (exam->sweep && step < exam->usable->count)
+				time_step(exam, exam->usable->khz[step]);
+		}
+	}
+	return EXIT_OK;
+}
+
+int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan)
+{
+	static const struct temperature no_sensor = { UNKNOWN };
+	struct exam *exam, *end = exams + policies->count;
+	unsigned int steps = 0;
+	int code;
+
+	for (exam = exams; exam < end; exam++) {
+		exam->live = &policies->all[exam - exams];
+		exam->policy = *exam->live;
+		progress("Timing policy%d as it is", exam->policy.id);
+		exam->usable = plan_usable(plan, &exam->policy);
+		exam->hottest = &no_sensor;
+		exam->throttle_events = thermal_throttle_events(&exam->policy);
+		exam->reachable = workload_move_to(&exam->policy);
+		if (exam->reachable)
+			time_as_found(exam);
+		if (exam->reachable && !can_sweep(exam))
+			ask_driver(exam);
+		if (interrupted())
+			return EXIT_FAILED;
+	}
+	for (exam = exams; exam < end; exam++) {
+		if (!can_sweep(exam))
+			continue;
+		if (start_sweep(exam, plan->skips))
+			return EXIT_FAILED;
+		if (exam->usable->count > steps)
+			steps = exam->usable->count;
+	}
+	code = sweep(exams, policies->count, steps);
+	for (exam = exams; exam < end; exam++) {
+		exam->throttle_events = thermal_throttle_events(&exam->policy) -
+					exam->throttle_events;
+		if (exam->count >= 2 && !exam->disturbed)
+			exam->verdict = verdict_of(&exam->found, exam->sweep, exam->count);
+	}
+	return code;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_EXAM_H
+#define SOEKRISCTL_EXAM_H
+
+#include "config/plan.h"
+#include "system/thermal.h"
+#include "util/util.h"
+
+/* The loop's speed at a clock that the kernel claimed. */
+struct reading {
+	unsigned int khz;
+	double speed;
+	bool boost; /* the hardware promises only to try for this clock */
+};
+
+struct verdict {
+	bool flat; /* the speed does not follow the clock, so @scale means nothing */
+	double scale; /* speed per kHz of real clock */
+	bool stuck; /* slow as found, and not once it had been reprogrammed */
+	const struct reading *slow; /* the furthest below its claim, if too far */
+	const struct reading
+		*ceiling; /* the speed rises no more after this, which is below @slow */
+};
+
+struct verdict verdict_of(const struct reading *found, const struct reading *sweep, size_t count);
+bool falls_short(double real, double claimed);
+
+/* What doctor has measured of one policy. */
+struct exam {
+	struct policy *live;
+	struct policy policy; /* as it was found */
+	bool reachable; /* this process may run on it */
+	struct reading found;
+	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
+	struct freqs *usable;
+	struct reading *sweep;
+	size_t count;
+	bool capped; /* by somebody other than the owner */
+	unsigned int lowered_to; /* a cap that came during the sweep */
+	bool disturbed; /* by so many interrupts that slow timings prove nothing */
+	const struct temperature *hottest;
+	unsigned int alarms; /* each firmware_alarm that was seen */
+	double throttle_events;
+	struct verdict verdict; /* all zeroes if the timings prove nothing */
+};
+
+/* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
+int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan);
+
+#endif

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_FINDINGS_H
+#define SOEKRISCTL_FINDINGS_H
+
+#include "cmd/doctor/exam.h"
+#include "config/plan.h"
+#include "util/util.h"
+
+/* Each finding is followed by its cure. A note is worth knowing, but not a fault. */
+#define finding(...) print_finding(xasprintf(__VA_ARGS__))
+#define cure(...) print_cure(xasprintf(__VA_ARGS__))
+#define note(...) print_note(xasprintf(__VA_ARGS__))
+
+void print_finding(const char *text);
+void print_cure(const char *text);
+void print_note(const char *text);
+
+unsigned int findings_so_far(void);
+
+/* Stuck, slow, capped and hot clocks. @skips are the frequencies that were not timed. */
+void check_clocks(const struct exam *exams, const struct policies *policies,
+		  const struct freqs *skips);
+
+/* A driver or a governor that is set up badly. @path is that of the configuration. */
+void check_setup(const struct exam *exams, const struct policies *policies, const char *path);
+
+/* Others that have overwritten the governor or the limits, or are set up to. */
+void check_rivals(const struct exam *exams, const struct policies *policies,
+		  const struct plan *plan, const struct journal *state);
+
+#endif

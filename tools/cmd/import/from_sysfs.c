@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The setup that is running, as settings of ours, whichever tool made it. */
+
+#include "cmd/import/import.h"
+#include "system/board.h"
+#include "system/machine.h"
+#include "system/module.h"
+#include "system/thermal.h"
+#include "txn/journal.h"
+#include "util/file.h"
+
+/* The owner's limit, or 0. The kernel shows only the tightest of everybody's requests. */
+static unsigned int owners_limit(const struct policy *policy, enum limit limit)
+{
+	unsigned int khz = policy_shown(policy, limit);
+
+	if (khz == (limit == LIMIT_MIN ? policy->lowest : policy->highest))
+		return 0;
+	/* A driver that does not list its boost entries has them in the table even while off. */
+	if (limit == LIMIT_MAX && khz == policy_number(policy, "cpuinfo_max_freq"))
+		return 0;
+	if (!thermal_hides_limit(policy) || policy->limit[limit] < policy->limit[LIMIT_MAX])
+		return khz;
+	note_user("left behind: policy%d's %s=%u (%s)", policy->id, limit_files[limit], khz,
+		  "a thermal or firmware cap hides yours; import again once it is lifted");
+	return 0;
+}
+
+/* One line serves if every policy has the same. */
+static void import_limit(struct config *config, const struct policies *policies, enum limit limit)
+{
+	struct setting setting = { limit == LIMIT_MIN ? KEY_MIN_FREQ : KEY_MAX_FREQ };
+	bool same = !policies->offline;
+
+	for_each_policy(policy, policies) {
+		unsigned int khz = owners_limit(policy, limit);
+
+		same &= policy == policies->all || khz == setting.value;
+		setting.policy = policy->id;
+		setting.value = khz;
+		config_put(config, &setting);
+	}
+	setting.policy = ALL_POLICIES;
+	if (same)
+		config_replace(config, &setting);
+}
+
+/* All of soekris's own carry over, and of another governor's those that mean the same. */
+static void import_tunables(struct config *config, const struct policy *policy, bool speak)
+{
+	char *left = NULL;
+	bool ours = policy_runs_soekris(policy);
+
+	for (char **path = policy_find_settings(policy); *path; path++) {
+		const char *name = file_name(*path);
+		double value = read_number("%s", *path);
+		struct setting setting;
+
+		if (value < 0)
+			continue;
+		if (!ours && !has_word("io_is_busy ignore_nice_load", name))
+			append(&left, " %s=%.0f", name, value);
+		else if (config_lookup(name, &setting) && setting.key != KEY_SKIP_FREQS)
+			config_put(config, &(struct setting){ setting.key, policy->id, value });
+	}
+	if (speak && !ours)
+		note_user("left behind: %s%s%s (soekris takes its place)", policy->governor,
+			  left ? ", with" : "", left ?: "");
+}
+
+static void import_skips(struct config *config, const struct policies *policies)
+{
+	config->skips = *module_skips();
+	if (!freqs_equal(&config->skips, board_skips(board_find(), policies)))
+		config_put(config, &(struct setting){ KEY_SKIP_FREQS, ALL_POLICIES });
+}
+
+static void drop_defaults(struct config *config)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < config->count; i++) {
+		const struct setting *setting = &config->settings[i];
+
+		if (setting->key == KEY_SKIP_FREQS || setting->key >= NR_TUNABLES ||
+		    setting->value != tunable_defaults[setting->key])
+			config->settings[kept++] = *setting;
+	}
+	config->count = kept;
+}
+
+int import_running(struct config *config)
+{
+	struct policies *policies;
+	int code;
+
+	policies = policies_read();
+	code = require_cpufreq(policies);
+	if (!code && journal_read(JOURNAL_UNDO)->first)
+		code = fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
+			    "let it finish, or run 'soekrisctl doctor' to put things back");
+	if (!code) {
+		import_limit(config, policies, LIMIT_MIN);
+		import_limit(config, policies, LIMIT_MAX);
+		for_each_policy(policy, policies)
+			import_tunables(config, policy,
+					policy == policies->all ||
+						strcmp(policy->governor, policy[-1].governor));
+		if (policies_run_soekris(policies))
+			import_skips(config, policies);
+		if (policies->offline)
+			warn_user("a policy whose CPUs are all offline does not show its limits");
+		import_settle(config);
+		drop_defaults(config);
+	}
+	return code;
+}

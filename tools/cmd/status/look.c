@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* One look at the machine, for "status". It only reads, and only what anybody may. */
+
+#include "cmd/status/look.h"
+#include "system/module.h"
+#include "txn/since.h"
+#include "util/file.h"
+
+const struct counter counters[NR_COUNTERS] = {
+	{ "jumps", "jumps", "", "Rises caused by load." },
+	{ "falls", "falls", "", "Falls caused by the lack of load." },
+	{ "resyncs", "resyncs", "", "Times that the clock was found wrong." },
+	{ "failed_switches", "failed", "", "Switches that the driver refused." },
+	{ "slowest_switch_us", "slowest switch", " us", "The longest that a switch has taken." },
+};
+
+static void read_tunables(struct look *look)
+{
+	look->changed[KEY_SKIP_FREQS] = look->loaded &&
+					!freqs_equal(look->skips, look->board_skips);
+	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++) {
+		double value = if_known(parse_number(tunable_read(key_names[key])));
+
+		look->tunables[key] = value;
+		look->changed[key] = is_known(value) && value != tunable_defaults[key];
+	}
+}
+
+static void read_usable(struct status *status, const struct freqs *module_list)
+{
+	const struct policy *policy = status->policy;
+	/* No other governor heeds the list. */
+	const struct freqs *skips = status->soekris ? module_list : freqs_new();
+
+	status->usable = freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs"));
+	status->skipped = policy_skipped(policy, skips);
+	if (status->usable->count)
+		return;
+	status->continuous = !policy->table->count;
+	if (status->continuous) {
+		freqs_add(status->usable, policy->limit[LIMIT_MIN]);
+		freqs_add(status->usable, policy->limit[LIMIT_MAX]);
+	} else {
+		status->usable = policy_usable(policy, policy->limit, skips);
+	}
+}
+
+static void read_time(struct look *look, struct status *status, const char *last)
+{
+	char *name = xasprintf("<%d>", status->policy->id), *earlier = strstr(last, name);
+	char *count = read_attr(RESIDENCY_FILE, status->policy->id);
+
+	append(&look->counts, "%s%s", name, count);
+	status->since_boot = residency_parse(count);
+	if (earlier) {
+		status->since = SINCE_LAST_LOOK;
+		status->counted = residency_subtract(status->since_boot,
+						     residency_parse(earlier + strlen(name)));
+		if (status->counted != status->since_boot)
+			return;
+	}
+	status->counted = since_enabled(status->policy, status->since_boot);
+	status->since = status->counted == status->since_boot ? SINCE_BOOT : SINCE_ENABLE;
+}
+
+struct look *look_take(const char *last)
+{
+	struct look *look = NEW(struct look);
+
+	look->policies = policies_read();
+	look->board = board_find();
+	look->board_skips = board_skips(look->board, look->policies);
+	look->loaded = module_loaded();
+	look->version = module_version();
+	look->skips = module_skips();
+	read_tunables(look);
+
+	look->statuses = xcalloc(look->policies->count, sizeof(*look->statuses));
+	for_each_policy(policy, look->policies) {
+		struct status *status = &look->statuses[policy - look->policies->all];
+
+		status->policy = policy;
+		status->soekris = policy_runs_soekris(policy);
+		status->clock_khz = policy_clock(policy);
+		status->period_us = policy_period_us(policy);
+		status->floor = floor_read(policy);
+		status->temperature = thermal_temperature(policy);
+		status->cap = thermal_cap(policy);
+		read_usable(status, look->skips);
+		read_time(look, status, last);
+		for (size_t i = 0; i < NR_COUNTERS; i++)
+			status->counters[i] = read_number(POLICY_DIR "/" GOVERNOR "/%s", policy->id,
+							  counters[i].file);
+	}
+	return look;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef SOEKRISCTL_LOOK_H
+#define SOEKRISCTL_LOOK_H
+
+#include "config/config.h"
+#include "system/board.h"
+#include "system/floor.h"
+#include "system/residency.h"
+#include "system/thermal.h"
+
+#define NR_COUNTERS 5
+
+/* A file of policyN/soekris/. It counts, unless it has a @unit. */
+struct counter {
+	const char *file, *label, *unit, *meaning;
+};
+
+extern const struct counter counters[NR_COUNTERS];
+
+enum since {
+	SINCE_BOOT,
+	SINCE_ENABLE,
+	SINCE_LAST_LOOK
+};
+
+/* One policy's. A negative number is not known. */
+struct status {
+	const struct policy *policy;
+	bool soekris;
+	unsigned int clock_khz;
+	double period_us;
+	struct freqs *usable, *skipped;
+	bool continuous; /* @usable is only the two ends of a range */
+	struct floor floor;
+	const struct temperature *temperature;
+	const struct cap *cap;
+	const struct residency *since_boot, *counted;
+	enum since since; /* when @counted begins */
+	double counters[NR_COUNTERS];
+};
+
+struct look {
+	struct policies *policies;
+	struct status *statuses; /* one for each of them */
+	const struct soekris_board *board;
+	struct freqs *board_skips;
+	char *counts; /* as text: for each policy "<N>", and its time at each frequency */
+	/* The module's. */
+	bool loaded;
+	const char *version;
+	struct freqs *skips;
+	double tunables[NR_TUNABLES]; /* UNKNOWN for one that it lacks */
+	bool changed[NR_TUNABLES];
+};
+
+/* Time is counted from the @last look's @counts, unless that is empty. */
+struct look *look_take(const char *last);
+
+void look_print_json(const struct look *look);
+void look_print_metrics(const struct look *look);
+
+#endif

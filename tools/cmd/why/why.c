@@ -1,0 +1,121 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* soekrisctl why */
+
+#include "cmd/command.h"
+#include "cmd/why/why.h"
+#include "system/floor.h"
+#include "util/duration.h"
+#include "util/file.h"
+#include "util/json.h"
+#include "util/output.h"
+#include "util/util.h"
+
+static bool as_json;
+
+static void print_switch(const struct clock_switch *entry)
+{
+	if (entry->age < 100)
+		print_part(PLAIN, "%8.3f s", entry->age);
+	else
+		print_part(PLAIN, "%10s", DURATION(entry->age));
+	print_part(PLAIN, " %4u %8s %8s %7u us  %s", entry->cpu,
+		   entry->from_khz ? MHZ(entry->from_khz) : "?", MHZ(entry->to_khz), entry->took_us,
+		   entry->cause);
+	if (entry->pid)
+		print_part(PLAIN, " %s (%d)", entry->task, entry->pid);
+	putchar('\n');
+}
+
+static void json_switch(const struct clock_switch *entry)
+{
+	json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u took_us=%u", entry->age,
+	     entry->policy, entry->cpu, entry->from_khz, entry->to_khz, entry->took_us);
+	json("cause=%s pid=%d? task=%s }", entry->cause, entry->pid, entry->task);
+}
+
+static void show_switches(const struct switches *switches)
+{
+	if (as_json)
+		json("{ version=%s switches=[", VERSION);
+	else
+		print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz",
+			   "took");
+	for (size_t i = 0; i < switches->count; i++)
+		if (!switches->all[i].own)
+			(as_json ? json_switch : print_switch)(&switches->all[i]);
+	if (as_json)
+		json("] policies=[");
+	else
+		putchar('\n');
+}
+
+/* 0 under another governor. */
+static unsigned int top_khz(const struct policy *policy)
+{
+	return freqs_top(freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs")));
+}
+
+static void show_policy(const struct switches *switches, const struct policy *policy)
+{
+	const char *summary;
+	unsigned int top = top_khz(policy);
+	struct floor floor = floor_read(policy);
+	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
+
+	if (!top) {
+		summary = xasprintf("runs %s, and not " GOVERNOR, policy->governor);
+	} else if (floor.raised && floor.khz == top) {
+		/* No load is to blame. */
+		blame.mostly = NULL;
+		summary = "stays at the top even while idle, as no lower clock has a lower voltage";
+	} else {
+		summary = blame_describe(&blame);
+	}
+	if (!as_json) {
+		print_part(BOLD, "policy%d", policy->id);
+		print_line(": %s.", summary);
+		return;
+	}
+	json("{ policy=%d governor=%s seconds=%.1f top_khz=%u? top_percent=%.1f", policy->id,
+	     policy->governor, top ? blame.seconds : UNKNOWN, top,
+	     top ? 100 * blame.top_share : UNKNOWN);
+	if (top && blame.mostly)
+		json("mostly={ cause=%s task=%s }", blame.mostly->cause, blame.mostly->task);
+	else
+		json("mostly=null");
+	json("summary=%s }", summary);
+}
+
+static int cmd_why(char **operands)
+{
+	struct switches *switches = NEW(struct switches);
+	/* Before any other work, which would be load. */
+	int code = switches_read(switches);
+	struct policies *policies;
+
+	if (code)
+		return code;
+	policies = policies_read();
+	show_switches(switches);
+	for_each_policy(policy, policies)
+		show_policy(switches, policy);
+	if (as_json)
+		json("] }");
+	return EXIT_OK;
+}
+
+static const struct flag flags[] = {
+	{ "json", "", "print JSON", &as_json },
+	{ NULL },
+};
+
+const struct command why_command = {
+	.name = "why",
+	.run = cmd_why,
+	.flags = flags,
+	.synopsis = " [--json]",
+	.summary = "list the latest switches, each with its cause",
+	.about = "Ends with what kept each policy at its top clock in the last minute. The jump\n"
+		 "that this command causes is left out. Needs root.\n",
+	.examples = "  soekrisctl why\n",
+};
