@@ -10,8 +10,8 @@
 
 struct soekris_tunables soekris_tunables = {
 	.max_slowdown = SOEKRIS_SLOWDOWN,
-	.up_threshold = 80,
-	.resync_interval_ms = 1000,
+	.up_threshold = SOEKRIS_UP_THRESHOLD,
+	.resync_interval_ms = SOEKRIS_RESYNC_INTERVAL_MS,
 };
 
 struct soekris_tunable {
@@ -166,26 +166,33 @@ static const struct kernel_param_ops soekris_param_ops = {
 
 SOEKRIS_TUNABLE(max_slowdown, &soekris_tunables.max_slowdown, 1, SOEKRIS_MAX_SLOWDOWN);
 MODULE_PARM_DESC(max_slowdown, "percent by which work may end later than at the top (default 5)");
-SOEKRIS_TUNABLE(sampling_rate, &soekris_tunables.sampling_rate, 200, USEC_PER_SEC, true);
+SOEKRIS_TUNABLE(sampling_rate, &soekris_tunables.sampling_rate, SOEKRIS_MIN_SAMPLING_RATE_US,
+		SOEKRIS_MAX_SAMPLING_RATE_US, true);
 MODULE_PARM_DESC(sampling_rate, "period in microseconds (default 0: derive it per policy)");
 SOEKRIS_TUNABLE(up_threshold, &soekris_tunables.up_threshold, 1, 100);
 MODULE_PARM_DESC(up_threshold, "load in percent that counts as saturated (default 80)");
-SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 0, 100000);
+SOEKRIS_TUNABLE(sampling_down_factor, &soekris_tunables.sampling_down_factor, 0,
+		SOEKRIS_MAX_DOWN_FACTOR);
 MODULE_PARM_DESC(sampling_down_factor, "periods to hold before falling (default 0: choose)");
 SOEKRIS_TUNABLE(io_is_busy, &soekris_tunables.io_is_busy, 0, 1);
 MODULE_PARM_DESC(io_is_busy, "count waiting for I/O as load (default 0)");
 SOEKRIS_TUNABLE(ignore_nice_load, &soekris_tunables.ignore_nice_load, 0, 1);
 MODULE_PARM_DESC(ignore_nice_load, "do not count nice tasks as load (default 0)");
-SOEKRIS_TUNABLE(resync_interval_ms, &soekris_tunables.resync_interval_ms, 0, 3600 * MSEC_PER_SEC);
+SOEKRIS_TUNABLE(resync_interval_ms, &soekris_tunables.resync_interval_ms, 0,
+		SOEKRIS_MAX_RESYNC_INTERVAL_MS);
 MODULE_PARM_DESC(resync_interval_ms, "ms between checks of a busy clock (default 1000, 0: never)");
 SOEKRIS_TUNABLE(skip_freqs, NULL);
 MODULE_PARM_DESC(skip_freqs, "frequencies in kHz never to use (default: the known board's)");
 
 static struct attribute *soekris_attrs[] = {
-	&sampling_rate_tunable.attr.attr,	 &up_threshold_tunable.attr.attr,
-	&sampling_down_factor_tunable.attr.attr, &io_is_busy_tunable.attr.attr,
-	&ignore_nice_load_tunable.attr.attr,	 &resync_interval_ms_tunable.attr.attr,
-	&skip_freqs_tunable.attr.attr,		 &max_slowdown_tunable.attr.attr,
+	&sampling_rate_tunable.attr.attr,
+	&up_threshold_tunable.attr.attr,
+	&sampling_down_factor_tunable.attr.attr,
+	&io_is_busy_tunable.attr.attr,
+	&ignore_nice_load_tunable.attr.attr,
+	&resync_interval_ms_tunable.attr.attr,
+	&skip_freqs_tunable.attr.attr,
+	&max_slowdown_tunable.attr.attr,
 	NULL,
 };
 

@@ -95,7 +95,7 @@ static const struct command *find_command(const char *name)
 
 static int refuse_option(const struct command *command, const char *typed)
 {
-	const char **names = xcalloc(count_flags(command), sizeof(*names));
+	__freed const char **names = xcalloc(count_flags(command), sizeof(*names));
 	const char *near;
 
 	for (size_t i = 0; i < count_flags(command); i++)
@@ -112,7 +112,7 @@ static int refuse_option(const struct command *command, const char *typed)
 
 static int set_flag(const struct flag *flag, char **argv)
 {
-	char *value = NULL;
+	__freed char *value = NULL;
 
 	if (flag->on) {
 		*flag->on = true;
@@ -133,15 +133,15 @@ static int set_flag(const struct flag *flag, char **argv)
 /* @argv starts with the command's name. */
 static int run_command(const struct command *command, int argc, char **argv)
 {
-	char **operands = xcalloc(argc, sizeof(*operands));
-	struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
+	__freed char **operands = xcalloc(argc, sizeof(*operands));
+	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
 	size_t count = 0;
 
 	for (size_t i = 0; i < count_flags(command); i++)
 		options[i] = (struct option){ command->flags[i].name, !!*command->flags[i].value,
 					      NULL, FIRST_FLAG + i };
 	while (optind < argc) {
-		char *typed = xstrdup(argv[optind]);
+		__freed char *typed = xstrdup(argv[optind]);
 		int found = getopt_long(argc, argv, "-:", options, NULL);
 		int index = (found == ':' ? optopt : found) - FIRST_FLAG;
 

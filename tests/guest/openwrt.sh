@@ -5,7 +5,6 @@
 
 SERVICE=/etc/init.d/soekris
 UCI=/etc/config/soekris
-COMPATIBLE=/sys/firmware/devicetree/base/compatible
 
 # A router with the packages just installed.
 router() {
@@ -16,12 +15,9 @@ router() {
 	cp /openwrt/soekris.init $SERVICE
 	cp /openwrt/soekris.config $UCI
 	: >/etc/openwrt_release
-	printf 'netgear,r7800\0qcom,ipq8065\0qcom,ipq8064\0' >/tmp/compatible
-	mount --bind /tmp/compatible $COMPATIBLE
 }
 
 teardown() {
-	umount $COMPATIBLE
 	[ ! -d /lib/dropped ] || mv /lib/dropped /lib/modules
 	$SERVICE stop
 	rm -f $UCI /etc/soekris.conf /etc/rc.d/* /tmp/.uci/*
@@ -133,6 +129,20 @@ test_a_restart_or_an_upgrade_never_passes_through_the_old_governor() {
 	expect "after an upgrade" "$(stat -c %i "$POLICY/soekris")" "$directory"
 	PKG_UPGRADE=0 $SERVICE stop
 	expect_governor performance
+}
+
+test_an_upgrade_ends_well_though_the_loaded_module_is_too_old() {
+	router
+	configure
+	$SERVICE start
+	: >/tmp/no-board
+	mount -o bind /tmp/no-board /sys/module/cpufreq_soekris/parameters/board
+	PKG_UPGRADE=1 $SERVICE stop
+	PKG_UPGRADE=1 $SERVICE start
+	expect_governor soekris
+	$SERVICE status | grep "needs reloading"
+	! $SERVICE reload || fail "a reload that applied nothing succeeded"
+	umount /sys/module/cpufreq_soekris/parameters/board
 }
 
 test_it_starts_after_the_ipq806x_script_and_keeps_that_floor() {

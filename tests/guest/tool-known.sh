@@ -54,3 +54,16 @@ test_doctor_keeps_to_the_configured_list_in_place_of_the_boards() {
 	unchanged_by ctl 1 doctor
 	says "not timed: 600 MHz"
 }
+
+test_a_module_that_does_not_know_the_board_is_to_be_reloaded() {
+	ctl 0 enable
+	put /tmp/no-board ""
+	mount -o bind /tmp/no-board /sys/module/cpufreq_soekris/parameters/board
+	echo /sys/module/cpufreq_soekris/parameters/board >>/tmp/mounts
+	unchanged_by ctl 5 enable --max 1GHz
+	one_sentence "too old for this board's skips, and needs reloading"
+	unchanged_by ctl 5 doctor
+	unchanged_by ctl 5 compare
+	ctl 0 enable --skip 384MHz
+	ctl 0 disable
+}

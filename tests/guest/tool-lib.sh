@@ -104,11 +104,24 @@ freeze() {
 	echo "$1" >>/tmp/mounts
 }
 
-# board_is COMPATIBLE...
+# board_is COMPATIBLE...: for the tool. The module goes by the real device tree, so it is made
+# to show that board too, and one that the tool loads starts with the board's skips.
 board_is() {
 	cover /sys/firmware
 	mkdir -p /sys/firmware/devicetree/base
 	printf '%s\0' "$@" >/sys/firmware/devicetree/base/compatible
+	mkdir -p /etc/bin
+	cat >/etc/bin/modprobe <<-'END'
+		#!/bin/sh
+		board() { soekrisctl status --json | sed -n "s/^    \"$1\": [\"[]\(.*\)[]\"],$/\1/p"; }
+		[ "$1" = cpufreq_soekris ] || exec busybox modprobe "$@"
+		busybox modprobe "$1" "skip_freqs=$(board skip_khz | tr -d ' ')" || exit
+		board name >/etc/board
+		mount -o bind /etc/board /sys/module/cpufreq_soekris/parameters/board
+	END
+	chmod +x /etc/bin/modprobe
+	PATH=/etc/bin:$PATH
+	[ ! -d /sys/module/cpufreq_soekris ] || /etc/bin/modprobe cpufreq_soekris
 }
 
 # heat MILLIDEGREES CPU STEPS: a zone, and a cooling device that is so many steps down.

@@ -20,8 +20,8 @@ static void require(bool holds)
 /* What parses is printed so that it parses to the same. */
 static void fuzz_frequency(const char *text)
 {
-	char *why = NULL;
-	char *again = NULL;
+	__freed char *why = NULL;
+	__freed char *again = NULL;
 	unsigned int khz, back;
 
 	if (freq_parse(text, &khz, &why)) {
@@ -37,9 +37,9 @@ static void fuzz_config(const char *text, bool uci)
 	struct setting settings[] = { { KEY_MAX_FREQ, ALL_POLICIES, 437500 },
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
-	struct config before = { 0 }, after = { 0 };
-	char *once = NULL;
-	char *twice = NULL;
+	__cleanup(config_free) struct config before = { 0 }, after = { 0 };
+	__freed char *once = NULL;
+	__freed char *twice = NULL;
 
 	if (!parse(&before, "fuzz", text)) {
 		config_check(&before);
@@ -60,7 +60,7 @@ static void fuzz_config(const char *text, bool uci)
 /* Whatever is imported is something that "enable" will read. */
 static void fuzz_import(const char *text)
 {
-	struct config config = { 0 };
+	__cleanup(config_free) struct config config = { 0 };
 	bool off;
 
 	if (!import_text(&config, &off, "fuzz", text)) {
@@ -77,7 +77,6 @@ static void fuzz_import(const char *text)
 				setting->policy < POLICY_ID_LIMIT);
 		}
 	}
-	config = (struct config){ 0 };
 }
 
 /* A rival's line is one that the file has. */
@@ -92,19 +91,19 @@ static void fuzz_rival(const char *text)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct journal journal = { 0 };
-	void *mark = pool_mark();
-	char *text = memcpy(xcalloc(size + 1, 1), data, size);
+	__cleanup(journal_free) struct journal journal = { 0 };
+	__freed char *text = memcpy(xcalloc(size + 1, 1), data, size);
 
 	if (!text_check("fuzz", text, size)) {
+		struct freqs freqs = freqs_from_sysfs(text);
+
+		freqs_format(&freqs);
 		fuzz_frequency(text);
 		fuzz_config(text, false);
 		fuzz_config(text, true);
 		fuzz_import(text);
 		fuzz_rival(text);
-		freqs_format(freqs_from_sysfs(text));
 		journal_parse(&journal, text);
 	}
-	pool_release(mark);
 	return 0;
 }

@@ -11,7 +11,7 @@ int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
 		int len;
-		char *input = read_file(argv[i], TEXT_LIMIT, &len);
+		__freed char *input = read_file(argv[i], TEXT_LIMIT, &len);
 
 		puts(argv[i]);
 		if (len < 0)

@@ -25,11 +25,12 @@ void check(bool holds, const char *file, int line, const char *condition, const 
 const char *printed(void)
 {
 	static off_t seen;
-	char *text;
+	static char *text;
 	int len;
 
 	fflush(NULL);
 	lseek(fileno(capture), seen, SEEK_SET);
+	free(text);
 	text = read_stream(fileno(capture), 1 << 24, &len);
 	seen += len;
 	return text;

@@ -11,6 +11,7 @@ static struct config config;
 
 static int parse(const char *text)
 {
+	config_free(&config);
 	config = (struct config){ 0 };
 	return config_parse(&config, "conf", text) ?: config_check(&config);
 }
@@ -118,7 +119,7 @@ static void test_saving_changes_only_the_values(void)
 	struct setting flag = { KEY_MAX_FREQ, ALL_POLICIES, 1400000 };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		char *edited = config_edit(cases[i][0], &(struct config){ &flag, 1 });
+		__freed char *edited = config_edit(cases[i][0], &(struct config){ &flag, 1 });
 
 		CHECK_FOR(edited, !strcmp(edited, cases[i][1]));
 	}
@@ -133,7 +134,7 @@ static void test_utf16_and_binary_are_refused(void)
 
 static void test_the_shipped_file_sets_nothing_and_its_examples_are_valid(void)
 {
-	char *text = text_load("tools/soekris.conf", false);
+	__freed char *text = text_load("tools/soekris.conf", false);
 
 	CHECK(text);
 	CHECK(!parse(text) && !config.count);

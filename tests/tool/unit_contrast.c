@@ -46,7 +46,7 @@ static void test_the_same_noisy_setup_twice_hardly_ever_differs(void)
 			fill(&b, rounds[i], (struct usual){ 10 }, 0.9);
 			false_alarms += !!contrast(&a, &b, PING_P99_MS);
 		}
-		CHECK_FOR(uint_format(false_alarms), false_alarms <= 10);
+		CHECK_FOR(UINT(false_alarms), false_alarms <= 10);
 	}
 }
 
@@ -102,14 +102,14 @@ static void test_the_verdict_puts_speed_first_and_then_cost(void)
 
 	srand(1);
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct choice *choice;
+		struct choice choice;
 
 		fill(&soekris, 20, cases[i].soekris, 0.001);
 		fill(&performance, 20, cases[i].performance, 0.001);
 		fill(&old, 20, cases[i].old, 0.001);
 		choice = choice_make(&soekris, &performance, &old);
-		CHECK_FOR(choice->sentence, !strcmp(choice->winner, cases[i].winner));
-		CHECK_FOR(choice->sentence, strstr(choice->sentence, cases[i].words));
+		CHECK_FOR(choice.sentence.text, !strcmp(choice.winner, cases[i].winner));
+		CHECK_FOR(choice.sentence.text, strstr(choice.sentence.text, cases[i].words));
 	}
 }
 

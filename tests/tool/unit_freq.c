@@ -37,7 +37,7 @@ static void test_frequencies_parse_exactly(void)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		char *why = NULL;
+		__freed char *why = NULL;
 		unsigned int khz = 1;
 
 		CHECK_FOR(cases[i].text, freq_parse(cases[i].text, &khz, &why));
@@ -72,7 +72,7 @@ static void test_a_bad_frequency_is_refused_with_the_likely_meaning(void)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		char *why = NULL;
+		__freed char *why = NULL;
 		unsigned int khz = 1;
 
 		CHECK_FOR(cases[i][0], !freq_parse(cases[i][0], &khz, &why) && khz == 1);
@@ -97,7 +97,7 @@ static void test_a_comma_separates_entries_or_marks_decimals(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
 		struct freqs list = { 1, { 123000 } };
-		char *why = NULL;
+		__freed char *why = NULL;
 
 		CHECK_FOR(cases[i][0], freqs_parse(cases[i][0], &list, &why) == !!cases[i][1]);
 		CHECK_FOR(cases[i][0], !strcmp(MHZ_LIST(&list), cases[i][1] ?: "123 MHz"));
@@ -106,8 +106,8 @@ static void test_a_comma_separates_entries_or_marks_decimals(void)
 
 static void test_a_list_has_at_most_64_entries(void)
 {
-	char *text = NULL;
-	char *why = NULL;
+	__freed char *text = NULL;
+	__freed char *why = NULL;
 	struct freqs list;
 
 	for (int i = 1; i <= 65; i++) {
@@ -122,8 +122,8 @@ static void test_every_frequency_survives_printing_in_any_unit(void)
 	srand(1);
 	for (int i = 0; i < 20000; i++) {
 		unsigned int khz = FREQ_LEAST_KHZ + rand() % (FREQ_MOST_KHZ - FREQ_LEAST_KHZ), back;
-		char *why = NULL;
-		char text[3][32];
+		__freed char *why = NULL;
+		char text[3][64];
 
 		sprintf(text[0], "%sMHz", MHZ(khz));
 		sprintf(text[1], "%u,%06u ghz", khz / 1000000, khz % 1000000);

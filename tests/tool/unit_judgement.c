@@ -87,9 +87,11 @@ static void test_a_clock_that_stops_rising_has_a_ceiling(void)
 /* Of the governor if @contest is NULL. */
 static unsigned int sure_line(const struct contest *contest, const char *text)
 {
+	struct script *script = script_read(text);
 	bool sure;
-	unsigned int line = contest_line(contest ?: &for_the_governor, script_read(text), &sure);
+	unsigned int line = contest_line(contest ?: &for_the_governor, script, &sure);
 
+	script_free(script);
 	return sure ? line : 0;
 }
 
@@ -146,10 +148,10 @@ static void test_only_a_write_to_the_governor_makes_a_script_a_rival(void)
 static void test_only_another_value_for_a_configured_limit_makes_a_script_a_rival(void)
 {
 	struct policy all[2] = { { .id = 0,
-				   .table = &(struct freqs){ 3, { 600000, 1000000, 1400000 } },
+				   .table = { 3, { 600000, 1000000, 1400000 } },
 				   .lowest = 600000,
 				   .highest = 1400000 },
-				 { .id = 4, .table = freqs_new() } };
+				 { .id = 4 } };
 	struct contest ceiling = { &(struct policies){ all, all + 2, 2 }, LIMIT_MAX,
 				   (unsigned int[]){ 1000000, 0 } };
 

@@ -2,7 +2,6 @@
 /* Text stays text, and colour stays on terminals. */
 
 #include <fcntl.h>
-#include <sanitizer/asan_interface.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -26,22 +25,19 @@ static void test_json_is_valid_whatever_the_bytes(void)
 static void test_json_has_every_kind_of_value(void)
 {
 	json_set_one_line(true);
-	json("{ %s=%i a=%s b=null c=%p }", "%d =", true, "", freqs_from_sysfs("2 1"));
+	json("{ %s=%i a=%s b=null c=%p }", "%d =", true, "", &(struct freqs){ 2, { 1, 2 } });
 	CHECK(!strcmp(printed(), "{\"%d =\": true,\"a\": null,\"b\": null,\"c\": [1, 2]}\n"));
 	json("[ %d %u %u? %u %.*f %.0f? %.0f? ]", -1, 0, 0, UINT32_MAX, 3, -0.5, -1.0, 0.0);
 	CHECK(!strcmp(printed(), "[-1,0,null,4294967295,-0.500,null,0]\n"));
 }
 
-static void test_a_release_keeps_older_memory_even_if_that_has_grown(void)
+static void test_a_page_is_cut_where_it_is_full(void)
 {
-	char *older = xstrdup("a"), *newer;
-	void *mark = pool_mark();
+	struct page page = page_format("%4000s", "a");
 
-	newer = xstrdup("b");
-	append(&older, "%9000s", newer);
-	pool_release(mark);
-	CHECK(strlen(older) == 9001);
-	CHECK(__asan_address_is_poisoned(newer));
+	page_append(&page, "%9000s", "b");
+	page_append(&page, "c");
+	CHECK(strlen(page.text) == sizeof(page.text) - 1 && page.text[3999] == 'a');
 }
 
 static void test_printed_text_has_no_control_characters(void)
@@ -81,7 +77,7 @@ static void test_colour_is_only_on_a_terminal_and_never_under_no_color(void)
 const struct test output_tests[] = {
 	TEST(json_is_valid_whatever_the_bytes),
 	TEST(json_has_every_kind_of_value),
-	TEST(a_release_keeps_older_memory_even_if_that_has_grown),
+	TEST(a_page_is_cut_where_it_is_full),
 	TEST(printed_text_has_no_control_characters),
 	TEST(colour_is_only_on_a_terminal_and_never_under_no_color),
 	{ NULL },

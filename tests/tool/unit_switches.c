@@ -16,7 +16,7 @@ static struct switches ring;
 
 static bool parse(const char *lines)
 {
-	char *text = xasprintf("now 100000000\n%s", lines);
+	__freed char *text = xasprintf("now 100000000\n%s", lines);
 
 	return switches_parse(&ring, text);
 }
@@ -24,9 +24,9 @@ static bool parse(const char *lines)
 static void check_summary(int policy, unsigned int clock_khz, const char *wanted)
 {
 	struct blame blame = blame_find(&ring, policy, TOP, clock_khz);
-	char *summary = blame_describe(&blame);
+	struct page summary = blame_describe(&blame);
 
-	CHECK_FOR(summary, !strcmp(summary, wanted));
+	CHECK_FOR(summary.text, !strcmp(summary.text, wanted));
 }
 
 static void test_the_summary_says_how_long_and_for_what(void)
@@ -79,16 +79,18 @@ static void test_its_own_jump_is_no_time_at_the_top(void)
 
 static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
 {
-	char *many = NULL;
+	__freed char *many = NULL;
 
 	CHECK(parse(RISE(1, "task 7 a\\x20\\x5cx41\\x0a\\x") RISE(2, "task 7 -")));
 	CHECK(!strcmp(ring.all[0].task, "a \\x41\n\\x") && !*ring.all[1].task);
 	CHECK(ring.all[0].age == 99 && ring.all[0].pid == 7 && ring.all[0].took_us == 300);
 	CHECK(!parse("1 0 0 600000 1725000 300 task\n"));
 	CHECK(!switches_parse(&ring, (char[]){ "" }));
-	for (int i = 1; i <= RING_SIZE + 2; i++)
+	for (int i = 1; i <= RING_SIZE; i++)
 		append(&many, "1 0 0 600000 1725000 300 task %d a\n", i);
-	CHECK(parse(many) && ring.count == RING_SIZE && ring.all[0].pid == 3);
+	CHECK(parse(many) && ring.count == RING_SIZE && ring.all[0].pid == 1);
+	append(&many, "1 0 0 600000 1725000 300 task 1 a\n");
+	CHECK(!parse(many));
 }
 
 const struct test switches_tests[] = {

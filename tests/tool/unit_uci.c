@@ -13,6 +13,7 @@ static struct config config;
 
 static int parse(const char *text)
 {
+	config_free(&config);
 	config = (struct config){ 0 };
 	return uci_parse(&config, "uci", text) ?: config_check(&config);
 }
@@ -161,7 +162,7 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		char *edited = uci_edit("uci", cases[i][0], &flags);
+		__freed char *edited = uci_edit("uci", cases[i][0], &flags);
 
 		CHECK_FOR(edited, !strcmp(edited, cases[i][1]));
 		CHECK_FOR(edited, !parse(edited) && !config.off);
@@ -171,7 +172,7 @@ static void test_saving_to_uci_turns_the_service_on_and_keeps_the_comments(void)
 
 static void test_the_shipped_uci_file_is_off_and_its_examples_are_valid(void)
 {
-	char *text = text_load("packaging/openwrt/soekris/files/soekris.config", false);
+	__freed char *text = text_load("packaging/openwrt/soekris/files/soekris.config", false);
 
 	CHECK(text);
 	CHECK(!parse(text) && !config.count && config.off);

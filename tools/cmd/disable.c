@@ -15,22 +15,22 @@ static bool can_run(const struct policy *policy, const char *governor)
 	if (!*governor || !strcmp(governor, GOVERNOR))
 		return false;
 	if (!policy_offers(policy, governor))
-		module_load(xasprintf("cpufreq_%s", governor));
+		module_load(TEXT("cpufreq_%s", governor));
 	return policy_offers(policy, governor);
 }
 
 /* For a policy whose earlier governor is unknown or gone: the kernel's default. */
-static const char *substitute(const struct policy *policy)
+static struct page substitute(const struct policy *policy)
 {
 	static const char *const usual[] = { "schedutil", "ondemand", "performance" };
-	const char *preferred = read_attr("/sys/module/cpufreq/parameters/default_governor");
+	struct page preferred = read_attr("/sys/module/cpufreq/parameters/default_governor");
 
-	if (can_run(policy, preferred))
+	if (can_run(policy, preferred.text))
 		return preferred;
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++)
 		if (policy_offers(policy, usual[i]))
-			return usual[i];
-	return "performance";
+			return page_format("%s", usual[i]);
+	return page_format("performance");
 }
 
 static bool is_governors(const struct change *change, const void *policy)
@@ -51,13 +51,13 @@ static void choose_governor(struct journal *state, const struct policy *policy)
 				  policy->id, policy->governor);
 		journal_drop_if(state, is_governors, policy);
 	} else if (!first || !can_run(policy, first->before)) {
-		const char *governor = substitute(policy);
+		struct page governor = substitute(policy);
 
 		warn_user("policy%d's earlier governor is %s, so it gets %s", policy->id,
 			  first && strcmp(first->before, GOVERNOR) ? "gone" : "not known",
-			  governor);
+			  governor.text);
 		journal_drop_if(state, is_governors, policy);
-		journal_record(state, policy->id, GOVERNOR_FILE, governor, GOVERNOR);
+		journal_record(state, policy->id, GOVERNOR_FILE, governor.text, GOVERNOR);
 	}
 }
 
@@ -89,8 +89,8 @@ static int restore(struct journal *state, struct policies *policies)
 
 static int cmd_disable(char **operands)
 {
-	struct policies *policies;
-	struct journal *state;
+	__cleanup(journal_free) struct journal state = { NULL };
+	__freed struct policies *policies = NULL;
 	int code;
 
 	report_begin();
@@ -102,8 +102,8 @@ static int cmd_disable(char **operands)
 
 	policies = policies_read();
 	state = journal_read(JOURNAL_STATE);
-	if (state->first || policies_run_soekris(policies))
-		code = restore(state, policies);
+	if (state.first || policies_run_soekris(policies))
+		code = restore(&state, policies);
 	else
 		print_line(GOVERNOR " is not enabled, so there is nothing to undo.");
 	report_end();

@@ -26,11 +26,11 @@ struct recording {
 static char *make_header(const struct policies *policies)
 {
 	const struct soekris_board *board = board_find();
-	const char *text = module_version();
+	struct page version = module_version();
 	FILE *file = text_open();
 
 	fprintf(file, "soekris-recording %d\nmodule %s\nboard %s\n", FORMAT_VERSION,
-		*text ? text : "-", board ? board->name : "-");
+		*version.text ? version.text : "-", board ? board->name : "-");
 	for_each_policy(policy, policies) {
 		double latency = policy_number(policy, "cpuinfo_transition_latency");
 
@@ -38,13 +38,15 @@ static char *make_header(const struct policies *policies)
 		for (unsigned int i = 0; i < policy->nr_cpus; i++)
 			fprintf(file, "%c%u", i ? ',' : ' ', policy->cpus[i]);
 		fprintf(file, " latency_ns %.0f table", latency < 0 ? 0 : latency);
-		for (unsigned int i = 0; i < policy->table->count; i++)
-			fprintf(file, " %u", policy->table->khz[i]);
+		for (unsigned int i = 0; i < policy->table.count; i++)
+			fprintf(file, " %u", policy->table.khz[i]);
 		fputc('\n', file);
 	}
-	for (char **path = find_paths(CPUFREQ_DIR "/" GOVERNOR "/*"); *path; path++) {
-		text = read_attr("%s", *path);
-		fprintf(file, "tunable %s%s%s\n", file_name(*path), *text ? " " : "", text);
+	for_each_path(path, CPUFREQ_DIR "/" GOVERNOR "/*") {
+		struct page value = read_attr("%s", *path);
+
+		fprintf(file, "tunable %s%s%s\n", file_name(*path), *value.text ? " " : "",
+			value.text);
 	}
 	return text_close(file);
 }
@@ -52,10 +54,10 @@ static char *make_header(const struct policies *policies)
 /* Each read gives whole lines. */
 static bool drain(struct recording *recording)
 {
-	__freed char *block = xcalloc(ATTR_SIZE, 1);
+	char block[sizeof(struct page)];
 	ssize_t len;
 
-	while ((len = read(recording->samples, block, ATTR_SIZE - 1)) > 0) {
+	while ((len = read(recording->samples, block, sizeof(block) - 1)) > 0) {
 		block[len] = '\0';
 		for (char *line = block, *end; (end = strchr(line, '\n')); line = end + 1) {
 			recording->lines++;
@@ -112,8 +114,8 @@ static int write_recording(struct recording *recording, const char *path, const 
 static int cmd_record(char **operands)
 {
 	struct recording recording = { 0 };
-	struct policies *policies;
-	const char *header;
+	__freed struct policies *policies = NULL;
+	__freed char *header = NULL;
 	int code;
 
 	if (!*operands)

@@ -20,8 +20,8 @@ const char *const key_names[NR_KEYS] = {
 
 const unsigned int tunable_defaults[NR_TUNABLES] = {
 	[KEY_MAX_SLOWDOWN] = SOEKRIS_SLOWDOWN,
-	[KEY_UP_THRESHOLD] = 80,
-	[KEY_RESYNC_INTERVAL_MS] = 1000,
+	[KEY_UP_THRESHOLD] = SOEKRIS_UP_THRESHOLD,
+	[KEY_RESYNC_INTERVAL_MS] = SOEKRIS_RESYNC_INTERVAL_MS,
 };
 
 /* The module's own ranges, known here so that an error can name its line. */
@@ -31,13 +31,19 @@ static const struct range {
 	const char *unit;
 } ranges[NR_TUNABLES] = {
 	[KEY_MAX_SLOWDOWN] = { 1, SOEKRIS_MAX_SLOWDOWN, false, "percent" },
-	[KEY_SAMPLING_RATE] = { 200, 1000000, true, "microseconds" },
+	[KEY_SAMPLING_RATE] = { SOEKRIS_MIN_SAMPLING_RATE_US, SOEKRIS_MAX_SAMPLING_RATE_US, true,
+				"microseconds" },
 	[KEY_UP_THRESHOLD] = { 1, 100, false, "percent" },
-	[KEY_SAMPLING_DOWN_FACTOR] = { 1, 100000, true, "periods" },
-	[KEY_RESYNC_INTERVAL_MS] = { 0, 3600000, false, "milliseconds" },
+	[KEY_SAMPLING_DOWN_FACTOR] = { 1, SOEKRIS_MAX_DOWN_FACTOR, true, "periods" },
+	[KEY_RESYNC_INTERVAL_MS] = { 0, SOEKRIS_MAX_RESYNC_INTERVAL_MS, false, "milliseconds" },
 };
 
-static struct setting *find(const struct config *config, enum key key, int policy)
+void config_free(struct config *config)
+{
+	free(config->settings);
+}
+
+struct setting *config_find(const struct config *config, enum key key, int policy)
 {
 	for (size_t i = 0; i < config->count; i++)
 		if (config->settings[i].key == key && config->settings[i].policy == policy)
@@ -45,22 +51,17 @@ static struct setting *find(const struct config *config, enum key key, int polic
 	return NULL;
 }
 
-const struct setting *config_find(const struct config *config, enum key key, int policy)
-{
-	return find(config, key, policy);
-}
-
 /* The policy's own limit, or else the general one. */
 const struct setting *config_limit(const struct config *config, enum key key, int policy)
 {
-	const struct setting *own = find(config, key, policy);
+	const struct setting *own = config_find(config, key, policy);
 
-	return own ? own : find(config, key, ALL_POLICIES);
+	return own ? own : config_find(config, key, ALL_POLICIES);
 }
 
 void config_put(struct config *config, const struct setting *setting)
 {
-	struct setting *slot = find(config, setting->key, setting->policy);
+	struct setting *slot = config_find(config, setting->key, setting->policy);
 
 	if (!slot) {
 		config->settings = xrealloc(config->settings, config->count + 1, sizeof(*slot));
@@ -86,7 +87,7 @@ void config_override(struct config *config, const struct config *flags)
 {
 	for (size_t i = 0; i < flags->count; i++)
 		config_replace(config, &flags->settings[i]);
-	if (find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
+	if (config_find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
 		config->skips = flags->skips;
 }
 
@@ -102,7 +103,8 @@ bool config_parse_switch(const char *text, unsigned int *value, char **why)
 static bool parse_ranged(const char *text, const struct range *range, unsigned int *value,
 			 char **why)
 {
-	char *number = trim(xstrdup(text)), *sign = strchrnul(number, '%');
+	__freed char *copy = xstrdup(text);
+	char *number = trim(copy), *sign = strchrnul(number, '%');
 
 	if (!strcmp(range->unit, "percent") && !strcmp(sign, "%"))
 		*sign = '\0';
@@ -116,7 +118,7 @@ static bool parse_ranged(const char *text, const struct range *range, unsigned i
 
 int config_set(struct config *config, struct setting *setting, const char *value)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 	bool good;
 
 	if (setting->key == KEY_SKIP_FREQS)
@@ -187,9 +189,10 @@ static const char *strip_policy(const char *name, int *policy)
 		return name;
 	number = name + strlen("policy");
 	digits = strspn(number, DIGITS);
-	if (!digits || digits > 4 || number[digits] != '.' || atoi(number) >= POLICY_ID_LIMIT)
+	if (!digits || digits > 4 || number[digits] != '.' ||
+	    first_number(number) >= POLICY_ID_LIMIT)
 		return name;
-	*policy = atoi(number);
+	*policy = first_number(number);
 	return number + digits + 1;
 }
 
@@ -225,7 +228,7 @@ static int unknown_key(struct origin at, const char *name)
 void config_warn_replaced(const struct config *config, const struct setting *setting,
 			  const char *name)
 {
-	const struct setting *earlier = find(config, setting->key, setting->policy);
+	const struct setting *earlier = config_find(config, setting->key, setting->policy);
 
 	if (earlier)
 		warn_at(setting->at, "%s replaces the value on line %u", name, earlier->at.line);
@@ -262,6 +265,7 @@ int config_parse(struct config *config, const char *name, const char *text)
 
 	while (errors < MAX_ERRORS && lines_next(&lines))
 		errors += parse_line(config, lines.clean, lines.at) != EXIT_OK;
+	free(lines.clean);
 	return errors ? EXIT_INPUT : EXIT_OK;
 }
 

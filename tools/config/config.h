@@ -51,7 +51,8 @@ struct config_line {
 	char *name, *value;
 };
 
-const struct setting *config_find(const struct config *config, enum key key, int policy);
+void config_free(struct config *config);
+struct setting *config_find(const struct config *config, enum key key, int policy);
 const struct setting *config_limit(const struct config *config, enum key key, int policy);
 void config_put(struct config *config, const struct setting *setting);
 void config_replace(struct config *config, const struct setting *setting);

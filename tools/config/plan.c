@@ -6,16 +6,20 @@
 #include "system/module.h"
 #include "util/file.h"
 
-struct plan *plan_load(const char *path, const struct config *flags, bool saved)
+int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved)
 {
-	struct plan *plan = NEW(struct plan);
-
 	plan->path = path ?: config_default_path();
+	plan->board = board_find();
 	if (config_load(&plan->config, plan->path, !path || saved))
-		return NULL;
+		return EXIT_INPUT;
 	if (flags)
 		config_override(&plan->config, flags);
-	return config_check(&plan->config) ? NULL : plan;
+	return config_check(&plan->config);
+}
+
+void plan_free(struct plan *plan)
+{
+	config_free(&plan->config);
 }
 
 /* The request to write, if the configuration has one. */
@@ -32,7 +36,7 @@ bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit
 }
 
 /* What a policy can run at, with its present limits narrowed by the configured ones. */
-struct freqs *plan_usable(const struct plan *plan, const struct policy *policy)
+struct freqs plan_usable(const struct plan *plan, const struct policy *policy)
 {
 	unsigned int limits[NR_LIMITS] = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] };
 	unsigned int khz;
@@ -41,7 +45,7 @@ struct freqs *plan_usable(const struct plan *plan, const struct policy *policy)
 		if (plan_limit(plan, policy, limit, &khz) && khz >= limits[LIMIT_MIN] &&
 		    khz <= limits[LIMIT_MAX])
 			limits[limit] = khz;
-	return policy_usable(policy, limits, plan->skips);
+	return policy_usable(policy, limits, &plan->skips);
 }
 
 /* Whether the skips leave a frequency inside the configuration's own limits. */
@@ -51,17 +55,15 @@ bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *polic
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		plan_limit(plan, policy, limit, &limits[limit]);
-	return policy_usable(policy, limits, plan->skips)->count;
+	return policy_usable(policy, limits, &plan->skips).count;
 }
 
-/*
- * Whether @plan->skips, as the module has them, are nobody's choice: the board's
- * list, or an empty one in a module that would not have started with the board's.
- */
+/* Whether @plan->skips, as the module has them, are nobody's choice. */
 static bool is_default(const struct plan *plan, const struct policies *policies)
 {
-	return freqs_equal(plan->skips, board_skips(plan->board, policies)) ||
-	       (plan->board && !plan->skips->count && !module_knows_board(plan->board->name));
+	struct freqs boards = board_skips(plan->board, policies);
+
+	return !module_loaded() || freqs_equal(&plan->skips, &boards);
 }
 
 /* The owner's limits beat the board's list. */
@@ -70,8 +72,8 @@ static void use_board(struct plan *plan, const struct policies *policies)
 	plan->skips = board_skips(plan->board, policies);
 	for_each_policy(policy, policies)
 		if (!plan_leaves_a_frequency(plan, policy))
-			plan->skips->count = 0;
-	plan->skips_are_the_boards = plan->skips->count;
+			plan->skips.count = 0;
+	plan->skips_are_the_boards = plan->skips.count;
 }
 
 /* The configuration's list; or else one that the owner gave the module; or else the board's. */
@@ -79,19 +81,18 @@ void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state)
 {
 	const struct change *ours = journal_find(state, OWNER_TUNABLES, key_names[KEY_SKIP_FREQS]);
-	const char *now = tunable_read(key_names[KEY_SKIP_FREQS]);
-	struct freqs *modules = freqs_from_sysfs(ours && !strcmp(now, ours->after) ? ours->before :
-										     now);
+	struct page now = tunable_read(key_names[KEY_SKIP_FREQS]);
+	struct freqs modules =
+		freqs_from_sysfs(ours && !strcmp(now.text, ours->after) ? ours->before : now.text);
 
-	plan->board = board_find();
 	plan->skips = modules;
 	if (config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES)) {
-		plan->skips = &plan->config.skips;
+		plan->skips = plan->config.skips;
 		return;
 	}
 	if (is_default(plan, policies))
 		use_board(plan, policies);
-	plan->skips_are_the_modules = freqs_equal(plan->skips, modules);
+	plan->skips_are_the_modules = freqs_equal(&plan->skips, &modules);
 }
 
 /* What "doctor" and "compare" keep away from: what is skipped now, or would be. */
@@ -99,22 +100,31 @@ void plan_trial_skips(struct plan *plan, const struct policies *policies)
 {
 	bool configured = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
 
-	plan->board = board_find();
 	plan->skips = module_skips();
 	if (!policies_run_soekris(policies) && is_default(plan, policies)) {
-		plan->skips->count = 0;
+		plan->skips.count = 0;
 		if (!configured)
 			use_board(plan, policies);
 	}
 	if (configured)
-		freqs_merge(plan->skips, &plan->config.skips);
+		freqs_merge(&plan->skips, &plan->config.skips);
 }
 
-/* After an upgrade, the earlier release's module stays loaded. */
-int plan_check_module(const struct plan *plan)
+/* A module that does not know the board lacks its skips, which would pass for the owner's wish. */
+int plan_check_board(const struct plan *plan)
+{
+	if (!plan->board || !module_loaded() ||
+	    config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES) ||
+	    !strcmp(read_attr(MODULE_DIR "/parameters/board").text, plan->board->name))
+		return EXIT_OK;
+	return module_too_old("this board's skips");
+}
+
+int plan_check_tunables(const struct plan *plan)
 {
 	for (enum key key = 0; key < NR_TUNABLES; key++)
-		if (config_find(&plan->config, key, ALL_POLICIES) && !tunable_try(key_names[key]))
+		if (config_find(&plan->config, key, ALL_POLICIES) &&
+		    !tunable_exists(key_names[key]))
 			return module_too_old(key_names[key]);
 	return EXIT_OK;
 }

@@ -9,7 +9,7 @@
 /* The configuration, the flags and the board table, held against this machine. */
 struct plan {
 	const char *path;
-	struct freqs *skips;
+	struct freqs skips;
 	const struct soekris_board *board; /* NULL if it is not a known one */
 	bool skips_are_the_boards;
 	bool skips_are_the_modules; /* it has them without "enable" */
@@ -17,20 +17,22 @@ struct plan {
 };
 
 /*
- * This reports its errors, and then returns NULL. A @path of NULL is the default file,
+ * This reports its errors, and returns an exit code. A @path of NULL is the default file,
  * which may be missing; so may one that is to be @saved. @flags may be NULL.
  */
-struct plan *plan_load(const char *path, const struct config *flags, bool saved);
+int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved);
+void plan_free(struct plan *plan);
 
 void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state);
 void plan_trial_skips(struct plan *plan, const struct policies *policies);
 bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
 		unsigned int *khz);
-struct freqs *plan_usable(const struct plan *plan, const struct policy *policy);
+struct freqs plan_usable(const struct plan *plan, const struct policy *policy);
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy);
 
-/* Whether the loaded module can do it. This reports its errors, and returns an exit code. */
-int plan_check_module(const struct plan *plan);
+/* After an upgrade the earlier module stays loaded. These say if it is too old for the plan. */
+int plan_check_board(const struct plan *plan);
+int plan_check_tunables(const struct plan *plan);
 
 #endif

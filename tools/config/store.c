@@ -26,10 +26,11 @@ const char *config_default_path(void)
 /* By whatever name. */
 static bool is_the_services(const char *path)
 {
-	const struct stat *one = file_status(path), *other = file_status(UCI_PATH);
+	struct stat one, other;
 
 	return !strcmp(path, UCI_PATH) ||
-	       (one && other && one->st_dev == other->st_dev && one->st_ino == other->st_ino);
+	       (!stat(path, &one) && !stat(UCI_PATH, &other) && one.st_dev == other.st_dev &&
+		one.st_ino == other.st_ino);
 }
 
 static bool is_uci(const char *path, const char *text)
@@ -49,18 +50,20 @@ static bool has_setting(const struct config *config, const struct config *from,
 /* The file stays as it is: which of two values is meant, only its owner knows. */
 static void mention_unread_file(const struct config *config)
 {
-	struct config *unread = NEW(struct config);
+	__cleanup(config_free) struct config unread = { 0 };
+	__freed char *text = NULL;
 	size_t missing = 0;
 
 	warn_user("on OpenWrt " UCI_PATH " counts, and " CONFIG_PATH " does not");
-	config_parse(unread, CONFIG_PATH, text_load(CONFIG_PATH, true) ?: "");
-	for (size_t i = 0; i < unread->count; i++)
-		if (!has_setting(config, unread, &unread->settings[i]))
-			unread->settings[missing++] = unread->settings[i];
-	unread->count = missing;
+	text = text_load(CONFIG_PATH, true);
+	config_parse(&unread, CONFIG_PATH, text ?: "");
+	for (size_t i = 0; i < unread.count; i++)
+		if (!has_setting(config, &unread, &unread.settings[i]))
+			unread.settings[missing++] = unread.settings[i];
+	unread.count = missing;
 	if (missing) {
 		note_user("to carry its settings over, run:");
-		uci_print_commands(unread, "    ");
+		uci_print_commands(&unread, "    ");
 	}
 	note_user("removing " CONFIG_PATH " ends this warning");
 }
@@ -68,7 +71,7 @@ static void mention_unread_file(const struct config *config)
 /* @path must last as long as @config. */
 int config_load(struct config *config, const char *path, bool may_be_missing)
 {
-	char *text = text_load(path, may_be_missing);
+	__freed char *text = text_load(path, may_be_missing);
 
 	if (!text || (is_uci(path, text) ? uci_parse : config_parse)(config, path, text))
 		return EXIT_INPUT;
@@ -80,7 +83,7 @@ int config_load(struct config *config, const char *path, bool may_be_missing)
 /* Reads the file again, as another run may have saved while this one waited for its turn. */
 int config_save(const char *path, const struct config *flags)
 {
-	char *text = text_load(path, true), *edited;
+	__freed char *text = text_load(path, true), *edited = NULL;
 	int err;
 
 	if (!text)

@@ -70,7 +70,7 @@ static int set_skips(struct parser *parser, const struct uci_statement *option,
 		     struct setting *setting, const char *value)
 {
 	struct config *config = parser->config;
-	__freed struct freqs *earlier = freqs_copy(&config->skips);
+	struct freqs earlier = config->skips;
 	bool adds = option->kind == UCI_LIST &&
 		    same_section(parser->skips_section, parser->section);
 	int code;
@@ -84,7 +84,7 @@ static int set_skips(struct parser *parser, const struct uci_statement *option,
 	if (code || !adds)
 		return code;
 
-	freqs_merge(&config->skips, earlier);
+	freqs_merge(&config->skips, &earlier);
 	if (parser->skips_none && config->skips.count)
 		return fail_at(option->at, "skip_freqs: 'none' cannot be one of several values");
 	if (config->skips.count > MAX_SKIPS)
@@ -186,7 +186,7 @@ static void warn_unreadable(const struct uci_file *file, const char *name, const
 int uci_parse(struct config *config, const char *name, const char *text)
 {
 	struct parser parser = { config };
-	struct uci_file file;
+	__cleanup(uci_free) struct uci_file file = { 0 };
 	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
 
 	warn_unreadable(&file, name, text);

@@ -12,7 +12,7 @@ struct editor {
 	const char *ending;
 	/* What the file says already. "none" is a skip of 0. */
 	bool has_switch, has_key[NR_KEYS];
-	struct freqs *has_skips;
+	struct freqs has_skips;
 };
 
 static void add_value(FILE *out, enum key key, unsigned int value)
@@ -25,9 +25,8 @@ static void add_value(FILE *out, enum key key, unsigned int value)
 
 static const struct freqs *skip_entries(const struct config *config)
 {
-	static struct freqs none;
+	static const struct freqs none = { 1 };
 
-	none.count = 1;
 	return config->skips.count ? &config->skips : &none;
 }
 
@@ -87,14 +86,14 @@ static bool remove_line(struct editor *editor, const struct uci_statement *optio
 /* An entry that is still wanted stays, with its comment. */
 static bool keep_skip(struct editor *editor, const struct uci_statement *option)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 	unsigned int khz;
 	bool keep = freq_parse(option->value, &khz, &why) &&
 		    freqs_has(skip_entries(editor->flags), khz) &&
-		    (option->kind == UCI_LIST || !editor->has_skips->count);
+		    (option->kind == UCI_LIST || !editor->has_skips.count);
 
 	if (keep)
-		freqs_add(editor->has_skips, khz);
+		freqs_add(&editor->has_skips, khz);
 	return keep;
 }
 
@@ -142,7 +141,7 @@ static void add_missing(struct editor *editor)
 		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
 			add_line(editor, "option", flag->key, flag->value);
 		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips->count; i++)
-			if (!freqs_has(editor->has_skips, skips->khz[i]))
+			if (!freqs_has(&editor->has_skips, skips->khz[i]))
 				add_line(editor, "list", flag->key, skips->khz[i]);
 	}
 }
@@ -197,11 +196,10 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 	const char *ending = text + strcspn(text, "\r\n");
 	struct editor editor = {
 		.flags = flags,
-		.has_skips = freqs_new(),
 		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
 		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
 	};
-	struct uci_file file;
+	__cleanup(uci_free) struct uci_file file = { 0 };
 
 	if (uci_split(&file, name, text))
 		return NULL;
@@ -218,13 +216,14 @@ void uci_print_commands(const struct config *config, const char *indent)
 
 	for (size_t i = 0; i < config->count; i++) {
 		const struct setting *setting = &config->settings[i];
-		const char *section = "@" UCI_SECTION "[-1]";
+		struct brief section = { "@" UCI_SECTION "[-1]" };
 
 		if (setting->policy != ALL_POLICIES) {
-			section = xasprintf("policy%d", setting->policy);
-			fprintf(out, "%suci set soekris.%s=policy\n", indent, section);
+			section = brief_format("policy%d", setting->policy);
+			fprintf(out, "%suci set soekris.%s=policy\n", indent, section.text);
 		}
-		fprintf(out, "%suci set 'soekris.%s.%s=", indent, section, key_names[setting->key]);
+		fprintf(out, "%suci set 'soekris.%s.%s=", indent, section.text,
+			key_names[setting->key]);
 		if (setting->key != KEY_SKIP_FREQS)
 			add_value(out, setting->key, setting->value);
 		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips->count; j++) {

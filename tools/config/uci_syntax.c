@@ -124,7 +124,7 @@ static const char *take_statement(struct reader *reader, struct uci_statement *s
 static void report(const struct uci_statement *statement, const char *problem)
 {
 	size_t len = strcspn(statement->start, "#\r\n");
-	char *clean = text_clean(statement->start, len);
+	__freed char *clean = text_clean(statement->start, len);
 
 	if (strlen(clean) != len)
 		problem = "uci does not read curly quotes or special spaces";
@@ -143,8 +143,8 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 	size_t count = 0;
 	int errors = 0;
 
-	file->all = NULL;
-	reader.words = xcalloc(strlen(text) + 1, 1);
+	file->words = xcalloc(strlen(text) + 1, 1);
+	reader.words = file->words;
 	while (errors < MAX_ERRORS && find_statement(&reader)) {
 		struct uci_statement statement = { 0, reader.at, "", "", reader.next };
 		const char *problem = take_statement(&reader, &statement);
@@ -161,6 +161,12 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 	}
 	file->end = count ? file->all + count : NULL;
 	return errors ? EXIT_INPUT : EXIT_OK;
+}
+
+void uci_free(struct uci_file *file)
+{
+	free(file->all);
+	free(file->words);
 }
 
 /* No key of soekris.conf is a keyword, so the first word tells the two apart. */

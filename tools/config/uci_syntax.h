@@ -23,10 +23,12 @@ struct uci_statement {
 
 struct uci_file {
 	struct uci_statement *all, *end;
+	char *words; /* the text of their names and values */
 };
 
-/* Reports its errors, and returns an exit code. */
+/* @file starts as all zeroes. This reports its errors, and returns an exit code. */
 int uci_split(struct uci_file *file, const char *name, const char *text);
+void uci_free(struct uci_file *file);
 
 bool uci_recognise(const char *text);
 

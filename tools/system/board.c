@@ -7,24 +7,24 @@
 #define DEVICE_TREE "/sys/firmware/devicetree/base"
 
 /* The property is a list of strings, each ended by a NUL. */
-static char *read_compatible(const char *path)
+static struct page read_compatible(const char *path)
 {
 	int len;
-	char *property = read_file(path, ATTR_SIZE, &len);
+	__freed char *property = read_file(path, sizeof(struct page), &len);
 
 	for (int i = 0; i + 1 < len; i++)
 		if (!property[i])
 			property[i] = ' ';
-	return property;
+	return page_format("%s", property);
 }
 
 static const struct soekris_board *match(const char *path)
 {
-	const char *text = read_compatible(path);
+	struct page compatible = read_compatible(path);
 
 	for (const struct soekris_board *board = soekris_boards; board->name; board++)
 		for (const char *const *name = board->compatible; *name; name++)
-			if (has_word(text, *name))
+			if (has_word(compatible.text, *name))
 				return board;
 	return NULL;
 }
@@ -35,32 +35,32 @@ const struct soekris_board *board_find(void)
 	const struct soekris_board *board = NULL;
 
 	for (size_t i = 0; i < ARRAY_SIZE(nodes) && !board; i++)
-		for (char **path = find_paths(DEVICE_TREE "/%scompatible", nodes[i]);
-		     *path && !board; path++)
-			board = match(*path);
+		for_each_path(path, DEVICE_TREE "/%scompatible", nodes[i])
+			board = board ?: match(*path);
 	return board;
 }
 
 /* Those of the board's skips that this kernel's tables have. @board may be NULL. */
-struct freqs *board_skips(const struct soekris_board *board, const struct policies *policies)
+struct freqs board_skips(const struct soekris_board *board, const struct policies *policies)
 {
-	struct freqs *skips = freqs_new();
+	struct freqs skips = { 0 };
 
 	for_each_policy(policy, policies)
-		for (unsigned int i = 0; board && i < policy->table->count; i++)
-			if (soekris_board_skips(board, policy->table->khz[i], i))
-				freqs_add(skips, policy->table->khz[i]);
+		for (unsigned int i = 0; board && i < policy->table.count; i++)
+			if (soekris_board_skips(board, policy->table.khz[i], i))
+				freqs_add(&skips, policy->table.khz[i]);
 	return skips;
 }
 
 /* Separated by spaces; empty without a device tree. */
-char *board_compatible(void)
+struct page board_compatible(void)
 {
 	return read_compatible(DEVICE_TREE "/compatible");
 }
 
-/* NULL if it is not known. */
-char *board_model(void)
+/* Empty if it is not known. */
+struct page board_model(void)
 {
-	return try_attr(DEVICE_TREE "/model") ?: try_attr("/sys/class/dmi/id/product_name");
+	return read_attr(exists(DEVICE_TREE "/model") ? DEVICE_TREE "/model" :
+							"/sys/class/dmi/id/product_name");
 }

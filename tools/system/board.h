@@ -6,8 +6,8 @@
 #include "system/policy.h"
 
 const struct soekris_board *board_find(void);
-struct freqs *board_skips(const struct soekris_board *board, const struct policies *policies);
-char *board_compatible(void);
-char *board_model(void);
+struct freqs board_skips(const struct soekris_board *board, const struct policies *policies);
+struct page board_compatible(void);
+struct page board_model(void);
 
 #endif

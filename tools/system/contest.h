@@ -13,10 +13,9 @@ struct contest {
 
 /* Something else that writes it. */
 struct rival {
-	const char *name;
-	char *cure; /* an instruction, without its full stop */
+	struct page name; /* empty if it is no rival */
+	struct page cure; /* an instruction, without its full stop */
 	bool sure; /* it is set up to; or else it is only a suspect */
-	struct rival *next;
 };
 
 extern const struct contest for_the_governor;

@@ -20,6 +20,6 @@ struct floor {
 };
 
 struct floor floor_read(const struct policy *policy);
-char *floor_describe(const struct floor *floor);
+struct page floor_describe(const struct floor *floor);
 
 #endif

@@ -23,7 +23,7 @@ static const struct {
 };
 
 /* The first CPU's value; empty if there is none. */
-const char *cpuinfo_field(const char *name)
+struct page cpuinfo_field(const char *name)
 {
 	__freed char *text = read_file("/proc/cpuinfo", CPUINFO_LIMIT, NULL);
 	char *rest = text, *value;
@@ -32,19 +32,19 @@ const char *cpuinfo_field(const char *name)
 		char *key = strsep(&value, ":");
 
 		if (value && !strcmp(trim(key), name) && *trim(value))
-			return xstrdup(trim(value));
+			return page_format("%s", trim(value));
 	}
-	return "";
+	return (struct page){ "" };
 }
 
 bool is_virtual_machine(void)
 {
-	return has_word(cpuinfo_field("flags"), "hypervisor");
+	return has_word(cpuinfo_field("flags").text, "hypervisor");
 }
 
 static const char *x86_driver(const char *vendor)
 {
-	int family = atoi(cpuinfo_field("cpu family"));
+	int family = first_number(cpuinfo_field("cpu family").text);
 	size_t i = 0;
 
 	while (x86_drivers[i].family &&
@@ -53,34 +53,35 @@ static const char *x86_driver(const char *vendor)
 	return x86_drivers[i].driver;
 }
 
-char *advise_driver(void)
+struct page advise_driver(void)
 {
-	const char *vendor = cpuinfo_field("vendor_id");
-	char *text = NULL;
+	struct page vendor = cpuinfo_field("vendor_id"), advice = { "" };
 
-	if (has_word(read_attr("/proc/cmdline"), "cpufreq.off=1"))
-		append(&text, "remove cpufreq.off=1 from the kernel's command line");
-	else if (*vendor)
-		append(&text, "try 'modprobe %s', with %s on in the BIOS", x86_driver(vendor),
-		       strstr(vendor, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
+	if (has_word(read_attr("/proc/cmdline").text, "cpufreq.off=1"))
+		page_append(&advice, "remove cpufreq.off=1 from the kernel's command line");
+	else if (*vendor.text)
+		page_append(&advice, "try 'modprobe %s', with %s on in the BIOS",
+			    x86_driver(vendor.text),
+			    strstr(vendor.text, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
 	else
-		append(&text, "try 'modprobe %s'",
-		       *board_compatible() ? "cpufreq-dt" : "cppc_cpufreq");
+		page_append(&advice, "try 'modprobe %s'",
+			    *board_compatible().text ? "cpufreq-dt" : "cppc_cpufreq");
 	if (is_virtual_machine())
-		append(&text,
-		       " (this is a virtual machine, whose host may keep the clock to itself)");
-	return text;
+		page_append(
+			&advice,
+			" (this is a virtual machine, whose host may keep the clock to itself)");
+	return advice;
 }
 
-const char *advise_passive_mode(const struct policy *policy)
+struct page advise_passive_mode(const struct policy *policy)
 {
 	const char *family = starts_with(policy->driver, "amd") ? "amd_pstate" : "intel_pstate";
 
 	if (!strstr(policy->driver, "pstate"))
-		return "load another cpufreq driver";
-	return xasprintf("switch it to passive mode with 'echo passive >" CPU_DIR
-			 "/%s/status', or boot with %s=passive",
-			 family, family);
+		return page_format("load another cpufreq driver");
+	return page_format("switch it to passive mode with 'echo passive >" CPU_DIR
+			   "/%s/status', or boot with %s=passive",
+			   family, family);
 }
 
 int require_root(const char *command)
@@ -95,7 +96,7 @@ int require_cpufreq(const struct policies *policies)
 {
 	if (policies->count)
 		return EXIT_OK;
-	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver());
+	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver().text);
 }
 
 int require_governors(const struct policies *policies)
@@ -104,5 +105,5 @@ int require_governors(const struct policies *policies)
 	if (!policies->count || policy_takes_governors(policies->all))
 		return require_cpufreq(policies);
 	return fail(EXIT_NO_GOVERNORS, ACTIVE_MODE ": %s", policies->all->driver,
-		    advise_passive_mode(policies->all));
+		    advise_passive_mode(policies->all).text);
 }

@@ -4,15 +4,15 @@
 
 #include "system/policy.h"
 
-const char *cpuinfo_field(const char *name);
+struct page cpuinfo_field(const char *name);
 bool is_virtual_machine(void);
 
 #define NO_CPUFREQ "no cpufreq driver is loaded, so nothing controls the clock"
 #define ACTIVE_MODE "%s is in active mode, where it chooses the clock itself and takes no governor"
 
 /* Each returns an instruction, without its full stop. */
-char *advise_driver(void);
-const char *advise_passive_mode(const struct policy *policy);
+struct page advise_driver(void);
+struct page advise_passive_mode(const struct policy *policy);
 
 /* Each says what is missing, and returns the exit code. */
 int require_root(const char *command);

@@ -35,27 +35,21 @@ int module_too_old(const char *what)
 		    "reboot, or run 'soekrisctl disable', 'rmmod " MODULE "' and enable again");
 }
 
-/* Such a module starts with the board's skips. An older one starts with none. */
-bool module_knows_board(const char *name)
-{
-	return !strcmp(read_attr(MODULE_DIR "/parameters/board"), name);
-}
-
 /* For the running kernel, wherever OpenWrt, "make install", DKMS or the kernel's tree puts it. */
 bool module_installed(void)
 {
 	static const char *const places[] = { ".", "*", "updates/dkms", "kernel/drivers/cpufreq" };
-	struct utsname *system = NEW(struct utsname);
+	struct utsname system;
 
-	uname(system);
+	uname(&system);
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
-		if (*find_paths("/lib/modules/%s/%s/" MODULE ".ko*", system->release, places[i]))
+		if (any_path(TEXT("/lib/modules/%s/%s/" MODULE ".ko*", system.release, places[i])))
 			return true;
 	return module_loaded();
 }
 
 /* Empty if it is not loaded, or if the kernel strips versions. */
-char *module_version(void)
+struct page module_version(void)
 {
 	return read_attr(MODULE_DIR "/version");
 }
@@ -64,27 +58,26 @@ char *module_version(void)
  * Returns the first line of what modprobe said. The caller looks
  * whether the governor has appeared: modprobe may have been told to do nothing.
  */
-char *module_load(const char *name)
+struct page module_load(const char *name)
 {
 	/* cron and su leave sbin out of PATH. */
 	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
 	char *const args[] = { (char *)*paths, (char *)name, NULL };
+	__freed char *said = NULL;
 	pid_t child = -1;
 	int ends[2];
-	char *said;
 
 	if (pipe2(ends, O_CLOEXEC))
-		return strerror(errno);
+		return page_format("%s", strerror(errno));
 	for (size_t i = 0; i < ARRAY_SIZE(paths) && child < 0; i++)
 		child = spawn(paths[i], args, ends[1], STDOUT_FILENO, STDERR_FILENO, false);
 	close(ends[1]);
 	said = read_stream(ends[0], MODPROBE_OUTPUT_LIMIT, NULL);
 	close(ends[0]);
 	if (child < 0)
-		return "there is no modprobe";
+		return page_format("there is no modprobe");
 	waitpid(child, NULL, 0);
-	*strchrnul(said, '\n') = '\0';
-	return said;
+	return page_format("%.*s", (int)strcspn(said, "\n"), said);
 }
 
 /* The kernel refuses while a policy uses it, and then it should stay. */
@@ -93,34 +86,29 @@ void module_unload(const char *name)
 	syscall(SYS_delete_module, name, O_NONBLOCK);
 }
 
-static char *tunable_path(const char *name)
+bool tunable_exists(const char *name)
 {
-	return xasprintf("%s/%s", tunables_dir(), name);
+	return exists("%s/%s", tunables_dir(), name);
 }
 
-char *tunable_try(const char *name)
+struct page tunable_read(const char *name)
 {
-	return try_attr(tunable_path(name));
-}
-
-const char *tunable_read(const char *name)
-{
-	return tunable_try(name) ?: "";
+	return read_attr("%s/%s", tunables_dir(), name);
 }
 
 int tunable_write(const char *name, const char *text)
 {
-	return write_attr(text, tunable_path(name));
+	return write_attr(text, TEXT("%s/%s", tunables_dir(), name));
 }
 
-struct freqs *module_skips(void)
+struct freqs module_skips(void)
 {
-	return freqs_from_sysfs(tunable_read("skip_freqs"));
+	return freqs_from_sysfs(tunable_read("skip_freqs").text);
 }
 
 int module_write_skips(const struct freqs *skips)
 {
-	return tunable_write("skip_freqs", freqs_to_sysfs(skips));
+	return tunable_write("skip_freqs", freqs_to_sysfs(skips).text);
 }
 
 int debugfs_open(const char *command, const char *file, int *fd)
@@ -140,6 +128,8 @@ int debugfs_open(const char *command, const char *file, int *fd)
 			    "soekris is not loaded; 'soekrisctl enable' turns it on");
 	if (!exists("/sys/kernel/debug"))
 		return fail(EXIT_FAILED, "'%s' needs a kernel with debugfs", command);
-	return fail(EXIT_FAILED, "%s is missing: run '%s', or reload an older module", file,
+	if (exists(DEBUG_DIR))
+		return module_too_old(command);
+	return fail(EXIT_FAILED, "%s is missing: run '%s'", file,
 		    "mount -t debugfs none /sys/kernel/debug");
 }

@@ -14,17 +14,16 @@
 int module_too_old(const char *what);
 
 bool module_loaded(void);
-bool module_knows_board(const char *name);
 bool module_installed(void);
-char *module_version(void);
-char *module_load(const char *name);
+struct page module_version(void);
+struct page module_load(const char *name);
 void module_unload(const char *name);
 
-/* An unloaded module's tunables read as empty, or for tunable_try() as NULL. */
-char *tunable_try(const char *name);
-const char *tunable_read(const char *name);
+/* An unloaded module's tunables read as empty. */
+bool tunable_exists(const char *name);
+struct page tunable_read(const char *name);
 int tunable_write(const char *name, const char *text);
-struct freqs *module_skips(void);
+struct freqs module_skips(void);
 int module_write_skips(const struct freqs *skips);
 
 /* Opens a file of DEBUG_DIR. It reports its errors, and returns an exit code. */

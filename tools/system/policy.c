@@ -13,38 +13,37 @@
 
 const char *const limit_files[NR_LIMITS] = { "scaling_min_freq", "scaling_max_freq" };
 
-char *policy_read(const struct policy *policy, const char *file)
+struct page policy_read(const struct policy *policy, const char *file)
 {
 	return read_attr(POLICY_DIR "/%s", policy->id, file);
 }
 
-double policy_number(const struct policy *policy, const char *file)
+long long policy_number(const struct policy *policy, const char *file)
 {
 	return read_number(POLICY_DIR "/%s", policy->id, file);
 }
 
 static unsigned int read_khz(const struct policy *policy, const char *file)
 {
-	double khz = policy_number(policy, file);
+	long long khz = policy_number(policy, file);
 
 	return khz < 0 || khz > NO_LIMIT_KHZ ? 0 : khz;
 }
 
 static void read_cpus(struct policy *policy)
 {
-	const char *text = policy_read(policy, "affected_cpus");
+	struct page list = policy_read(policy, "affected_cpus");
 
-	policy->cpus = xcalloc(strlen(text) + 1, sizeof(*policy->cpus));
-	for (; *(text += strcspn(text, DIGITS)); text += strspn(text, DIGITS))
-		policy->cpus[policy->nr_cpus++] = atoi(text);
+	for (char *next = list.text; (next = strpbrk(next, DIGITS)) && policy->nr_cpus < MAX_CPUS;)
+		policy->cpus[policy->nr_cpus++] = strtol(next, &next, 10);
 	if (!policy->nr_cpus)
 		policy->cpus[policy->nr_cpus++] = policy->id;
 }
 
 static void read_frequencies(struct policy *policy)
 {
-	double no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
-	double boost = policy_number(policy, "boost");
+	long long no_turbo = read_number(CPU_DIR "/intel_pstate/no_turbo");
+	long long boost = policy_number(policy, "boost");
 	unsigned int ceiling;
 
 	if (boost < 0)
@@ -52,30 +51,29 @@ static void read_frequencies(struct policy *policy)
 	policy->boost_on = boost == 1 || no_turbo == 0;
 	policy->boost_off = boost == 0 || no_turbo == 1;
 
-	policy->table = freqs_from_sysfs(policy_read(policy, "scaling_available_frequencies"));
+	policy->table = freqs_from_sysfs(policy_read(policy, "scaling_available_frequencies").text);
 	/* Some drivers have a table and do not list it. */
-	if (!policy->table->count)
-		policy->table = residency_read(policy->id)->freqs;
-	policy->boost = freqs_new();
+	if (!policy->table.count)
+		policy->table = residency_read(policy->id).freqs;
 	policy->lowest = read_khz(policy, "cpuinfo_min_freq");
 	policy->highest = read_khz(policy, "cpuinfo_max_freq");
-	if (!policy->table->count)
+	if (!policy->table.count)
 		return;
 
-	policy->boost = freqs_from_sysfs(policy_read(policy, "scaling_boost_frequencies"));
+	policy->boost = freqs_from_sysfs(policy_read(policy, "scaling_boost_frequencies").text);
 	ceiling = policy->highest;
 	if (policy->boost_off || !ceiling)
-		ceiling = freqs_top(policy->table);
-	freqs_merge(policy->table, policy->boost);
-	policy->lowest = policy->table->khz[0];
+		ceiling = freqs_top(&policy->table);
+	freqs_merge(&policy->table, &policy->boost);
+	policy->lowest = policy->table.khz[0];
 	policy->highest = policy->lowest;
-	for (unsigned int i = 0; i < policy->table->count && policy->table->khz[i] <= ceiling; i++)
-		policy->highest = policy->table->khz[i];
+	for (unsigned int i = 0; i < policy->table.count && policy->table.khz[i] <= ceiling; i++)
+		policy->highest = policy->table.khz[i];
 }
 
 void policy_refresh(struct policy *policy)
 {
-	policy->governor = policy_read(policy, GOVERNOR_FILE);
+	copy_string(policy->governor, NAME_SIZE, policy_read(policy, GOVERNOR_FILE).text);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		policy->limit[limit] = read_khz(policy, limit_files[limit]);
 }
@@ -87,22 +85,25 @@ static int by_id(const void *a, const void *b)
 
 struct policies *policies_read(void)
 {
-	struct policies *policies = NEW(struct policies);
+	__freed char **paths = find_paths(CPUFREQ_DIR "/policy[0-9]*/" GOVERNOR_FILE);
+	struct policies *policies;
+	size_t room = 0;
 
-	policies->all = NEW(struct policy);
-	for (char **path = find_paths(CPUFREQ_DIR "/policy[0-9]*/" GOVERNOR_FILE); *path; path++) {
-		struct policy *policy;
+	while (paths[room])
+		room++;
+	policies = xcalloc(1, sizeof(*policies) + room * sizeof(struct policy));
+	policies->all = (struct policy *)(policies + 1);
+	for (char **path = paths; *path; path++) {
+		struct policy *policy = &policies->all[policies->count];
 
-		policies->all = xrealloc(policies->all, policies->count + 1, sizeof(*policy));
-		policy = &policies->all[policies->count];
-		*policy = (struct policy){ .id = atoi(*path + strlen(CPUFREQ_DIR "/policy")) };
+		*policy = (struct policy){ .id = first_number(*path) };
 		policy_refresh(policy);
 		/* While all its CPUs are offline, a policy's files give EBUSY. */
 		if (!*policy->governor && !policy->limit[LIMIT_MAX]) {
 			policies->offline++;
 			continue;
 		}
-		policy->driver = policy_read(policy, "scaling_driver");
+		copy_string(policy->driver, NAME_SIZE, policy_read(policy, "scaling_driver").text);
 		read_cpus(policy);
 		read_frequencies(policy);
 		policies->count++;
@@ -158,14 +159,14 @@ double policy_period_us(const struct policy *policy)
 	return us;
 }
 
-/* The files that tune the present governor. */
-char **policy_find_settings(const struct policy *policy)
+/* A pattern for the files that tune the present governor. */
+struct page policy_settings(const struct policy *policy)
 {
 	if (!strcmp(policy->governor, "userspace"))
-		return find_paths(POLICY_DIR "/scaling_setspeed", policy->id);
+		return page_format(POLICY_DIR "/scaling_setspeed", policy->id);
 	if (exists(CPUFREQ_DIR "/%s", policy->governor))
-		return find_paths(CPUFREQ_DIR "/%s/*", policy->governor);
-	return find_paths(POLICY_DIR "/%s/*", policy->id, policy->governor);
+		return page_format(CPUFREQ_DIR "/%s/*", policy->governor);
+	return page_format(POLICY_DIR "/%s/*", policy->id, policy->governor);
 }
 
 bool policy_has_cpu(const struct policy *policy, unsigned int cpu)
@@ -178,7 +179,7 @@ bool policy_has_cpu(const struct policy *policy, unsigned int cpu)
 
 bool policy_offers(const struct policy *policy, const char *governor)
 {
-	return has_word(policy_read(policy, "scaling_available_governors"), governor);
+	return has_word(policy_read(policy, "scaling_available_governors").text, governor);
 }
 
 /* These choose the clock themselves. The passive ones are intel_cpufreq and amd-pstate. */
@@ -190,7 +191,7 @@ bool policy_takes_governors(const struct policy *policy)
 /* The frequency at which a request for @khz takes hold. */
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz)
 {
-	const struct freqs *table = policy->table;
+	const struct freqs *table = &policy->table;
 	unsigned int i = 0;
 
 	if (khz <= policy->lowest)
@@ -211,49 +212,55 @@ unsigned int policy_shown(const struct policy *policy, enum limit limit)
 }
 
 /* Empty if @skips covers everything inside @limits. */
-struct freqs *policy_usable(const struct policy *policy, const unsigned int *limits,
-			    const struct freqs *skips)
+struct freqs policy_usable(const struct policy *policy, const unsigned int *limits,
+			   const struct freqs *skips)
 {
-	__freed struct freqs *all = freqs_copy(policy->table);
+	struct freqs all = policy->table;
 	unsigned int max = policy_resolve(policy, LIMIT_MAX, limits[LIMIT_MAX]);
 	unsigned int min = policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]);
-	struct freqs *usable = freqs_new();
+	struct freqs usable = { 0 };
 
 	if (min > max)
 		min = max;
-	if (!all->count) {
+	if (!all.count) {
 		/* Most of these drivers work in steps of 100 MHz. */
 		for (unsigned int i = 1; i < TABLELESS_STEPS - 1; i++)
-			freqs_add(all, (min + (max - min) / (TABLELESS_STEPS - 1) * i) / 100000 *
-					       100000);
-		freqs_add(all, min);
-		freqs_add(all, max);
+			freqs_add(&all, (min + (max - min) / (TABLELESS_STEPS - 1) * i) / 100000 *
+						100000);
+		freqs_add(&all, min);
+		freqs_add(&all, max);
 	}
-	for (unsigned int i = 0; i < all->count; i++)
-		if (all->khz[i] && all->khz[i] >= min && all->khz[i] <= max &&
-		    !freqs_has(skips, all->khz[i]))
-			freqs_add(usable, all->khz[i]);
+	for (unsigned int i = 0; i < all.count; i++)
+		if (all.khz[i] && all.khz[i] >= min && all.khz[i] <= max &&
+		    !freqs_has(skips, all.khz[i]))
+			freqs_add(&usable, all.khz[i]);
 	return usable;
 }
 
-/* The entries of @skips that this policy has. */
-struct freqs *policy_skipped(const struct policy *policy, const struct freqs *skips)
+/* As the module has it; empty under another governor. */
+struct freqs policy_usable_now(const struct policy *policy)
 {
-	struct freqs *skipped = freqs_new();
+	return freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs").text);
+}
+
+/* The entries of @skips that this policy has. */
+struct freqs policy_skipped(const struct policy *policy, const struct freqs *skips)
+{
+	struct freqs skipped = { 0 };
 
 	for (unsigned int i = 0; i < skips->count; i++) {
 		unsigned int khz = skips->khz[i];
 
-		if (policy->table->count ? freqs_has(policy->table, khz) :
-					   khz >= policy->lowest && khz <= policy->highest)
-			freqs_add(skipped, khz);
+		if (policy->table.count ? freqs_has(&policy->table, khz) :
+					  khz >= policy->lowest && khz <= policy->highest)
+			freqs_add(&skipped, khz);
 	}
 	return skipped;
 }
 
 static int write_file(const struct policy *policy, const char *file, const char *text)
 {
-	return write_attr(text, xasprintf(POLICY_DIR "/%s", policy->id, file));
+	return write_attr(text, TEXT(POLICY_DIR "/%s", policy->id, file));
 }
 
 int policy_write_governor(struct policy *policy, const char *governor)
@@ -270,9 +277,9 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	int err;
 
 	/* Some kernels turn boost off only by lowering this very request. */
-	if (policy->boost_off && policy->boost->count && khz > policy->highest)
+	if (policy->boost_off && policy->boost.count && khz > policy->highest)
 		khz = policy->highest;
-	err = write_file(policy, limit_files[limit], uint_format(khz));
+	err = write_file(policy, limit_files[limit], UINT(khz));
 	policy_refresh(policy);
 	if (err || policy->limit[limit] == expected)
 		return err;

@@ -10,6 +10,10 @@
 
 #define ALL_POLICIES (-1)
 #define POLICY_ID_LIMIT 8192
+/* Of one policy: about as many as a sysfs page can list. */
+#define MAX_CPUS 1024
+/* Twice what the kernel allows a driver or a governor. */
+#define NAME_SIZE 32
 
 enum limit {
 	LIMIT_MIN,
@@ -22,10 +26,11 @@ extern const char *const limit_files[NR_LIMITS];
 /* CPUs that share a clock. */
 struct policy {
 	int id;
-	unsigned int *cpus, nr_cpus; /* those that are online */
-	const char *driver, *governor;
-	struct freqs *table; /* with the boost entries; empty if the driver has none */
-	struct freqs *boost;
+	unsigned int nr_cpus;
+	unsigned short cpus[MAX_CPUS]; /* those that are online */
+	char driver[NAME_SIZE], governor[NAME_SIZE];
+	struct freqs table; /* with the boost entries; empty if the driver has none */
+	struct freqs boost;
 	bool boost_on, boost_off; /* neither, if there is no such switch */
 	unsigned int lowest, highest; /* what the hardware offers now */
 	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
@@ -40,6 +45,7 @@ struct policies {
 #define for_each_policy(policy, policies) \
 	for (struct policy *policy = (policies)->all; policy < (policies)->end; policy++)
 
+/* The result is one block, with its policies. */
 struct policies *policies_read(void);
 struct policy *policies_find(const struct policies *policies, int id);
 bool policies_run_soekris(const struct policies *policies);
@@ -47,18 +53,19 @@ bool policies_run_soekris(const struct policies *policies);
 void policy_refresh(struct policy *policy);
 unsigned int policy_clock(const struct policy *policy);
 double policy_period_us(const struct policy *policy);
-char **policy_find_settings(const struct policy *policy);
+struct page policy_settings(const struct policy *policy);
 bool policy_runs_soekris(const struct policy *policy);
-char *policy_read(const struct policy *policy, const char *file);
-double policy_number(const struct policy *policy, const char *file);
+struct page policy_read(const struct policy *policy, const char *file);
+long long policy_number(const struct policy *policy, const char *file);
 bool policy_has_cpu(const struct policy *policy, unsigned int cpu);
 bool policy_offers(const struct policy *policy, const char *governor);
 bool policy_takes_governors(const struct policy *policy);
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz);
 unsigned int policy_shown(const struct policy *policy, enum limit limit);
-struct freqs *policy_usable(const struct policy *policy, const unsigned int *limits,
-			    const struct freqs *skips);
-struct freqs *policy_skipped(const struct policy *policy, const struct freqs *skips);
+struct freqs policy_usable(const struct policy *policy, const unsigned int *limits,
+			   const struct freqs *skips);
+struct freqs policy_skipped(const struct policy *policy, const struct freqs *skips);
+struct freqs policy_usable_now(const struct policy *policy);
 void json_policy(const struct policy *policy, const unsigned int *limits);
 
 /* These return 0 or a negative errno, and refresh @policy. */

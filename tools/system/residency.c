@@ -7,16 +7,15 @@
 #include "util/file.h"
 
 /* @text has pairs of kHz and ticks. */
-struct residency *residency_parse(char *text)
+struct residency residency_parse(char *text)
 {
-	struct residency *residency = NEW(struct residency);
-	struct freqs *freqs = freqs_new();
+	struct residency residency = { 0 };
+	struct freqs *freqs = &residency.freqs;
 	double tick = 1.0 / sysconf(_SC_CLK_TCK);
 	unsigned long khz;
 
-	residency->freqs = freqs;
 	while ((khz = strtoul(text, &text, 10))) {
-		double seconds = strtod(text, &text) * tick;
+		double seconds = strtoll(text, &text, 10) * tick;
 		unsigned int i = freqs->count;
 
 		if (khz <= NO_LIMIT_KHZ)
@@ -25,34 +24,32 @@ struct residency *residency_parse(char *text)
 			continue;
 		/* The kernel lists them in the table's order, which is any. */
 		for (; freqs->khz[i] != khz; i--)
-			residency->seconds[i] = residency->seconds[i - 1];
-		residency->seconds[i] = seconds;
-		residency->total += seconds;
+			residency.seconds[i] = residency.seconds[i - 1];
+		residency.seconds[i] = seconds;
+		residency.total += seconds;
 	}
 	return residency;
 }
 
-struct residency *residency_read(int policy)
+struct residency residency_read(int policy)
 {
-	return residency_parse(read_attr(RESIDENCY_FILE, policy));
+	struct page count = read_attr(RESIDENCY_FILE, policy);
+
+	return residency_parse(count.text);
 }
 
-/* Returns @later itself if the statistics were reset in between. */
-const struct residency *residency_subtract(const struct residency *later,
-					   const struct residency *earlier)
+/* Fails, and leaves @later as it is, if the statistics were reset in between. */
+bool residency_subtract(struct residency *later, const struct residency *earlier)
 {
-	struct residency *between = NEW(struct residency);
-
-	if (later->freqs->count != earlier->freqs->count)
-		return later;
-	between->freqs = later->freqs;
-	for (unsigned int i = 0; i < later->freqs->count; i++) {
-		between->seconds[i] = later->seconds[i] - earlier->seconds[i];
-		between->total += between->seconds[i];
-		if (between->seconds[i] < 0)
-			return later;
-	}
-	return between;
+	if (later->freqs.count != earlier->freqs.count)
+		return false;
+	for (unsigned int i = 0; i < later->freqs.count; i++)
+		if (later->seconds[i] < earlier->seconds[i])
+			return false;
+	for (unsigned int i = 0; i < later->freqs.count; i++)
+		later->seconds[i] -= earlier->seconds[i];
+	later->total -= earlier->total;
+	return true;
 }
 
 /* From 0 to 1. */
@@ -66,14 +63,17 @@ double residency_mean_khz(const struct residency *residency)
 {
 	double khz = 0;
 
-	for (unsigned int i = 0; i < residency->freqs->count; i++)
-		khz += residency->freqs->khz[i] * residency_share(residency, i);
+	for (unsigned int i = 0; i < residency->freqs.count; i++)
+		khz += residency->freqs.khz[i] * residency_share(residency, i);
 	return khz;
 }
 
 double residency_mean_since(const struct residency *before, int policy)
 {
-	return residency_mean_khz(residency_subtract(residency_read(policy), before));
+	struct residency residency = residency_read(policy);
+
+	residency_subtract(&residency, before);
+	return residency_mean_khz(&residency);
 }
 
 /* Since boot, under every governor; or -1. */

@@ -8,17 +8,16 @@
 #define RESIDENCY_FILE POLICY_DIR "/stats/time_in_state"
 
 struct residency {
-	struct freqs *freqs;
+	struct freqs freqs;
 	double total;
-	double seconds[ARRAY_SIZE(((struct freqs *)0)->khz)];
+	double seconds[MAX_FREQS];
 };
 
 /* These have no frequencies if the kernel keeps no statistics. */
-struct residency *residency_read(int policy);
-struct residency *residency_parse(char *text);
+struct residency residency_read(int policy);
+struct residency residency_parse(char *text);
 
-const struct residency *residency_subtract(const struct residency *later,
-					   const struct residency *earlier);
+bool residency_subtract(struct residency *later, const struct residency *earlier);
 double residency_share(const struct residency *residency, unsigned int entry);
 double residency_mean_khz(const struct residency *residency);
 double residency_mean_since(const struct residency *before, int policy);

@@ -21,19 +21,20 @@ static const char *const rules[] = { "/udev/rules.d/*.rules", "/tmpfiles.d/*.con
 
 struct search {
 	const struct contest *contest;
-	struct rival *first, **last;
+	struct rivals found;
 	bool sure; /* of one of them */
 	bool running[NR_SERVICES];
 };
 
-/* @rival may be NULL. */
-static void add(struct search *search, struct rival *rival)
+static void add(struct search *search, struct rival rival)
 {
-	if (!rival)
+	struct rivals *found = &search->found;
+
+	if (!*rival.name.text)
 		return;
-	search->sure |= rival->sure;
-	*search->last = rival;
-	search->last = &rival->next;
+	search->sure |= rival.sure;
+	found->all = xrealloc(found->all, found->count + 1, sizeof(rival));
+	found->all[found->count++] = rival;
 }
 
 /* Known services are judged by their settings, but "cpufreq" is anybody's name. */
@@ -43,28 +44,27 @@ static bool is_known_service(const char *path)
 	       (service_named(path) >= 0 && service_named(path) != service_named("cpufreq"));
 }
 
-/* The file itself, or if @follow a script that it runs; or NULL. It has no cure yet. */
-static struct rival *file_as_rival(const struct contest *contest, const char *path, bool follow)
+/* The file itself, or if @follow a script that it runs. It has no cure yet. */
+static struct rival file_as_rival(const struct contest *contest, const char *path, bool follow)
 {
-	struct rival *rival = NEW(struct rival);
+	struct rival rival = { 0 };
 	struct script *script;
 	unsigned int line;
-	char *called;
+	char *rest, *called;
 
 	/* Owners write their own cpupower.service. */
 	if (is_known_service(path) && !strstr(path, ".service"))
-		return NULL;
-	follow &= !is_known_service(path);
+		return rival;
 	script = script_load(path);
-	line = contest_line(contest, script, &rival->sure);
+	line = contest_line(contest, script, &rival.sure);
 	if (line)
-		rival->name = xasprintf("%s (line %u)", path, line);
-	else
-		rival = NULL;
-	for (char *rest = script->calls; follow && !rival && (called = strsep(&rest, "\n"));) {
+		rival.name = page_format("%s (line %u)", path, line);
+	rest = follow && !is_known_service(path) ? script->calls : NULL;
+	while (!*rival.name.text && (called = strsep(&rest, "\n"))) {
 		rival = file_as_rival(contest, called, false);
-		if (rival)
-			rival->name = xasprintf("%s, through %s", file_name(path), rival->name);
+		if (*rival.name.text)
+			rival.name = page_format("%s, through %s", file_name(path),
+						 rival.name.text);
 	}
 	script_free(script);
 	return rival;
@@ -73,20 +73,20 @@ static struct rival *file_as_rival(const struct contest *contest, const char *pa
 /* A distribution's file would come back with the next upgrade, so it is hidden by a @mask. */
 static void check_file(struct search *search, const char *path, const char *mask)
 {
-	struct rival *rival = file_as_rival(search->contest, path, true);
+	struct rival rival = file_as_rival(search->contest, path, true);
 
-	if (rival && mask)
-		rival->cure = xasprintf("Turn it off with 'ln -s /dev/null %s%s'", *roots, mask);
-	else if (rival)
-		rival->cure = xasprintf("Remove that line%s",
-					search->contest->khz ? "" :
-							       ", or make it choose " GOVERNOR);
+	if (mask)
+		rival.cure = page_format("Turn it off with 'ln -s /dev/null %s%s'", *roots, mask);
+	else
+		rival.cure = page_format("Remove that line%s",
+					 search->contest->khz ? "" :
+								", or make it choose " GOVERNOR);
 	add(search, rival);
 }
 
 static void check_rules(struct search *search, size_t root, const char *pattern)
 {
-	for (char **path = find_paths("%s%s", roots[root], pattern); *path; path++) {
+	for_each_path(path, "%s%s", roots[root], pattern) {
 		const char *tail = *path + strlen(roots[root]);
 		bool hidden = false;
 
@@ -100,19 +100,16 @@ static void check_rules(struct search *search, size_t root, const char *pattern)
 /* A script that is running may have done all its writing long ago, so it is only a suspect. */
 static void check_shell(struct search *search, const char *process, const char *argument)
 {
-	const char *path = *argument == '/' ? argument :
-					      xasprintf("%s/cwd/%.400s", process, argument);
-	bool file = file_as_rival(search->contest, path, false);
+	struct page path = *argument == '/' ? page_format("%s", argument) :
+					      page_format("%s/cwd/%.400s", process, argument);
+	bool file = *file_as_rival(search->contest, path.text, false).name.text, sure;
 	struct script *script = script_read(argument);
-	struct rival *rival = NEW(struct rival);
 
 	/* A command line may hold a password, so only a file is named. */
-	if (file || contest_line(search->contest, script, &rival->sure)) {
-		*rival = (struct rival){ xasprintf("process %s (%.80s)", file_name(process),
-						   file ? argument : "sh -c"),
-					 "Stop it, and whatever starts it" };
-		add(search, rival);
-	}
+	if (file || contest_line(search->contest, script, &sure))
+		add(search, (struct rival){ page_format("process %s (%.80s)", file_name(process),
+							file ? argument : "sh -c"),
+					    { "Stop it, and whatever starts it" } });
 	script_free(script);
 }
 
@@ -122,7 +119,7 @@ static void check_process(struct search *search, const char *process)
 	const char *script, *program, *end;
 	int len, service;
 
-	args = read_file(xasprintf("%s/cmdline", process), CMDLINE_LIMIT, &len);
+	args = read_file(TEXT("%s/cmdline", process), CMDLINE_LIMIT, &len);
 	if (len <= 0)
 		return;
 	/* For an interpreter, that is the first argument that is not an option. */
@@ -134,7 +131,7 @@ static void check_process(struct search *search, const char *process)
 		script += script < end;
 	} while (*script == '-');
 
-	service = service_named(read_attr("%s/comm", process));
+	service = service_named(read_attr("%s/comm", process).text);
 	if (service < 0)
 		service = service_named(starts_with(program, "python") ? script : program);
 	if (service >= 0)
@@ -143,28 +140,29 @@ static void check_process(struct search *search, const char *process)
 		check_shell(search, process, script);
 }
 
-struct rival *rivals_find(const struct contest *contest, bool suspects)
+struct rivals rivals_find(const struct contest *contest, bool suspects)
 {
-	struct search *search = NEW(struct search);
+	struct search search = { contest };
+	size_t kept = 0;
 
-	search->contest = contest;
-	search->last = &search->first;
-	for (char **process = find_paths("/proc/[1-9]*"); *process; process++)
-		check_process(search, *process);
+	for_each_path(process, "/proc/[1-9]*")
+		check_process(&search, *process);
 	for (int i = 0; i < NR_SERVICES; i++)
-		add(search, service_as_rival(i, search->running[i], contest));
+		add(&search, service_as_rival(i, search.running[i], contest));
 	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++)
-		for (char **path = find_paths("%s", scripts[i]); *path; path++)
-			check_file(search, *path, NULL);
+		for_each_path(path, "%s", scripts[i])
+			check_file(&search, *path, NULL);
 	for (size_t root = 0; root < ARRAY_SIZE(roots); root++)
 		for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
-			check_rules(search, root, rules[i]);
+			check_rules(&search, root, rules[i]);
 
-	for (struct rival **link = &search->first; *link;) {
-		if ((*link)->sure || (suspects && !search->sure))
-			link = &(*link)->next;
-		else
-			*link = (*link)->next;
-	}
-	return search->first;
+	for (size_t i = 0; i < search.found.count; i++)
+		if (search.found.all[i].sure || (suspects && !search.sure))
+			search.found.all[kept++] = search.found.all[i];
+	return (struct rivals){ search.found.all, kept };
+}
+
+void rivals_free(struct rivals *rivals)
+{
+	free(rivals->all);
 }

@@ -4,15 +4,21 @@
 
 #include "system/contest.h"
 
-/* The first of a list. With @suspects, and nothing sure, it has what might be one. */
-struct rival *rivals_find(const struct contest *contest, bool suspects);
+struct rivals {
+	struct rival *all;
+	size_t count;
+};
 
+/* With @suspects, and nothing sure, it has what might be one. */
+struct rivals rivals_find(const struct contest *contest, bool suspects);
+void rivals_free(struct rivals *rivals);
+
+/* services.c */
 #define NR_SERVICES 15
 
 /* From the name of a program, a unit or a link in rc.d. Returns its number, or -1. */
 int service_named(const char *path);
 
-/* NULL unless the service is a rival. */
-struct rival *service_as_rival(int number, bool running, const struct contest *contest);
+struct rival service_as_rival(int number, bool running, const struct contest *contest);
 
 #endif

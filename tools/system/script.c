@@ -134,7 +134,7 @@ static void read_for(struct walk *walk, char **words)
 			assign(walk, words[1], items);
 		return;
 	}
-	xfree(walk->loop);
+	free(walk->loop);
 	walk->items = xasprintf("%s %s", words[1], items);
 	walk->loop = strsep(&walk->items, " ");
 	walk->body = walk->shell->next;
@@ -280,7 +280,7 @@ static void read_exec_start(struct walk *walk, char **words)
 	program += strspn(program, "=-+!");
 	memmove(*words, program, strlen(program) + 1);
 	walk->script->unread[walk->line] |= !!walk->command.target;
-	xfree(walk->command.target);
+	free(walk->command.target);
 	walk->command.target = NULL;
 	if (**words || *++words)
 		run_program(walk, words);
@@ -328,7 +328,7 @@ static void end_command(struct walk *walk)
 			 command->target, walk->output);
 	/* An operator at the end of a line holds for the next. */
 	if (command->count || command->end != '\n') {
-		xfree(walk->pipe);
+		free(walk->pipe);
 		walk->pipe = command->end == '|' && walk->output ? xstrdup(walk->output) : NULL;
 		walk->chained = command->end == '&' || (command->end == '|' && walk->chained);
 	}
@@ -337,7 +337,7 @@ static void end_command(struct walk *walk)
 	else if (command->end == ')')
 		close_block(walk, ")");
 	walk->timed &= command->end != '\n';
-	xfree(walk->output);
+	free(walk->output);
 	walk->output = NULL;
 }
 
@@ -359,13 +359,13 @@ static void walk_text(struct walk *walk)
 		end_command(walk);
 		shell_command_free(&walk->command);
 	}
-	xfree(walk->pipe);
-	xfree(walk->loop);
+	free(walk->pipe);
+	free(walk->loop);
 }
 
 struct script *script_read(const char *text)
 {
-	struct script *script = NEW(struct script);
+	struct script *script = xcalloc(1, sizeof(*script));
 	struct walk walk = { script, &script->shell };
 	struct lines lines = { .next = text };
 	__freed char *clean = NULL;
@@ -397,8 +397,8 @@ struct script *script_read(const char *text)
 void script_free(struct script *script)
 {
 	shell_free(&script->shell);
-	xfree(script->writes.all);
-	xfree(script->unread);
-	xfree(script->calls);
-	xfree(script);
+	free(script->writes.all);
+	free(script->unread);
+	free(script->calls);
+	free(script);
 }

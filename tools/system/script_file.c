@@ -9,10 +9,10 @@
 /* Not a device or a FIFO, which a process may well have on its command line. */
 char *script_text(const char *path)
 {
-	const struct stat *status = file_status(path);
+	struct stat status;
 
-	if (!status || !S_ISREG(status->st_mode) || !status->st_size ||
-	    status->st_size > SCRIPT_LIMIT)
+	if (stat(path, &status) || !S_ISREG(status.st_mode) || !status.st_size ||
+	    status.st_size > SCRIPT_LIMIT)
 		return xstrdup("");
 	return read_file(path, SCRIPT_LIMIT, NULL);
 }

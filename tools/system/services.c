@@ -44,6 +44,11 @@ struct choice {
 	char *other; /* where it is told otherwise */
 };
 
+static void choice_free(struct choice *choice)
+{
+	free(choice->other);
+}
+
 int service_named(const char *path)
 {
 	const char *name = file_name(path);
@@ -62,10 +67,10 @@ int service_named(const char *path)
 static void read_choice(struct choice *choice, const struct service *service, const char *path,
 			const struct contest *contest)
 {
-	char *pattern = xasprintf("%s%s*", service->prefix ?: "",
-				  !contest->khz		      ? "governor" :
-				  contest->limit == LIMIT_MIN ? "min" :
-								"max");
+	__freed char *pattern = xasprintf("%s%s*", service->prefix ?: "",
+					  !contest->khz		      ? "governor" :
+					  contest->limit == LIMIT_MIN ? "min" :
+									"max");
 	struct script *script = script_load(path);
 	unsigned int line;
 	bool sure;
@@ -78,7 +83,7 @@ static void read_choice(struct choice *choice, const struct service *service, co
 		if (fnmatch(pattern, name, FNM_CASEFOLD) || !*variable->value ||
 		    !strcmp(variable->value, "0"))
 			continue;
-		if (!contest_differs(contest, *number ? atoi(number) : ALL_POLICIES,
+		if (!contest_differs(contest, *number ? first_number(number) : ALL_POLICIES,
 				     variable->value))
 			choice->ours = true;
 		else if (!choice->other)
@@ -92,62 +97,63 @@ static void read_choice(struct choice *choice, const struct service *service, co
 
 static bool starts_at_boot(const char *name)
 {
-	return strcmp(read_link(xasprintf("/etc/systemd/system/%s.service", name)), "/dev/null") &&
-	       (*find_paths("/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name,
-			    name) ||
-		*find_paths("/etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name));
+	return strcmp(read_link(TEXT("/etc/systemd/system/%s.service", name)).text, "/dev/null") &&
+	       (any_path(TEXT("/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name,
+			      name)) ||
+		any_path(TEXT("/etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name)));
 }
 
 /*
  * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before,
  * it chose ondemand if that word was anywhere in it. The service has other work, and must stay.
  */
-static struct rival *armbian_as_rival(const struct choice *choice, const struct contest *contest)
+static struct rival armbian_as_rival(const struct choice *choice, const struct contest *contest)
 {
-	const char *script = script_text(ARMBIAN_SCRIPT);
+	__freed char *script = script_text(ARMBIAN_SCRIPT), *settings = script_text(CPUFREQUTILS);
 	bool recent = strstr(script, "MIN_SPEED"), early = *script && !recent;
-	struct rival *rival = NEW(struct rival);
+	struct rival rival = { 0 };
 
 	if (!exists("/etc/armbian-release") && !starts_at_boot(ARMBIAN))
-		return NULL;
+		return rival;
 	if (choice->other && !early)
-		rival->cure = xasprintf("Remove %s, which Armbian applies even if ENABLE is false",
-					choice->other);
-	else if (!contest->khz && !recent && strstr(script_text(CPUFREQUTILS), "ondemand"))
-		rival->cure = "Remove the word ondemand from " CPUFREQUTILS ", comments included";
+		rival.cure = page_format("Remove %s, which Armbian applies even if ENABLE is false",
+					 choice->other);
+	else if (!contest->khz && !recent && strstr(settings, "ondemand"))
+		rival.cure = page_format("Remove the word ondemand from " CPUFREQUTILS
+					 ", comments included");
 	else
-		return NULL;
-	rival->name = "Armbian's " ARMBIAN " service";
-	rival->sure = true;
+		return rival;
+	rival.name = page_format("Armbian's " ARMBIAN " service");
+	rival.sure = true;
 	return rival;
 }
 
-static char *advise_turning_off(const char *name)
+static struct page advise_turning_off(const char *name)
 {
 	if (exists("/etc/rc.common"))
-		return xasprintf("/etc/init.d/%s disable", name);
+		return page_format("/etc/init.d/%s disable", name);
 	if (exists("/etc/systemd/system"))
-		return xasprintf("systemctl disable --now %s", name);
-	return xasprintf("service %s stop; update-rc.d %s disable", name, name);
+		return page_format("systemctl disable --now %s", name);
+	return page_format("service %s stop; update-rc.d %s disable", name, name);
 }
 
-struct rival *service_as_rival(int number, bool running, const struct contest *contest)
+struct rival service_as_rival(int number, bool running, const struct contest *contest)
 {
 	const struct service *service = &services[number];
 	bool active = running || starts_at_boot(service->name);
-	struct choice choice = { false };
-	struct rival *rival = NEW(struct rival);
+	__cleanup(choice_free) struct choice choice = { false };
+	struct rival rival = { 0 };
 
-	for (char **path = find_paths("%s", service->files ?: ""); *path; path++)
+	for_each_path(path, "%s", service->files ?: "")
 		read_choice(&choice, service, *path, contest);
 	if (!strcmp(service->name, ARMBIAN))
 		return armbian_as_rival(&choice, contest);
 	if (choice.off || !(choice.other || (active && !choice.ours)))
-		return NULL;
-	rival->name = xasprintf("the %s service", service->name);
-	rival->sure = active && (choice.other || (service->by_default && !contest->khz));
-	rival->cure = xasprintf("Turn it off with '%s'", advise_turning_off(service->name));
+		return rival;
+	rival.name = page_format("the %s service", service->name);
+	rival.sure = active && (choice.other || (service->by_default && !contest->khz));
+	rival.cure = page_format("Turn it off with '%s'", advise_turning_off(service->name).text);
 	if (choice.other)
-		append(&rival->cure, ", or change %s", choice.other);
+		page_append(&rival.cure, ", or change %s", choice.other);
 	return rival;
 }

@@ -23,7 +23,7 @@
 #define RPI_THROTTLED 0x4
 #define RPI_SOFT_LIMIT 0x8
 
-static char *type_of(const char *device)
+static struct page type_of(const char *device)
 {
 	return read_attr("%s/type", device);
 }
@@ -31,20 +31,20 @@ static char *type_of(const char *device)
 /* Whether the cooling device is cpufreq's, and may be this policy's. */
 static bool cools(const char *device, const struct policy *policy)
 {
-	const char *type = type_of(device);
+	struct page type = type_of(device);
 
-	if (starts_with(type, "cpufreq-cpu"))
-		return policy_has_cpu(policy, atoi(type + strlen("cpufreq-cpu")));
+	if (starts_with(type.text, "cpufreq-cpu"))
+		return policy_has_cpu(policy, first_number(type.text));
 	/* Older kernels only number them, so go by the size of the table. */
-	return starts_with(type, "thermal-cpufreq-") &&
-	       read_number("%s/max_state", device) + 1 == policy->table->count;
+	return starts_with(type.text, "thermal-cpufreq-") &&
+	       read_number("%s/max_state", device) + 1 == policy->table.count;
 }
 
 /* The limit that a cooling device asks of the policy, or 0. */
 static unsigned int cooling_limit(const char *device, const struct policy *policy)
 {
 	int state = read_number("%s/cur_state", device);
-	const struct freqs *table = policy->table;
+	const struct freqs *table = &policy->table;
 
 	if (state <= 0)
 		return 0;
@@ -53,7 +53,7 @@ static unsigned int cooling_limit(const char *device, const struct policy *polic
 			return policy->limit[LIMIT_MAX];
 		return table->khz[state < (int)table->count ? table->count - 1 - state : 0];
 	}
-	if (strcmp(type_of(device), "Processor"))
+	if (strcmp(type_of(device).text, "Processor"))
 		return 0;
 	if (state > ACPI_STEPS)
 		state = ACPI_STEPS;
@@ -75,35 +75,34 @@ static void tighten(struct cap *cap, const struct policy *policy, struct cap fou
 }
 
 /* The tightest one. The owner's own limit may be lower still. */
-struct cap *thermal_cap(const struct policy *policy)
+struct cap thermal_cap(const struct policy *policy)
 {
 	double bios = policy_number(policy, "bios_limit");
-	struct cap *cap = NEW(struct cap);
-	void *mark = pool_mark();
+	struct cap cap = { CAP_NONE };
 
-	for (char **device = find_paths(THERMAL_DIR "/cooling_device*"); *device; device++)
-		tighten(cap, policy,
+	for_each_path(device, THERMAL_DIR "/cooling_device*")
+		tighten(&cap, policy,
 			(struct cap){ CAP_THERMAL, cooling_limit(*device, policy),
-				      atoi(*device + strcspn(*device, DIGITS)) },
-			starts_with(type_of(*device), "cpufreq-cpu"));
-	tighten(cap, policy, (struct cap){ CAP_FIRMWARE, bios > 0 ? bios : 0 }, true);
-	pool_release(mark);
+				      first_number(*device) },
+			starts_with(type_of(*device).text, "cpufreq-cpu"));
+	tighten(&cap, policy, (struct cap){ CAP_FIRMWARE, bios > 0 ? bios : 0 }, true);
 	return cap;
 }
 
 /* Whether the upper limit on show is a cap, with the owner's somewhere above it. */
 bool thermal_hides_limit(const struct policy *policy)
 {
-	const struct cap *cap = thermal_cap(policy);
+	struct cap cap = thermal_cap(policy);
 
-	return cap->kind != CAP_NONE && cap->khz <= policy_shown(policy, LIMIT_MAX);
+	return cap.kind != CAP_NONE && cap.khz <= policy_shown(policy, LIMIT_MAX);
 }
 
 /* In thousandths of a degree, which outdoors can be negative. */
 static double read_celsius(const char *path)
 {
-	const char *text = read_attr("%s", path);
-	double size = parse_number(text + (*text == '-')) / 1000;
+	struct page page = read_attr("%s", path);
+	const char *text = page.text;
+	double size = parse_number(text + (*text == '-')) / 1000.0;
 
 	if (size < 0 || size >= (*text == '-' ? 100 : 250))
 		return UNKNOWN;
@@ -113,15 +112,15 @@ static double read_celsius(const char *path)
 /* How surely a zone measures this policy's CPUs; 0 if it measures something else. */
 static int zone_rank(const char *zone, const struct policy *policy)
 {
-	const char *type = type_of(zone);
+	struct page type = type_of(zone);
 
-	for (char **device = find_paths("%s/cdev*[0-9]", zone); *device; device++)
+	for_each_path(device, "%s/cdev*[0-9]", zone)
 		if (cools(*device, policy))
 			return 4;
-	if (strcasestr(type, "cpu") || strstr(type, "pkg") || strstr(type, "core"))
+	if (strcasestr(type.text, "cpu") || strstr(type.text, "pkg") || strstr(type.text, "core"))
 		return 3;
-	return strstr(type, "soc") || strstr(type, "tsens") || strstr(type, "sensor") ||
-	       !strcmp(type, "acpitz");
+	return strstr(type.text, "soc") || strstr(type.text, "tsens") ||
+	       strstr(type.text, "sensor") || !strcmp(type.text, "acpitz");
 }
 
 /* The lowest trip point that is tied to the policy's cooling device, or 0. Others slow nothing. */
@@ -129,11 +128,11 @@ static double throttling_trip(const char *zone, const struct policy *policy)
 {
 	double lowest = 0;
 
-	for (char **device = find_paths("%s/cdev*[0-9]", zone); *device; device++) {
+	for_each_path(device, "%s/cdev*[0-9]", zone) {
 		double trip = read_number("%s/trip_point_%s_temp", zone,
-					  read_attr("%s_trip_point", *device));
+					  read_attr("%s_trip_point", *device).text);
 
-		if ((cools(*device, policy) || !strcmp(type_of(*device), "Processor")) &&
+		if ((cools(*device, policy) || !strcmp(type_of(*device).text, "Processor")) &&
 		    trip > 0 && (!lowest || trip < lowest))
 			lowest = trip;
 	}
@@ -144,13 +143,13 @@ static double throttling_trip(const char *zone, const struct policy *policy)
 static double release_point(const char *zone, const struct policy *policy)
 {
 	double first = throttling_trip(zone, policy), hysteresis = 0;
-	const char *type;
 
-	for (int i = 0; *(type = read_attr("%s/trip_point_%d_type", zone, i)); i++) {
+	for (int i = 0; exists("%s/trip_point_%d_type", zone, i); i++) {
+		struct page type = read_attr("%s/trip_point_%d_type", zone, i);
 		double trip = read_number("%s/trip_point_%d_temp", zone, i) / 1000.0;
 		double lag = read_number("%s/trip_point_%d_hyst", zone, i) / 1000.0;
 
-		if (strcmp(type, "passive") || trip <= 0)
+		if (strcmp(type.text, "passive") || trip <= 0)
 			continue;
 		first = first && first < trip ? first : trip;
 		hysteresis = lag > hysteresis ? lag : hysteresis;
@@ -163,10 +162,10 @@ bool thermal_is_cool(const struct policy *policy)
 {
 	bool known = false;
 
-	for (char **zone = find_paths(THERMAL_DIR "/thermal_zone*"); *zone; zone++) {
+	for_each_path(zone, THERMAL_DIR "/thermal_zone*") {
 		if (!zone_rank(*zone, policy))
 			continue;
-		if (!(read_celsius(xasprintf("%s/temp", *zone)) < release_point(*zone, policy)))
+		if (!(read_celsius(TEXT("%s/temp", *zone)) < release_point(*zone, policy)))
 			return false;
 		known = true;
 	}
@@ -174,29 +173,26 @@ bool thermal_is_cool(const struct policy *policy)
 }
 
 /* The hottest of the sensors that are most surely the CPU's. */
-struct temperature *thermal_temperature(const struct policy *policy)
+struct temperature thermal_temperature(const struct policy *policy)
 {
-	struct temperature *best = NEW(struct temperature);
-	void *mark = pool_mark();
+	struct temperature best = { UNKNOWN };
 	int best_rank = 1;
 
-	best->celsius = UNKNOWN;
-	for (char **file = find_paths(THERMAL_DIR "/thermal_zone*/temp " HWMON "/temp*_input");
-	     *file; file++) {
-		char *device = dirname(xstrdup(*file));
+	for_each_path(file, THERMAL_DIR "/thermal_zone*/temp " HWMON "/temp*_input") {
+		struct page path = page_format("%s", *file);
+		const char *device = dirname(path.text);
 		int rank = starts_with(device, THERMAL_DIR) ?
 				   zone_rank(device, policy) :
-				   2 * has_word(CPU_SENSORS, read_attr("%s/name", device));
+				   2 * has_word(CPU_SENSORS, read_attr("%s/name", device).text);
 		double celsius = rank < best_rank ? UNKNOWN : read_celsius(*file);
 
 		if (!is_known(celsius))
 			continue;
-		if (rank > best_rank || !(celsius <= best->celsius))
-			*best = (struct temperature){ celsius, throttling_trip(device, policy) };
+		if (rank > best_rank || !(celsius <= best.celsius))
+			best = (struct temperature){ celsius, throttling_trip(device, policy) };
 		best_rank = rank;
 	}
-	best->hot = best->trip && best->celsius >= best->trip;
-	pool_release(mark);
+	best.hot = best.trip && best.celsius >= best.trip;
 	return best;
 }
 
@@ -219,17 +215,16 @@ double thermal_throttle_events(const struct policy *policy)
 enum firmware_alarm thermal_firmware_alarm(void)
 {
 	double alarm = -1;
-	char **path;
-	long flags;
+	long flags = 0;
 
-	for (path = find_paths(HWMON); *path; path++)
-		if (!strcmp(read_attr("%s/name", *path), "rpi_volt"))
+	for_each_path(path, HWMON)
+		if (!strcmp(read_attr("%s/name", *path).text, "rpi_volt"))
 			alarm = read_number("%s/in0_lcrit_alarm", *path);
 	if (alarm >= 0)
 		return alarm ? ALARM_VOLTAGE : ALARM_NONE;
 
-	path = find_paths("/sys/devices/platform/soc*/*firmware/get_throttled");
-	flags = *path ? strtoul(read_attr("%s", *path), NULL, 16) : 0;
+	for_each_path(path, "/sys/devices/platform/soc*/*firmware/get_throttled")
+		flags |= strtoul(read_attr("%s", *path).text, NULL, 16);
 	if (flags & RPI_UNDERVOLTAGE)
 		return ALARM_VOLTAGE;
 	return flags & (RPI_CAPPED | RPI_THROTTLED | RPI_SOFT_LIMIT) ? ALARM_HEAT : ALARM_NONE;

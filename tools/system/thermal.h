@@ -33,9 +33,9 @@ enum firmware_alarm {
 	ALARM_VOLTAGE = 2
 };
 
-struct cap *thermal_cap(const struct policy *policy);
+struct cap thermal_cap(const struct policy *policy);
 bool thermal_hides_limit(const struct policy *policy);
-struct temperature *thermal_temperature(const struct policy *policy);
+struct temperature thermal_temperature(const struct policy *policy);
 bool thermal_is_cool(const struct policy *policy);
 double thermal_throttle_events(const struct policy *policy);
 enum firmware_alarm thermal_firmware_alarm(void);

@@ -22,10 +22,10 @@ bool workload_move_to(const struct policy *policy)
 {
 	/* The last CPU is the least likely to be serving interrupts. */
 	for (unsigned int i = policy->nr_cpus; i--;) {
-		cpu_set_t *set = NEW(cpu_set_t);
+		cpu_set_t set = { 0 };
 
-		CPU_SET(policy->cpus[i], set);
-		if (!sched_setaffinity(0, sizeof(*set), set))
+		CPU_SET(policy->cpus[i], &set);
+		if (!sched_setaffinity(0, sizeof(set), &set))
 			return true;
 	}
 	return false;
@@ -91,9 +91,11 @@ double workload_speed(void)
 double workload_interrupt_time(void)
 {
 	__freed char *text = read_file("/proc/stat", STAT_LIMIT, NULL);
-	char *name = xasprintf("\ncpu%d ", sched_getcpu()), *field = strstr(text, name);
+	struct brief name = brief_format("\ncpu%d ", sched_getcpu());
+	char *field = strstr(text, name.text);
 
 	/* user, nice, system, idle and iowait come before irq and softirq. */
-	return field ? sum_columns(field + strlen(name), 1 << 5 | 1 << 6) / sysconf(_SC_CLK_TCK) :
+	return field ? sum_columns(field + strlen(name.text), 1 << 5 | 1 << 6) /
+			       (double)sysconf(_SC_CLK_TCK) :
 		       0;
 }

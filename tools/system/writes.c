@@ -4,7 +4,6 @@
 #include <fnmatch.h>
 
 #include "system/writes.h"
-#include "util/file.h"
 #include "util/shell.h"
 
 #define MAX_WRITES 4096
@@ -97,7 +96,7 @@ bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt,
 					      "scaling_max_freq" };
 	const char *file = file_name(path), *cpus;
 	struct write write = { line, doubt };
-	char tidy[PATH_SIZE] = "";
+	char tidy[SHELL_WORD_SIZE] = "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(hinted); i++)
 		if (strchr(file, *SHELL_UNKNOWN) && strstr(file, hinted[i]))

@@ -38,6 +38,7 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
 		*link = change;
 	}
+	free(change->after);
 	change->after = xstrdup(after);
 }
 
@@ -51,6 +52,17 @@ void journal_drop(struct journal *journal, struct change *change)
 	while (*link != change)
 		link = &(*link)->next;
 	*link = change->next;
+	free(change->name);
+	free(change->before);
+	free(change->after);
+	free(change);
+}
+
+/* It is then empty. */
+void journal_free(struct journal *journal)
+{
+	while (journal->first)
+		journal_drop(journal, journal->first);
 }
 
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
@@ -85,74 +97,75 @@ void journal_parse(struct journal *journal, char *text)
 }
 
 /* OpenWrt has no /run. */
-const char *journal_path(const char *file)
+struct page journal_path(const char *file)
 {
 	bool old_style = !exists("/run") && exists("/var/run");
 
-	return xasprintf("%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
+	return page_format("%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
 }
 
 int journal_load(struct journal *journal, const char *file)
 {
 	int len;
-	char *text = read_file(journal_path(file), TEXT_LIMIT, &len);
+	__freed char *text = read_file(journal_path(file).text, TEXT_LIMIT, &len);
 
 	if (len < 0 && len != -ENOENT)
-		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file), strerror(-len));
+		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file).text,
+			    strerror(-len));
 	journal_parse(journal, text);
 	return EXIT_OK;
 }
 
-struct journal *journal_read(const char *file)
+struct journal journal_read(const char *file)
 {
-	struct journal *journal = NEW(struct journal);
+	struct journal journal = { NULL };
 
-	journal_load(journal, file);
+	journal_load(&journal, file);
 	return journal;
 }
 
 /* An empty journal has no file. */
 int journal_save(const struct journal *journal, const char *file)
 {
-	const char *path = journal_path(file);
+	struct page path = journal_path(file);
 	const struct change *change;
-	char *text = NULL;
+	__freed char *text = NULL;
 	int err = 0;
 
 	for (change = journal->first; change; change = change->next)
 		append(&text, "%d\t%s\t%s\t%s\n", change->owner, change->name, change->before,
 		       change->after);
 	if (text)
-		err = replace_file(path, text);
-	else if (unlink(path) && errno != ENOENT)
+		err = replace_file(path.text, text);
+	else if (unlink(path.text) && errno != ENOENT)
 		err = -errno;
-	return err ? cannot_write(path, -err) : EXIT_OK;
+	return err ? cannot_write(path.text, -err) : EXIT_OK;
 }
 
 /* One writer at a time. */
 int journal_lock(void)
 {
-	struct stat *status = NEW(struct stat);
-	const char *path;
+	struct stat status = { 0 };
+	struct page path;
 	bool told = false;
 
 	if (!exists("/var/run"))
 		mkdir("/run", 0755);
 	path = journal_path("lock");
 	/* The holder removes the file, and a lock on a removed file keeps nobody out. */
-	while (!status->st_nlink) {
+	while (!status.st_nlink) {
 		if (lock_fd >= 0)
 			close(lock_fd);
-		lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+		lock_fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 		if (lock_fd < 0)
-			return cannot_write(path, errno);
+			return cannot_write(path.text, errno);
 		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
 			if (!told)
 				note_user("waiting for another soekrisctl to finish");
 			told = true;
 			flock(lock_fd, LOCK_EX);
 		}
-		if (fstat(lock_fd, status))
+		if (fstat(lock_fd, &status))
 			break;
 	}
 	return EXIT_OK;
@@ -161,7 +174,7 @@ int journal_lock(void)
 /* Only root may open the lock, so anybody else takes its file for proof. */
 bool journal_is_locked(void)
 {
-	int fd = open(journal_path("lock"), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	int fd = open(journal_path("lock").text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	bool locked;
 
 	if (fd < 0)
@@ -173,7 +186,7 @@ bool journal_is_locked(void)
 
 void journal_unlock(void)
 {
-	unlink(journal_path("lock"));
+	unlink(journal_path("lock").text);
 	close(lock_fd);
 	lock_fd = -1;
 }

@@ -36,13 +36,14 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 void journal_drop(struct journal *journal, struct change *change);
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
 		     const void *data);
+void journal_free(struct journal *journal);
 bool is_governor_setting(const struct change *change);
 
 void journal_parse(struct journal *journal, char *text);
-const char *journal_path(const char *file);
+struct page journal_path(const char *file);
 
 /* It reports a failure, and is then empty. */
-struct journal *journal_read(const char *file);
+struct journal journal_read(const char *file);
 
 /* These report their errors, and return an exit code. */
 int journal_load(struct journal *journal, const char *file);

@@ -44,37 +44,36 @@ static int remember_limit(const struct policy *policy, enum limit limit, bool ca
 {
 	unsigned int khz = owners_request(policy, limit, capped);
 
-	return txn_record(policy->id, limit_files[limit], uint_format(khz));
+	return txn_record(policy->id, limit_files[limit], UINT(khz));
 }
 
 /* Has soekris skip all above the policy's limit, if that leaves every policy a frequency. */
 static bool skip_above_limit(const struct policy *held, const struct freqs *skips)
 {
-	bool possible = module_loaded() && held->table->count;
-	void *mark = pool_mark();
-	struct freqs *fence = freqs_copy(skips);
-	struct policies *policies = policies_read();
+	bool possible = module_loaded() && held->table.count;
+	struct freqs fence = *skips;
+	__freed struct policies *policies = policies_read();
 
-	for (unsigned int i = 0; i < held->table->count; i++)
-		if (held->table->khz[i] > held->limit[LIMIT_MAX])
-			freqs_add(fence, held->table->khz[i]);
+	for (unsigned int i = 0; i < held->table.count; i++)
+		if (held->table.khz[i] > held->limit[LIMIT_MAX])
+			freqs_add(&fence, held->table.khz[i]);
 	for_each_policy(policy, policies)
-		possible &= policy_usable(policy, policy->limit, fence)->count > 0;
-	possible = possible && !module_write_skips(fence);
-	pool_release(mark);
-	return possible;
+		possible &= policy_usable(policy, policy->limit, &fence).count > 0;
+	return possible && !module_write_skips(&fence);
 }
 
 /* Lifts the owner's limit to see whether the one on show stays, with the clock held below it. */
 static int probe_cap(struct policy *policy, const struct freqs *skips, bool *capped)
 {
 	unsigned int shown = policy->limit[LIMIT_MAX];
-	const char *governor = policy->governor, *old_skips = tunable_try("skip_freqs");
+	struct page governor = page_format("%s", policy->governor);
+	struct page old_skips = tunable_read("skip_freqs");
+	bool loaded = module_loaded();
 	unsigned int request = owners_request(policy, LIMIT_MAX, false);
 	const char *holder;
 	int code;
 
-	if (old_skips && txn_record(OWNER_TUNABLES, "skip_freqs", old_skips))
+	if (loaded && txn_record(OWNER_TUNABLES, "skip_freqs", old_skips.text))
 		return EXIT_FAILED;
 	if (skip_above_limit(policy, skips))
 		holder = GOVERNOR;
@@ -95,8 +94,8 @@ static int probe_cap(struct policy *policy, const struct freqs *skips, bool *cap
 		code = txn_limit(policy, LIMIT_MAX, request);
 	}
 	if (!code)
-		code = txn_governor(policy, governor);
-	return code || !old_skips ? code : txn_tunable("skip_freqs", old_skips);
+		code = txn_governor(policy, governor.text);
+	return code || !loaded ? code : txn_tunable("skip_freqs", old_skips.text);
 }
 
 /* Call it before changing the upper limit. Sets @capped if that is not the owner's. */

@@ -7,9 +7,9 @@
 #include "util/file.h"
 #include "util/output.h"
 
-static char *setting_path(const struct change *change)
+static struct page setting_path(const struct change *change)
 {
-	return xasprintf(CPUFREQ_DIR "/%s", change->name);
+	return page_format(CPUFREQ_DIR "/%s", change->name);
 }
 
 /* A governor forgets its settings when the last policy leaves it. */
@@ -22,8 +22,8 @@ void restore_governor_settings(const struct journal *journal, int policy)
 		for (change = journal->first; change; change = change->next) {
 			if (change->owner != policy || !is_governor_setting(change))
 				continue;
-			if (strcmp(try_attr(setting_path(change)) ?: "", change->before))
-				write_attr(change->before, setting_path(change));
+			if (strcmp(read_attr("%s", setting_path(change).text).text, change->before))
+				write_attr(change->before, setting_path(change).text);
 		}
 	}
 }
@@ -52,10 +52,10 @@ static void write_limits(struct attempt *attempt)
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		const struct change *change = journal_find(attempt->journal, policy->id,
 							   limit_files[limit]);
+		unsigned int khz;
 
-		if (change && is_uint(change->before))
-			attempt->refused[limit] = policy_write_limit(policy, limit,
-								     to_uint(change->before));
+		if (change && parse_uint(change->before, &khz))
+			attempt->refused[limit] = policy_write_limit(policy, limit, khz);
 	}
 }
 
@@ -82,17 +82,19 @@ static bool setting_is_back(const struct attempt *attempt, const struct change *
 {
 	const struct change *governor = journal_find(attempt->journal, change->owner,
 						     GOVERNOR_FILE);
-	const char *now = try_attr(setting_path(change));
+	struct page now;
 
 	if (governor && strcmp(governor->before, attempt->policy->governor))
 		return false;
 	/* If the owner has chosen another governor since, the setting is no more. */
-	return !now || !strcmp(now, "<unsupported>") || !strcmp(now, change->before);
+	return !try_attr(setting_path(change).text, &now) || !strcmp(now.text, "<unsupported>") ||
+	       !strcmp(now.text, change->before);
 }
 
 static bool is_back(const struct change *change, const void *data)
 {
 	const struct attempt *attempt = data;
+	unsigned int khz;
 
 	if (change->owner != attempt->policy->id)
 		return false;
@@ -101,8 +103,8 @@ static bool is_back(const struct change *change, const void *data)
 	if (is_governor_setting(change))
 		return setting_is_back(attempt, change);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
-		if (!strcmp(change->name, limit_files[limit]) && is_uint(change->before))
-			return limit_is_back(attempt, limit, to_uint(change->before));
+		if (!strcmp(change->name, limit_files[limit]) && parse_uint(change->before, &khz))
+			return limit_is_back(attempt, limit, khz);
 	return true;
 }
 
@@ -129,18 +131,20 @@ static void restore_policy(struct journal *journal, struct policy *policy)
 static void skip_both(const struct journal *journal)
 {
 	const struct change *change = journal_find(journal, OWNER_TUNABLES, "skip_freqs");
-	struct freqs *skips;
+	struct freqs skips, before;
 
 	if (!change || !*change->before)
 		return;
 	skips = module_skips();
-	freqs_merge(skips, freqs_from_sysfs(change->before));
-	module_write_skips(skips);
+	before = freqs_from_sysfs(change->before);
+	freqs_merge(&skips, &before);
+	module_write_skips(&skips);
 }
 
 static bool tunable_differs(const struct change *change)
 {
-	return strcmp(tunable_try(change->name) ?: change->before, change->before);
+	return tunable_exists(change->name) &&
+	       strcmp(tunable_read(change->name).text, change->before);
 }
 
 /* A tunable goes with its module, and a policy's limits with the driver. */
@@ -168,9 +172,8 @@ static bool unload(const struct change *change, const void *journal)
 
 void restore_all(struct journal *journal)
 {
-	struct policies *policies;
+	__freed struct policies *policies = policies_read();
 
-	policies = policies_read();
 	skip_both(journal);
 	for_each_policy(policy, policies)
 		restore_policy(journal, policy);
@@ -191,7 +194,7 @@ static bool is_told(const struct change *change, bool all)
 /* Of the entries that have the same owner, @first speaks for all. */
 static bool tell_owner(const struct journal *journal, const struct change *first, bool all)
 {
-	char *list = NULL;
+	__freed char *list = NULL;
 	bool governor = journal_find(journal, first->owner, GOVERNOR_FILE);
 	bool reached = false;
 

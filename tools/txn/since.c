@@ -13,38 +13,45 @@
 #define ENTRY "time_in_state"
 
 /* Tells one start of soekris from the next, as sysfs numbers each new directory anew. */
-static char *read_start(const struct policy *policy)
+static struct brief read_start(const struct policy *policy)
 {
-	const struct stat *status = file_status(xasprintf(POLICY_DIR "/" GOVERNOR, policy->id));
+	struct stat status;
 
-	return status ? uint_format(status->st_ino) : NULL;
+	if (stat(TEXT(POLICY_DIR "/" GOVERNOR, policy->id), &status))
+		return (struct brief){ "" };
+	return brief_format("%u", (unsigned int)status.st_ino);
 }
 
 void since_update(void)
 {
-	struct journal *state = journal_read(JOURNAL_STATE), *old = journal_read(JOURNAL_SINCE);
-	struct journal *marks = NEW(struct journal);
-	struct policies *policies = policies_read();
+	__cleanup(journal_free) struct journal state = journal_read(JOURNAL_STATE);
+	__cleanup(journal_free) struct journal old = journal_read(JOURNAL_SINCE), marks = { NULL };
+	__freed struct policies *policies = policies_read();
 
 	for_each_policy(policy, policies) {
-		const struct change *mark = journal_find(old, policy->id, ENTRY);
-		char *start = read_start(policy), *count = read_attr(RESIDENCY_FILE, policy->id);
+		const struct change *mark = journal_find(&old, policy->id, ENTRY);
+		struct page count = read_attr(RESIDENCY_FILE, policy->id);
+		struct brief start = read_start(policy);
 
-		if (!journal_find(state, policy->id, GOVERNOR_FILE) || !start || !*count)
+		if (!journal_find(&state, policy->id, GOVERNOR_FILE) || !*start.text ||
+		    !*count.text)
 			continue;
-		replace_char(count, '\n', ' ');
-		journal_record(marks, policy->id, ENTRY,
-			       mark && !strcmp(mark->after, start) ? mark->before : count, start);
+		replace_char(count.text, '\n', ' ');
+		journal_record(&marks, policy->id, ENTRY,
+			       mark && !strcmp(mark->after, start.text) ? mark->before : count.text,
+			       start.text);
 	}
-	journal_save(marks, JOURNAL_SINCE);
+	journal_save(&marks, JOURNAL_SINCE);
 }
 
-const struct residency *since_enabled(const struct policy *policy,
-				      const struct residency *residency)
+bool since_enabled(const struct policy *policy, struct residency *residency)
 {
-	const struct change *mark = journal_find(journal_read(JOURNAL_SINCE), policy->id, ENTRY);
+	__cleanup(journal_free) struct journal marks = journal_read(JOURNAL_SINCE);
+	const struct change *mark = journal_find(&marks, policy->id, ENTRY);
+	struct residency before;
 
-	if (!mark || !policy_runs_soekris(policy) || !residency->freqs->count)
-		return residency;
-	return residency_subtract(residency, residency_parse(mark->before));
+	if (!mark || !policy_runs_soekris(policy) || !residency->freqs.count)
+		return false;
+	before = residency_parse(mark->before);
+	return residency_subtract(residency, &before);
 }

@@ -8,8 +8,7 @@
 /* For the end of a transaction. It reports a failure, which harms only "status". */
 void since_update(void);
 
-/* @residency without the time before soekris was enabled; or itself, if that is not known. */
-const struct residency *since_enabled(const struct policy *policy,
-				      const struct residency *residency);
+/* Takes the time before soekris was enabled out of @residency, if that is known. */
+bool since_enabled(const struct policy *policy, struct residency *residency);
 
 #endif

@@ -41,20 +41,22 @@ static bool tell_owed(const struct journal *journal, bool all)
 	if (!restore_tell_owed(journal, all))
 		return false;
 	note_user("the next enable, disable, doctor or compare tries again, from %s",
-		  journal_path(JOURNAL_UNDO));
+		  journal_path(JOURNAL_UNDO).text);
 	return true;
 }
 
 void txn_tell_owed(void)
 {
-	if (!journal_is_locked())
-		tell_owed(journal_read(JOURNAL_UNDO), true);
+	__cleanup(journal_free) struct journal owed = { NULL };
+
+	if (!journal_is_locked() && !journal_load(&owed, JOURNAL_UNDO))
+		tell_owed(&owed, true);
 }
 
 /* Undoes what an earlier run has left. Sets @paid if that is now all done. */
 static int recover(bool *paid)
 {
-	undo.first = NULL;
+	journal_free(&undo);
 	if (journal_load(&undo, JOURNAL_UNDO))
 		return EXIT_FAILED;
 	if (!undo.first)
@@ -95,8 +97,8 @@ static int start_guard(void)
 static int end(int code)
 {
 	progress_clear();
-	undo.first = NULL;
-	state.first = NULL;
+	journal_free(&undo);
+	journal_free(&state);
 	if (guard > 0) {
 		kill(guard, SIGKILL);
 		waitpid(guard, NULL, 0);
@@ -176,50 +178,55 @@ void txn_forget(int owner, const char *name)
 	journal_drop(&undo, journal_find(&undo, owner, name));
 }
 
-/* As module_load(), but it returns NULL once it has reported an error. */
-const char *txn_load(const char *module)
+/* @said gets modprobe's complaint, as from module_load(), which is no failure here. */
+int txn_load(const char *module, struct page *said)
 {
+	*said->text = '\0';
 	if (exists("/sys/module/%s", module))
-		return "";
-	return txn_record(OWNER_LOADED, module, "") ? NULL : module_load(module);
+		return EXIT_OK;
+	if (txn_record(OWNER_LOADED, module, ""))
+		return EXIT_FAILED;
+	*said = module_load(module);
+	return EXIT_OK;
 }
 
 int txn_tunable(const char *name, const char *value)
 {
-	const char *now = tunable_read(name);
+	struct page now = tunable_read(name);
 	int err;
 
 	/* A debt stays one while nothing is written. */
-	if (!strcmp(now, value) && journal_find(&undo, OWNER_TUNABLES, name))
+	if (!strcmp(now.text, value) && journal_find(&undo, OWNER_TUNABLES, name))
 		return EXIT_OK;
-	if (txn_record(OWNER_TUNABLES, name, now))
+	if (txn_record(OWNER_TUNABLES, name, now.text))
 		return EXIT_FAILED;
-	if (!strcmp(now, value))
+	if (!strcmp(now.text, value))
 		return EXIT_OK;
 	err = tunable_write(name, value);
 	if (err)
 		return fail(EXIT_FAILED, "the module refused %s=%s: %s", name, value,
 			    strerror(-err));
 	now = tunable_read(name);
-	if (strcmp(now, value))
-		return fail(EXIT_FAILED, "%s reads '%s' after writing '%s'", name, now, value);
+	if (strcmp(now.text, value))
+		return fail(EXIT_FAILED, "%s reads '%s' after writing '%s'", name, now.text, value);
 	return EXIT_OK;
 }
 
 int txn_skips(const struct freqs *skips)
 {
-	return txn_tunable("skip_freqs", freqs_to_sysfs(skips));
+	return txn_tunable("skip_freqs", freqs_to_sysfs(skips).text);
 }
 
 static void remember_settings(const struct policy *policy)
 {
-	for (char **path = policy_find_settings(policy); *path; path++) {
-		const struct stat *status = file_status(*path);
-		const char *value = status && status->st_mode & 0200 ? try_attr(*path) : NULL;
+	for_each_path(path, "%s", policy_settings(policy).text) {
+		struct stat status;
+		struct page value;
 
-		if (value && !strpbrk(value, "\t\n"))
-			journal_record(&undo, policy->id, *path + strlen(CPUFREQ_DIR "/"), value,
-				       "");
+		if (!stat(*path, &status) && status.st_mode & 0200 && try_attr(*path, &value) &&
+		    !strpbrk(value.text, "\t\n"))
+			journal_record(&undo, policy->id, *path + strlen(CPUFREQ_DIR "/"),
+				       value.text, "");
 	}
 }
 

@@ -25,7 +25,7 @@ int txn_refresh(struct policy *policy);
 int txn_record(int owner, const char *name, const char *before);
 void txn_forget(int owner, const char *name);
 
-const char *txn_load(const char *module);
+int txn_load(const char *module, struct page *said);
 int txn_tunable(const char *name, const char *value);
 int txn_skips(const struct freqs *skips);
 int txn_remember_governor(struct policy *policy);

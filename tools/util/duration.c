@@ -18,7 +18,7 @@ static const struct unit {
 	{ DAY, "days", "d day" },
 };
 
-char *duration_format(double seconds)
+struct brief duration_format(double seconds)
 {
 	const struct unit *unit = units + ARRAY_SIZE(units) - 1;
 	double count;
@@ -26,7 +26,7 @@ char *duration_format(double seconds)
 	while (unit > units && seconds < 2 * unit->seconds)
 		unit--;
 	count = seconds / unit->seconds;
-	return xasprintf("%.*f %s", count < 9.95, count, unit->shown);
+	return brief_format("%.*f %s", count < 9.95, count, unit->shown);
 }
 
 /* Without a unit it is in seconds. */

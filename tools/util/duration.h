@@ -5,9 +5,9 @@
 #include "util/util.h"
 
 /* As "4.2 s", "42 s", "12 min", "3.5 h" or "40 days". */
-char *duration_format(double seconds);
+struct brief duration_format(double seconds);
 
-#define DURATION(seconds) duration_format(seconds)
+#define DURATION(seconds) duration_format(seconds).text
 
 /* From @least seconds to a day. It reports its errors under @flag, and returns an exit code. */
 int duration_parse(const char *flag, const char *text, unsigned int least, double *seconds);

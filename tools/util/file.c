@@ -5,56 +5,49 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <libgen.h>
-#include <limits.h>
 #include <unistd.h>
 
 #include "util/file.h"
 
-char *try_attr(const char *path)
+bool try_attr(const char *path, struct page *page)
 {
-	__freed char *text = xcalloc(ATTR_SIZE, 1);
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-	bool good;
+	ssize_t len = fd < 0 ? -1 : read(fd, page->text, sizeof(page->text) - 1);
+	const char *text;
 
-	if (fd < 0)
-		return NULL;
-	good = read(fd, text, ATTR_SIZE - 1) >= 0;
-	close(fd);
-	return good ? xstrdup(trim(text)) : NULL;
+	if (fd >= 0)
+		close(fd);
+	page->text[len < 0 ? 0 : len] = '\0';
+	text = trim(page->text);
+	memmove(page->text, text, strlen(text) + 1);
+	return len >= 0;
 }
 
-static __printf(1, 0) char *vread_attr(const char *format, va_list args)
+struct page read_attr(const char *format, ...)
 {
-	__freed char *path = xvasprintf(format, args);
-
-	return try_attr(path) ?: xcalloc(1, 1);
-}
-
-char *read_attr(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	text = vread_attr(format, args);
-	va_end(args);
-	return text;
-}
-
-double read_number(const char *format, ...)
-{
-	__freed char *text = NULL;
+	struct page page;
 	va_list args;
 
 	va_start(args, format);
-	text = vread_attr(format, args);
+	try_attr(page_vformat(format, args).text, &page);
 	va_end(args);
-	return parse_number(text);
+	return page;
+}
+
+long long read_number(const char *format, ...)
+{
+	struct page page;
+	va_list args;
+
+	va_start(args, format);
+	try_attr(page_vformat(format, args).text, &page);
+	va_end(args);
+	return parse_number(page.text);
 }
 
 int write_attr(const char *text, const char *path)
 {
-	char *line = xasprintf("%s\n", text);
+	__freed char *line = xasprintf("%s\n", text);
 	int err, fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
 
 	if (fd < 0)
@@ -66,46 +59,55 @@ int write_attr(const char *text, const char *path)
 
 bool exists(const char *format, ...)
 {
-	__freed char *path = NULL;
 	va_list args;
+	bool found;
 
 	va_start(args, format);
-	path = xvasprintf(format, args);
+	found = !access(page_vformat(format, args).text, F_OK);
 	va_end(args);
-	return !access(path, F_OK);
-}
-
-/* NULL if there is none. */
-const struct stat *file_status(const char *path)
-{
-	struct stat *status = NEW(struct stat);
-
-	return stat(path, status) ? NULL : status;
+	return found;
 }
 
 /* Empty if it is not a symlink. */
-char *read_link(const char *path)
+struct page read_link(const char *path)
 {
-	char *target = xcalloc(PATH_SIZE, 1);
+	struct page target;
+	ssize_t len = readlink(path, target.text, sizeof(target.text) - 1);
 
-	return readlink(path, target, PATH_SIZE - 1) < 0 ? "" : target;
+	target.text[len < 0 ? 0 : len] = '\0';
+	return target;
 }
 
 char **find_paths(const char *format, ...)
 {
-	char *patterns, *pattern, **paths;
+	char *pattern, *rest, **paths;
 	glob_t found = { 0 };
+	struct page patterns;
+	size_t size = 0;
 	va_list args;
 
 	va_start(args, format);
-	patterns = xvasprintf(format, args);
+	patterns = page_vformat(format, args);
 	va_end(args);
-	while ((pattern = strsep(&patterns, " ")))
+	for (rest = patterns.text; (pattern = strsep(&rest, " "));)
 		glob(pattern, found.gl_pathc ? GLOB_APPEND : 0, NULL, &found);
-	paths = xcalloc(found.gl_pathc + 1, sizeof(*paths));
 	for (size_t i = 0; i < found.gl_pathc; i++)
-		paths[i] = xstrdup(found.gl_pathv[i]);
+		size += strlen(found.gl_pathv[i]) + 1;
+	paths = xcalloc((found.gl_pathc + 1) * sizeof(*paths) + size, 1);
+	rest = (char *)(paths + found.gl_pathc + 1);
+	for (size_t i = 0; i < found.gl_pathc; i++) {
+		paths[i] = rest;
+		rest = stpcpy(rest, found.gl_pathv[i]) + 1;
+	}
+	globfree(&found);
 	return paths;
+}
+
+bool any_path(const char *patterns)
+{
+	__freed char **paths = find_paths("%s", patterns);
+
+	return *paths;
 }
 
 /* A negative @fd is the errno of opening it. */
@@ -115,8 +117,8 @@ char *read_stream(int fd, int limit, int *len)
 	char *text = NULL;
 
 	while (got >= 0) {
-		text = xrealloc(text, total + ATTR_SIZE, 1);
-		got = read(fd, text + total, ATTR_SIZE - 1);
+		text = xrealloc(text, total + BUFSIZ, 1);
+		got = read(fd, text + total, BUFSIZ - 1);
 		if (!got)
 			break;
 		total += got;
@@ -143,16 +145,17 @@ char *read_file(const char *path, int limit, int *len)
 /* Gives @fd the text, and the owner and mode of @path if that exists. */
 static int fill_replacement(int fd, const char *path, const char *text)
 {
-	const struct stat *old = file_status(path);
+	struct stat old;
+	bool existed = !stat(path, &old);
 
-	if (old) {
-		if (!S_ISREG(old->st_mode))
+	if (existed) {
+		if (!S_ISREG(old.st_mode))
 			return -EINVAL;
 		/* Some file systems have no owners. */
-		if (fchown(fd, old->st_uid, old->st_gid) && errno != EPERM)
+		if (fchown(fd, old.st_uid, old.st_gid) && errno != EPERM)
 			return -errno;
 	}
-	if (fchmod(fd, old ? old->st_mode & 0777 : 0644) && errno != EPERM)
+	if (fchmod(fd, existed ? old.st_mode & 0777 : 0644) && errno != EPERM)
 		return -errno;
 	return dprintf(fd, "%s", text) < 0 || fsync(fd) ? -errno : 0;
 }
@@ -170,8 +173,8 @@ static void sync_directory(char *path)
 /* After a power cut the file is either the old one or the new. A symlink stays one. */
 int replace_file(const char *path, const char *text)
 {
-	const char *target = realpath(path, xcalloc(PATH_MAX, 1)) ?: path;
-	char *temporary = xasprintf("%s.XXXXXX", target);
+	__freed char *target = realpath(path, NULL) ?: xstrdup(path);
+	__freed char *temporary = xasprintf("%s.XXXXXX", target);
 	int err, fd = mkstemp(temporary);
 
 	if (fd < 0)

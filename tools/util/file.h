@@ -6,23 +6,22 @@
 
 #include "util/util.h"
 
-/* The most that a sysfs attribute holds, on all but large-page kernels. */
-#define ATTR_SIZE 4097
-#define PATH_SIZE 512
-
 /*
- * Small files, whose text is trimmed. On failure try_attr() gives NULL, and read_attr()
- * an empty string. read_number() gives -1 for anything but a natural number.
+ * Small files, whose text is trimmed, and empty on failure. read_number() gives -1 for anything
+ * but a natural number.
  */
-char *try_attr(const char *path);
-__printf(1, 2) char *read_attr(const char *format, ...);
-__printf(1, 2) double read_number(const char *format, ...);
+bool try_attr(const char *path, struct page *page);
+__printf(1, 2) struct page read_attr(const char *format, ...);
+__printf(1, 2) long long read_number(const char *format, ...);
 __printf(1, 2) bool exists(const char *format, ...);
-const struct stat *file_status(const char *path);
-char *read_link(const char *path);
+struct page read_link(const char *path);
 
-/* The patterns are separated by spaces. NULL ends the result. */
+/* The patterns are separated by spaces. NULL ends the result, which is one block with its text. */
 __printf(1, 2) char **find_paths(const char *format, ...);
+bool any_path(const char *patterns);
+
+#define for_each_path(path, ...) \
+	for (char **path##s __freed = find_paths(__VA_ARGS__), **path = path##s; *path; path++)
 
 /* On failure the text is empty. *@len, which may be NULL, gets the length or a negative errno. */
 char *read_stream(int fd, int limit, int *len);

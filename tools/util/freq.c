@@ -18,16 +18,6 @@ struct typed {
 	int exponent; /* of ten, from the unit to kHz */
 };
 
-struct freqs *freqs_new(void)
-{
-	return NEW(struct freqs);
-}
-
-struct freqs *freqs_copy(const struct freqs *freqs)
-{
-	return xmemdup(freqs, sizeof(*freqs));
-}
-
 bool freqs_has(const struct freqs *freqs, unsigned int khz)
 {
 	for (unsigned int i = 0; i < freqs->count; i++)
@@ -63,45 +53,39 @@ unsigned int freqs_top(const struct freqs *freqs)
 	return freqs->count ? freqs->khz[freqs->count - 1] : 0;
 }
 
-struct freqs *freqs_from_sysfs(const char *text)
+struct freqs freqs_from_sysfs(const char *text)
 {
-	struct freqs *freqs = freqs_new();
+	struct freqs freqs = { 0 };
 
 	while (*(text += strcspn(text, DIGITS))) {
 		unsigned long khz = strtoul(text, NULL, 10);
 
 		if (khz && khz <= INT32_MAX)
-			freqs_add(freqs, khz);
+			freqs_add(&freqs, khz);
 		text += strspn(text, DIGITS);
 	}
 	return freqs;
 }
 
-char *freqs_to_sysfs(const struct freqs *freqs)
+struct page freqs_to_sysfs(const struct freqs *freqs)
 {
-	char *text = xstrdup("");
+	struct page list = { "" };
 
 	for (unsigned int i = 0; i < freqs->count; i++)
-		append(&text, "%s%u", i ? " " : "", freqs->khz[i]);
-	return text;
+		page_append(&list, "%s%u", i ? " " : "", freqs->khz[i]);
+	return list;
 }
 
-/* Ten digits are all that an unsigned int has. */
-char *freq_format(unsigned int khz)
+struct page freqs_format(const struct freqs *freqs)
 {
-	return xasprintf("%.10g", khz / 1000.0);
-}
-
-char *freqs_format(const struct freqs *freqs)
-{
-	char *text = xstrdup("");
+	struct page list = { "" };
 
 	for (unsigned int i = 0; i < freqs->count; i++) {
-		if (strlen(text) > LIST_WIDTH)
-			return appended(text, "... %s MHz", MHZ(freqs_top(freqs)));
-		append(&text, "%s ", MHZ(freqs->khz[i]));
+		if (strlen(list.text) > LIST_WIDTH)
+			return page_format("%s... %s MHz", list.text, MHZ(freqs_top(freqs)));
+		page_append(&list, "%s ", MHZ(freqs->khz[i]));
 	}
-	return appended(text, freqs->count ? "MHz" : "none");
+	return page_format("%s%s", list.text, freqs->count ? "MHz" : "none");
 }
 
 /* Takes the unit at @number->end, if there is one. */
@@ -252,7 +236,7 @@ bool freq_parse(const char *text, unsigned int *khz, char **why)
 
 bool freqs_parse(const char *text, struct freqs *freqs, char **why)
 {
-	__freed struct freqs *list = freqs_new();
+	struct freqs list = { 0 };
 	unsigned int khz;
 
 	if (means_none(text + strspn(text, BLANKS)))
@@ -260,12 +244,12 @@ bool freqs_parse(const char *text, struct freqs *freqs, char **why)
 	while (*(text += strspn(text, SEPARATORS))) {
 		if (!parse_one(&text, &khz, why))
 			return false;
-		freqs_add(list, khz);
-		if (list->count > MAX_SKIPS) {
+		freqs_add(&list, khz);
+		if (list.count > MAX_SKIPS) {
 			append(why, "more than %d frequencies", MAX_SKIPS);
 			return false;
 		}
 	}
-	*freqs = *list;
+	*freqs = list;
 	return true;
 }

@@ -10,28 +10,28 @@
 /* Above this, somebody has typed Hz for kHz. */
 #define FREQ_MOST_KHZ 20000000
 
-/* Ascending, without repeats. One sysfs page cannot list many more. */
+/* One sysfs page cannot list many more. */
+#define MAX_FREQS 512
+
+/* Ascending, without repeats. All zeroes is empty. */
 struct freqs {
 	unsigned int count;
-	unsigned int khz[512];
+	unsigned int khz[MAX_FREQS];
 };
 
-struct freqs *freqs_new(void);
-struct freqs *freqs_copy(const struct freqs *freqs);
 bool freqs_has(const struct freqs *freqs, unsigned int khz);
 bool freqs_equal(const struct freqs *a, const struct freqs *b);
 void freqs_add(struct freqs *freqs, unsigned int khz);
 void freqs_merge(struct freqs *freqs, const struct freqs *more);
 unsigned int freqs_top(const struct freqs *freqs);
-struct freqs *freqs_from_sysfs(const char *text);
-char *freqs_to_sysfs(const struct freqs *freqs);
+struct freqs freqs_from_sysfs(const char *text);
+struct page freqs_to_sysfs(const struct freqs *freqs);
+struct page freqs_format(const struct freqs *freqs);
 
-char *freq_format(unsigned int khz);
-char *freqs_format(const struct freqs *freqs);
-
-/* Exact, as "437.5"; and as "384 437.5 MHz" or "none". */
-#define MHZ(khz) freq_format(khz)
-#define MHZ_LIST(freqs) freqs_format(freqs)
+/* As with TEXT(). Exact, as "437.5", since ten digits are all that kHz have. */
+#define MHZ(khz) brief_format("%.10g", (khz) / 1000.0).text
+/* As "384 437.5 MHz" or "none". */
+#define MHZ_LIST(freqs) freqs_format(freqs).text
 
 /*
  * What people type. "none" and "0" are a limit of 0, and an empty list. On

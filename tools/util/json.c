@@ -105,7 +105,8 @@ static void end(char bracket)
 
 void json(const char *format, ...)
 {
-	char *words = xstrdup(format), *word;
+	__freed char *copy = xstrdup(format);
+	char *words = copy, *word;
 	va_list args;
 
 	va_start(args, format);

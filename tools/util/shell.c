@@ -27,7 +27,7 @@ struct variable *shell_assign(struct shell *shell, const char *name, const char 
 		variable = &shell->variables[shell->count++];
 		variable->name = xstrdup(name);
 	}
-	xfree(variable->value);
+	free(variable->value);
 	variable->value = xstrdup(strlen(value) < SHELL_WORD_SIZE ? value : SHELL_UNKNOWN);
 	return variable;
 }
@@ -35,10 +35,10 @@ struct variable *shell_assign(struct shell *shell, const char *name, const char 
 void shell_free(struct shell *shell)
 {
 	for (size_t i = 0; i < shell->count; i++) {
-		xfree(shell->variables[i].name);
-		xfree(shell->variables[i].value);
+		free(shell->variables[i].name);
+		free(shell->variables[i].value);
 	}
-	xfree(shell->heredoc);
+	free(shell->heredoc);
 }
 
 /* A word of a size that no real one has is unknown. */
@@ -127,7 +127,7 @@ static const char *read_word(struct shell *shell, const char *text, char *word,
 static const char *read_redirection(struct shell *shell, const char *text,
 				    struct shell_command *command)
 {
-	__freed char *word = xcalloc(SHELL_WORD_SIZE, 1);
+	char word[SHELL_WORD_SIZE];
 	bool output = text[*text == '1'] == '>', heredoc = strspn(text, "<") == 2;
 
 	text += !!isdigit((unsigned char)*text);
@@ -138,10 +138,10 @@ static const char *read_redirection(struct shell *shell, const char *text,
 	}
 	text = read_word(shell, text + strspn(text, BLANKS), word, command);
 	if (output) {
-		xfree(command->target);
+		free(command->target);
 		command->target = xstrdup(word);
 	} else if (heredoc) {
-		xfree(shell->heredoc);
+		free(shell->heredoc);
 		shell->heredoc = xasprintf("\n%s\n", word);
 	}
 	return text;
@@ -161,7 +161,7 @@ static const char *read_end(struct shell *shell, const char *text, struct shell_
 	} else if (*text == '\n' && shell->heredoc) {
 		last = strstr(text, shell->heredoc);
 		text = last ? last + strlen(shell->heredoc) - 1 : text + strlen(text);
-		xfree(shell->heredoc);
+		free(shell->heredoc);
 		shell->heredoc = NULL;
 	}
 	return text + !!*text;
@@ -174,7 +174,7 @@ void shell_read(struct shell *shell, struct shell_command *command)
 
 	*command = (struct shell_command){ .line = shell->next.line };
 	while (!strchr("#" ENDS_COMMAND, *(text += strspn(text, BLANKS)))) {
-		__freed char *word = xcalloc(SHELL_WORD_SIZE, 1);
+		char word[SHELL_WORD_SIZE];
 
 		if (text[0] == '\\' && text[1] == '\n') {
 			text += 2;
@@ -196,6 +196,6 @@ void shell_read(struct shell *shell, struct shell_command *command)
 void shell_command_free(struct shell_command *command)
 {
 	for (size_t i = 0; i < command->count; i++)
-		xfree(command->words[i]);
-	xfree(command->target);
+		free(command->words[i]);
+	free(command->target);
 }

@@ -50,7 +50,7 @@ static bool is_near(const char *typed, const char *name)
 /* @names are in lower case. Returns NULL if none is near. */
 const char *near_name(const char *typed, const char *const *names, size_t count)
 {
-	char *lower = xcalloc(LONGEST + 1, 1);
+	char lower[LONGEST + 1] = "";
 	const char *best = NULL;
 
 	for (size_t i = 0; i < LONGEST && typed[i]; i++)

@@ -26,12 +26,13 @@ char *text_load(const char *path, bool may_be_missing)
 	char *text = strcmp(path, "-") ? read_file(path, TEXT_LIMIT, &len) :
 					 read_stream(STDIN_FILENO, TEXT_LIMIT, &len);
 
-	if (len >= 0)
-		return text_check(path, text, len) ? NULL : text;
-	if (len == -ENOENT && may_be_missing)
+	if (len >= 0 ? !text_check(path, text, len) : len == -ENOENT && may_be_missing)
 		return text;
-	fail_at(at, "%s",
-		len == -EFBIG ? "larger than 1 MiB, so not a configuration file" : strerror(-len));
+	if (len == -EFBIG)
+		fail_at(at, "larger than 1 MiB, so not a configuration file");
+	else if (len < 0)
+		fail_at(at, "%s", strerror(-len));
+	free(text);
 	return NULL;
 }
 
@@ -68,7 +69,7 @@ bool lines_next(struct lines *lines)
 {
 	const char *end;
 
-	xfree(lines->clean);
+	free(lines->clean);
 	lines->clean = NULL;
 	if (!*lines->next)
 		return false;

@@ -7,7 +7,10 @@
 #define TEXT_LIMIT (1024 * 1024)
 #define TEXT_BOM "\xef\xbb\xbf"
 
-/* A walk over the lines of a file. Set @next and @at.name, and zero the rest. */
+/*
+ * A walk over the lines of a file. Set @next and @at.name, and zero the rest.
+ * One that stops before the end frees @clean.
+ */
 struct lines {
 	const char *next;
 	struct origin at;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Strings and time. */
+/* Memory, strings, numbers and time. */
 
 #include <ctype.h>
 #include <limits.h>
@@ -12,25 +12,36 @@
 
 static char *stream_text;
 
-char *xstrdup(const char *text)
+static void *allocated(void *memory)
 {
-	return xmemdup(text, strlen(text) + 1);
+	if (!memory) {
+		fputs("soekrisctl: out of memory\n", stderr);
+		exit(EXIT_FAILED);
+	}
+	return memory;
 }
 
-/* Moves a string of libc's into the pool. */
-static char *adopt(char *text)
+void *xrealloc(void *old, size_t count, size_t size)
 {
-	char *copy = xstrdup(allocated(text));
+	return allocated(__builtin_mul_overflow(count, size, &size) ? NULL :
+								      realloc(old, size ?: 1));
+}
 
-	free(text);
-	return copy;
+void *xcalloc(size_t count, size_t size)
+{
+	return allocated(calloc(count ?: 1, size));
+}
+
+char *xstrdup(const char *text)
+{
+	return allocated(strdup(text));
 }
 
 char *xvasprintf(const char *format, va_list args)
 {
-	static char *text;
+	char *text;
 
-	return adopt(vasprintf(&text, format, args) < 0 ? NULL : text);
+	return allocated(vasprintf(&text, format, args) < 0 ? NULL : text);
 }
 
 char *xasprintf(const char *format, ...)
@@ -44,20 +55,17 @@ char *xasprintf(const char *format, ...)
 	return text;
 }
 
-char *appended(char *text, const char *format, ...)
+void append(char **text, const char *format, ...)
 {
-	size_t len = text ? strlen(text) : 0, size;
+	size_t len = *text ? strlen(*text) : 0;
+	__freed char *more = NULL;
 	va_list args;
-	char *more;
 
 	va_start(args, format);
 	more = xvasprintf(format, args);
 	va_end(args);
-	size = strlen(more) + 1;
-	text = xrealloc(text, len + size, 1);
-	memcpy(text + len, more, size);
-	xfree(more);
-	return text;
+	*text = xrealloc(*text, len + strlen(more) + 1, 1);
+	memcpy(*text + len, more, strlen(more) + 1);
 }
 
 FILE *text_open(void)
@@ -69,13 +77,50 @@ FILE *text_open(void)
 
 char *text_close(FILE *stream)
 {
-	fclose(stream);
-	return adopt(stream_text);
+	char *text = fclose(stream) ? NULL : stream_text;
+
+	stream_text = NULL;
+	return allocated(text);
 }
 
-char *uint_format(unsigned int value)
+struct page page_vformat(const char *format, va_list args)
 {
-	return xasprintf("%u", value);
+	struct page page;
+
+	vsnprintf(page.text, sizeof(page.text), format, args);
+	return page;
+}
+
+struct page page_format(const char *format, ...)
+{
+	struct page page;
+	va_list args;
+
+	va_start(args, format);
+	page = page_vformat(format, args);
+	va_end(args);
+	return page;
+}
+
+void page_append(struct page *page, const char *format, ...)
+{
+	size_t len = strlen(page->text);
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(page->text + len, sizeof(page->text) - len, format, args);
+	va_end(args);
+}
+
+struct brief brief_format(const char *format, ...)
+{
+	struct brief brief;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(brief.text, sizeof(brief.text), format, args);
+	va_end(args);
+	return brief;
 }
 
 /* Copies as much as fits. */
@@ -136,37 +181,44 @@ void replace_char(char *text, char from, char to)
 }
 
 /* Decimal digits and nothing else, or -1. */
-double parse_number(const char *text)
+long long parse_number(const char *text)
 {
-	return *text && !text[strspn(text, DIGITS)] ? strtod(text, NULL) : -1;
+	return *text && !text[strspn(text, DIGITS)] ? strtoll(text, NULL, 10) : -1;
 }
 
-bool is_uint(const char *text)
+/* The first digits in @text, as in "policy4" or "cpufreq-cpu2"; 0 if there are none. */
+int first_number(const char *text)
 {
-	return parse_number(text) >= 0 && parse_number(text) <= UINT_MAX;
+	long number = strtol(text + strcspn(text, DIGITS), NULL, 10);
+
+	return number < INT_MAX ? number : INT_MAX;
+}
+
+bool parse_uint(const char *text, unsigned int *value)
+{
+	long long number = parse_number(text);
+
+	if (number < 0 || number > UINT_MAX)
+		return false;
+	*value = number;
+	return true;
 }
 
 /* 0 if it is not one. */
 unsigned int to_uint(const char *text)
 {
-	return is_uint(text) ? parse_number(text) : 0;
-}
+	unsigned int value;
 
-bool parse_uint(const char *text, unsigned int *value)
-{
-	if (!is_uint(text))
-		return false;
-	*value = to_uint(text);
-	return true;
+	return parse_uint(text, &value) ? value : 0;
 }
 
 /* Of the numbers that @text starts with, those that have their bit in @columns. */
-double sum_columns(char *text, unsigned int columns)
+long long sum_columns(char *text, unsigned int columns)
 {
-	double sum = 0;
+	long long sum = 0;
 
 	for (; columns; columns >>= 1)
-		sum += strtod(text, &text) * (columns & 1);
+		sum += strtoll(text, &text, 10) * (columns & 1);
 	return sum;
 }
 

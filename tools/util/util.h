@@ -10,8 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "util/pool.h"
-
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))
 
@@ -43,23 +41,53 @@ static inline double if_known(double reading)
 	return reading < 0 ? UNKNOWN : reading;
 }
 
+/*
+ * Memory. What has a small bound is a value: the two strings below, a set of frequencies,
+ * a policy. The rest comes from malloc(), and has one owner: a variable that is __freed, or
+ * a struct whose __cleanup() frees it. A function that returns "char *" hands it over.
+ */
+#define __cleanup(function) __attribute__((__cleanup__(function)))
+#define __freed __cleanup(free_pointer)
+
+static inline void free_pointer(void *address)
+{
+	free(*(void **)address);
+}
+
+/* These end the program when memory runs out. */
+void *xrealloc(void *old, size_t count, size_t size);
+void *xcalloc(size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 __printf(1, 2) char *xasprintf(const char *format, ...);
-__printf(2, 3) char *appended(char *text, const char *format, ...);
 
-/* For a few pieces. *@text may be NULL. As a macro, it lets that stay in a register. */
-#define append(text, ...)                             \
-	({                                            \
-		char **__to = (text);                 \
-		*__to = appended(*__to, __VA_ARGS__); \
-	})
+/* For a few pieces. *@text may be NULL. */
+__printf(2, 3) void append(char **text, const char *format, ...);
 
 /* For many pieces, and one text at a time. */
 FILE *text_open(void);
 char *text_close(FILE *stream);
 
-char *uint_format(unsigned int value);
+/* A path, a sentence, or all that a sysfs attribute holds on all but large-page kernels. */
+struct page {
+	char text[4097];
+};
+
+/* A number with its unit. */
+struct brief {
+	char text[32];
+};
+
+/* These cut what does not fit. */
+__printf(1, 0) struct page page_vformat(const char *format, va_list args);
+__printf(1, 2) struct page page_format(const char *format, ...);
+__printf(2, 3) void page_append(struct page *page, const char *format, ...);
+__printf(1, 2) struct brief brief_format(const char *format, ...);
+
+/* As an argument only: the text of a returned value ends with its statement. */
+#define TEXT(...) page_format(__VA_ARGS__).text
+#define UINT(value) brief_format("%u", value).text
+
 void copy_string(char *to, size_t size, const char *from);
 bool starts_with(const char *text, const char *prefix);
 bool starts_with_any_case(const char *text, const char *prefix);
@@ -67,9 +95,9 @@ bool has_word(const char *list, const char *word);
 char *trim(char *text);
 const char *file_name(const char *path);
 void replace_char(char *text, char from, char to);
-double parse_number(const char *text);
-double sum_columns(char *text, unsigned int columns);
-bool is_uint(const char *text);
+long long parse_number(const char *text);
+int first_number(const char *text);
+long long sum_columns(char *text, unsigned int columns);
 unsigned int to_uint(const char *text);
 bool parse_uint(const char *text, unsigned int *value);
 size_t printable_length(const char *text);

@@ -88,11 +88,11 @@ static bool bursts_run(const struct load *load, const struct policy *policy, dou
 	double steps = top_speed * load->work_ms / 1000, latency_ms[MAX_BURSTS];
 	struct samples samples = { .power = meter->kind == METER_POWER };
 	double began, due, idle_since, busy = 0;
-	struct residency *before = residency_read(policy->id);
+	struct residency before = residency_read(policy->id);
 
 	*outcome = (struct outcome){ .joules = -1 };
 	prctl(PR_SET_TIMERSLACK, 1UL);
-	samples.clock = !before->freqs->count;
+	samples.clock = !before.freqs.count;
 	meter_start(meter);
 	began = time_now();
 	due = began;
@@ -129,7 +129,7 @@ static bool bursts_run(const struct load *load, const struct policy *policy, dou
 	else if (samples.power && samples.joules > 0)
 		outcome->joules = samples.joules;
 	outcome->mean_khz = samples.clock ? samples.khz_seconds / samples.seconds :
-					    residency_mean_since(before, policy->id);
+					    residency_mean_since(&before, policy->id);
 	outcome->speed = steps * load->bursts / busy;
 	outcome->median_ms = percentile(latency_ms, load->bursts, 0.5);
 	outcome->worst_ms = percentile(latency_ms, load->bursts, 1);
@@ -139,7 +139,8 @@ static bool bursts_run(const struct load *load, const struct policy *policy, dou
 static int enter_governors(struct trial *trial)
 {
 	const struct policy *first = trial->policies->all;
-	char *rest, *name;
+	struct page offered;
+	char *rest = offered.text, *name;
 	struct setup *setup;
 
 	for (size_t i = 0; i < ARRAY_SIZE(usual); i++) {
@@ -148,7 +149,7 @@ static int enter_governors(struct trial *trial)
 		if (policy_offers(first, usual[i]) || !strcmp(usual[i], GOVERNOR))
 			trial_enter(trial, usual[i]);
 	}
-	rest = policy_read(first, "scaling_available_governors");
+	offered = policy_read(first, "scaling_available_governors");
 	while ((name = strsep(&rest, " "))) {
 		setup = trial_enter(trial, name);
 		if (setup && !strcmp(name, "userspace"))
@@ -311,5 +312,6 @@ int compare_bursts(struct trial *trial, struct plan *plan, bool as_json)
 		code = txn_rollback(trial_begin(trial) ?: comparison_run(&comparison, trial, plan));
 	if (!code)
 		(as_json ? comparison_print_json : comparison_print)(&comparison, trial);
+	free(comparison.subjects);
 	return code;
 }

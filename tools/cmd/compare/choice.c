@@ -12,39 +12,37 @@ struct side {
 	const char *key, *name;
 };
 
-/* The first figure from @first to @last in which @a beats @b, in words; or NULL. */
-static const char *edge(const struct side *a, const struct side *b, enum figure first,
-			enum figure last)
+/* The first figure from @first on in which @a beats @b, or NR_FIGURES. */
+static enum figure first_won(const struct side *a, const struct side *b, enum figure first)
 {
-	for (enum figure figure = first; figure <= last; figure++)
-		if (contrast(a->tally, b->tally, figure) < 0)
-			return xasprintf("%s %s against %s", figure_kinds[figure].label,
-					 figure_format(figure, a->tally->whole[figure]),
-					 figure_format(figure, b->tally->whole[figure]));
-	return NULL;
+	while (first < NR_FIGURES && contrast(a->tally, b->tally, first) >= 0)
+		first++;
+	return first;
 }
 
-static const char *faster(const struct side *a, const struct side *b)
+/* That figure in words. There must be one. */
+static struct page edge(const struct side *a, const struct side *b, enum figure first)
 {
-	return edge(a, b, COMMAND_S, PING_P50_MS);
+	enum figure figure = first_won(a, b, first);
+
+	return page_format("%s %s against %s", figure_kinds[figure].label,
+			   figure_format(figure, a->tally->whole[figure]).text,
+			   figure_format(figure, b->tally->whole[figure]).text);
 }
 
-static const char *cooler(const struct side *a, const struct side *b)
+static bool faster(const struct side *a, const struct side *b)
 {
-	return edge(a, b, WATTS, CELSIUS);
+	return first_won(a, b, COMMAND_S) <= PING_P50_MS;
 }
 
-static const char *cheaper(const struct side *a, const struct side *b)
+static bool cooler(const struct side *a, const struct side *b)
 {
-	return edge(a, b, WATTS, CLOCK_KHZ);
+	return first_won(a, b, WATTS) <= CELSIUS;
 }
 
-static struct choice *choose(const char *winner)
+static bool cheaper(const struct side *a, const struct side *b)
 {
-	struct choice *choice = NEW(struct choice);
-
-	choice->winner = winner;
-	return choice;
+	return first_won(a, b, WATTS) <= CLOCK_KHZ;
 }
 
 /* Whether @slow loses only slightly, and saves for it. Without a meter, a lower clock counts. */
@@ -64,39 +62,39 @@ static bool is_fair_price(const struct side *slow, const struct side *fast)
 	return cooler(slow, fast) || (!is_known(late[WATTS]) && cheaper(slow, fast));
 }
 
-static struct choice *for_speed(const struct side *fast, const struct side *slow)
+static struct choice for_speed(const struct side *fast, const struct side *slow)
 {
 	bool both = faster(slow, fast);
-	struct choice *choice = choose(fast->key);
+	struct choice choice = { fast->key };
 
 	if (both || cooler(slow, fast) || is_fair_price(slow, fast)) {
-		choice->winner = "trade-off";
-		append(&choice->sentence, "it is a trade-off: %s has %s, and %s has %s", fast->name,
-		       faster(fast, slow), slow->name,
-		       both ? faster(slow, fast) : cheaper(slow, fast));
+		choice.winner = "trade-off";
+		page_append(&choice.sentence, "it is a trade-off: %s has %s, and %s has %s",
+			    fast->name, edge(fast, slow, COMMAND_S).text, slow->name,
+			    edge(slow, fast, both ? COMMAND_S : WATTS).text);
 	} else {
-		append(&choice->sentence,
-		       "%s is the better choice here: it was faster than %s (%s)", fast->name,
-		       slow->name, faster(fast, slow));
+		page_append(&choice.sentence,
+			    "%s is the better choice here: it was faster than %s (%s)", fast->name,
+			    slow->name, edge(fast, slow, COMMAND_S).text);
 	}
 	return choice;
 }
 
-static struct choice *for_cost(const struct side *cheap, const struct side *dear)
+static struct choice for_cost(const struct side *cheap, const struct side *dear)
 {
 	const double *figures = cheap->tally->whole;
 	bool timed = is_known(figures[COMMAND_S]) || is_known(figures[PING_P50_MS]);
-	struct choice *choice = choose(cheap->key);
+	struct choice choice = { cheap->key };
 
-	append(&choice->sentence, "%s is the better choice here: it %s than %s, with %s",
-	       cheap->name, timed ? "was no slower" : "dropped no more packets", dear->name,
-	       cheaper(cheap, dear));
+	page_append(&choice.sentence, "%s is the better choice here: it %s than %s, with %s",
+		    cheap->name, timed ? "was no slower" : "dropped no more packets", dear->name,
+		    edge(cheap, dear, WATTS).text);
 	return choice;
 }
 
-static struct choice *weigh(const struct side *a, const struct side *b)
+static struct choice weigh(const struct side *a, const struct side *b)
 {
-	struct choice *choice = choose("no difference");
+	struct choice choice = { "no difference" };
 
 	if (faster(a, b))
 		return for_speed(a, b);
@@ -108,19 +106,19 @@ static struct choice *weigh(const struct side *a, const struct side *b)
 		if (sign)
 			return sign < 0 ? for_cost(a, b) : for_cost(b, a);
 	}
-	append(&choice->sentence, "no difference between %s and %s: %s", a->name, b->name,
-	       "each gap is tiny, or within the spread of the slices");
+	page_append(&choice.sentence, "no difference between %s and %s: %s", a->name, b->name,
+		    "each gap is tiny, or within the spread of the slices");
 	return choice;
 }
 
-struct choice *choice_make(const struct tally *soekris, const struct tally *performance,
-			   const struct tally *old)
+struct choice choice_make(const struct tally *soekris, const struct tally *performance,
+			  const struct tally *old)
 {
 	const struct side ours = { soekris, "soekris", "soekris" };
 	const struct side top = { performance, "performance", "performance" };
 	const struct side before = { old, "old", "your old setup" };
 	bool late = faster(&top, &ours);
-	struct choice *choice;
+	struct choice choice;
 
 	if (!old)
 		return weigh(&ours, &top);
@@ -131,9 +129,9 @@ struct choice *choice_make(const struct tally *soekris, const struct tally *perf
 
 	choice = weigh(&ours, &before);
 	if (late && faster(&top, &before))
-		append(&choice->sentence, "; performance was a little faster than soekris (%s)",
-		       faster(&top, &ours));
-	else if (choice->winner == ours.key && !faster(&ours, &top) && !cheaper(&ours, &top))
-		append(&choice->sentence, "; performance did just as well");
+		page_append(&choice.sentence, "; performance was a little faster than soekris (%s)",
+			    edge(&top, &ours, COMMAND_S).text);
+	else if (choice.winner == ours.key && !faster(&ours, &top) && !cheaper(&ours, &top))
+		page_append(&choice.sentence, "; performance did just as well");
 	return choice;
 }

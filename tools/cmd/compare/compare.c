@@ -18,25 +18,24 @@ static struct {
 
 static int compare_live(struct trial *trial, struct plan *plan, char **command)
 {
-	struct live *live = NEW(struct live);
-	int code = options.host ? ping_open(&live->pinger, options.host) : EXIT_OK;
+	struct live live = { .seconds = options.seconds, .child.argv = *command ? command : NULL };
+	int code = options.host ? ping_open(&live.pinger, options.host) : EXIT_OK;
 
-	live->seconds = options.seconds;
-	live->child.argv = *command ? command : NULL;
 	if (!code)
 		code = txn_begin();
 	if (!code)
-		code = txn_rollback(trial_begin(trial) ?: live_run(live, trial, plan));
+		code = txn_rollback(trial_begin(trial) ?: live_run(&live, trial, plan));
 	if (!code)
-		(options.json ? live_print_json : live_print)(live, trial);
+		(options.json ? live_print_json : live_print)(&live, trial);
+	free(live.pinger.probes);
 	return code;
 }
 
 static int cmd_compare(char **command)
 {
 	bool live = options.seconds > 0 || *command;
-	struct trial *trial = NEW(struct trial);
-	struct plan *plan;
+	__cleanup(trial_free) struct trial trial = { 0 };
+	__cleanup(plan_free) struct plan plan = { 0 };
 
 	if (options.seconds > 0 && *command)
 		return fail(EXIT_INPUT, "give --live or a command, and not both");
@@ -44,12 +43,11 @@ static int cmd_compare(char **command)
 		return fail(EXIT_INPUT, "--ping needs --live TIME, or a command after --");
 	if (require_root("compare"))
 		return EXIT_NO_ROOT;
-	plan = plan_load(options.config, NULL, false);
-	if (!plan)
+	if (plan_load(&plan, options.config, NULL, false))
 		return EXIT_INPUT;
 	if (!live)
-		return compare_bursts(trial, plan, options.json);
-	return compare_live(trial, plan, command);
+		return compare_bursts(&trial, &plan, options.json);
+	return compare_live(&trial, &plan, command);
 }
 
 static int parse_live(const char *value)

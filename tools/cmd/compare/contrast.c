@@ -50,8 +50,9 @@ double percentile(double *values, size_t count, double share)
 
 double tally_percentile(const struct tally *tally, enum figure figure, double share)
 {
-	__freed double *values = xmemdup(tally->slices[figure], sizeof(*tally->slices));
+	double values[MAX_ROUNDS];
 
+	memcpy(values, tally->slices[figure], sizeof(values));
 	return percentile(values, tally->count, share);
 }
 
@@ -100,12 +101,12 @@ int contrast(const struct tally *a, const struct tally *b, enum figure figure)
 	return exceeds(a, b, figure) - exceeds(b, a, figure);
 }
 
-const char *figure_format(enum figure figure, double value)
+struct brief figure_format(enum figure figure, double value)
 {
 	const struct figure_kind *kind = &figure_kinds[figure];
 
 	if (!is_known(value))
-		return "unknown";
-	return xasprintf("%.*f%s", kind->decimals, figure == CLOCK_KHZ ? value / 1000 : value,
-			 kind->unit);
+		return (struct brief){ "unknown" };
+	return brief_format("%.*f%s", kind->decimals, figure == CLOCK_KHZ ? value / 1000 : value,
+			    kind->unit);
 }

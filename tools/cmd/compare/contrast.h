@@ -44,15 +44,15 @@ double tally_percentile(const struct tally *tally, enum figure figure, double sh
 double tally_spread(const struct tally *tally, enum figure figure);
 
 int contrast(const struct tally *a, const struct tally *b, enum figure figure);
-const char *figure_format(enum figure figure, double value);
+struct brief figure_format(enum figure figure, double value);
 
 struct choice {
 	const char *winner; /* soekris, performance, old, trade-off or no difference */
-	char *sentence;
+	struct page sentence;
 };
 
 /* @old may be NULL. */
-struct choice *choice_make(const struct tally *soekris, const struct tally *performance,
-			   const struct tally *old);
+struct choice choice_make(const struct tally *soekris, const struct tally *performance,
+			  const struct tally *old);
 
 #endif

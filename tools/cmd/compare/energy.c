@@ -7,7 +7,7 @@ static bool add_sensor(struct meter *meter, const char *path, double wrap)
 {
 	if (meter->count == MAX_SENSORS || read_number("%s", path) < 0)
 		return false;
-	meter->sensors[meter->count].path = path;
+	meter->sensors[meter->count].path = page_format("%s", path);
 	meter->sensors[meter->count++].wrap = wrap;
 	return true;
 }
@@ -15,32 +15,34 @@ static bool add_sensor(struct meter *meter, const char *path, double wrap)
 /* Zones overlap, so add up only those whose name starts with @kind. */
 static bool find_powercap(struct meter *meter, const char *kind)
 {
-	for (char **found = find_paths("/sys/class/powercap/*:*"); *found; found++) {
-		const char *zone = *found, *name = read_attr("%s/name", zone);
+	for_each_path(entry, "/sys/class/powercap/*:*") {
+		const char *zone = *entry;
+		struct page name = read_attr("%s/name", zone);
 
 		/* Neither a zone's parts, nor a second view of the same package. */
 		if (strchr(zone, ':') != strrchr(zone, ':') || strstr(zone, "mmio"))
 			continue;
-		if (starts_with(name, kind) && (*kind || !meter->count) &&
-		    add_sensor(meter, xasprintf("%s/energy_uj", zone),
+		if (starts_with(name.text, kind) && (*kind || !meter->count) &&
+		    add_sensor(meter, TEXT("%s/energy_uj", zone),
 			       read_number("%s/max_energy_range_uj", zone)))
-			append(&meter->source, "%s %s", meter->count > 1 ? " +" : "powercap", name);
+			page_append(&meter->source, "%s %s", meter->count > 1 ? " +" : "powercap",
+				    name.text);
 	}
 	return meter->count;
 }
 
 static bool find_hwmon(struct meter *meter, const char *files)
 {
-	for (char **found = find_paths("/sys/class/hwmon/hwmon*/%s", files);
-	     *found && !meter->count; found++) {
-		const char *path = *found, *file = file_name(path);
-		const char *name = read_attr("%.*sname", (int)(file - path), path);
+	for_each_path(entry, "/sys/class/hwmon/hwmon*/%s", files) {
+		const char *path = *entry, *file = file_name(path);
+		struct page name = read_attr("%.*sname", (int)(file - path), path);
 
 		/* Graphics cards and optical modules have power sensors too. */
-		if (has_word("amdgpu radeon nouveau i915 xe", name) || starts_with(name, "sfp"))
+		if (has_word("amdgpu radeon nouveau i915 xe", name.text) ||
+		    starts_with(name.text, "sfp"))
 			continue;
-		if (add_sensor(meter, path, -1))
-			append(&meter->source, "hwmon %s %s", name, file);
+		if (!meter->count && add_sensor(meter, path, -1))
+			page_append(&meter->source, "hwmon %s %s", name.text, file);
 	}
 	return meter->count;
 }
@@ -57,7 +59,7 @@ void meter_find(struct meter *meter)
 void meter_start(struct meter *meter)
 {
 	for (size_t i = 0; i < meter->count; i++)
-		meter->sensors[i].start = read_number("%s", meter->sensors[i].path);
+		meter->sensors[i].start = read_number("%s", meter->sensors[i].path.text);
 }
 
 double meter_joules(const struct meter *meter)
@@ -66,7 +68,7 @@ double meter_joules(const struct meter *meter)
 
 	for (size_t i = 0; i < meter->count; i++) {
 		const struct sensor *sensor = &meter->sensors[i];
-		double now = read_number("%s", sensor->path);
+		double now = read_number("%s", sensor->path.text);
 
 		if (now < 0 || sensor->start < 0 || (now < sensor->start && sensor->wrap <= 0))
 			return -1;
@@ -78,7 +80,7 @@ double meter_joules(const struct meter *meter)
 
 double meter_watts(const struct meter *meter)
 {
-	double microwatts = read_number("%s", meter->sensors[0].path);
+	double microwatts = read_number("%s", meter->sensors[0].path.text);
 
 	return microwatts < 0 ? -1 : microwatts / 1e6;
 }

@@ -15,7 +15,8 @@
 /* Packets that the machine could not keep up with, or -1. What a shaper drops is not here. */
 static double network_drops(void)
 {
-	char *field = read_file("/proc/net/dev", DEV_LIMIT, NULL);
+	__freed char *text = read_file("/proc/net/dev", DEV_LIMIT, NULL);
+	char *field = text;
 	double drops = *field ? 0 : -1;
 
 	while ((field = strchr(field, ':')))
@@ -45,7 +46,7 @@ void gauges_start(struct gauges *gauges, struct trial *trial)
 	meter_start(&trial->meter);
 	for (size_t i = 0; i < policies->count; i++) {
 		gauges->residencies[i] = residency_read(policies->all[i].id);
-		gauges->sample_clock |= !gauges->residencies[i]->freqs->count;
+		gauges->sample_clock |= !gauges->residencies[i].freqs.count;
 	}
 	gauges->switches = count_switches(policies);
 	gauges->began = time_now();
@@ -61,7 +62,7 @@ static double mean_khz(const struct gauges *gauges)
 		if (gauges->sample_clock)
 			khz = policy_clock(policy);
 		else
-			khz = residency_mean_since(gauges->residencies[policy - policies->all],
+			khz = residency_mean_since(&gauges->residencies[policy - policies->all],
 						   policy->id);
 		sum += policy->nr_cpus * (khz > 0 ? khz : UNKNOWN);
 		cpus += policy->nr_cpus;
@@ -91,9 +92,10 @@ void gauges_stop(struct gauges *gauges, double *figures)
 	figures[WATTS] = gauges->sample_power ? gauges->watts / gauges->samples :
 						if_known(meter_joules(&trial->meter)) / seconds;
 	figures[DROPPED] = if_known(network_drops() - gauges->drops);
+	free(gauges->residencies);
 	figures[CELSIUS] = UNKNOWN;
 	for_each_policy(policy, trial->policies) {
-		double celsius = thermal_temperature(policy)->celsius;
+		double celsius = thermal_temperature(policy).celsius;
 
 		if (is_known(celsius) && !(celsius < figures[CELSIUS]))
 			figures[CELSIUS] = celsius;

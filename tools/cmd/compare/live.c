@@ -94,7 +94,6 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	double gone = turn * session->slice_s;
 	double figures[NR_FIGURES] = { [COMMAND_S] = UNKNOWN };
 	struct gauges gauges;
-	void *mark;
 	int code;
 
 	if (live->child.argv)
@@ -109,7 +108,6 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	if (code)
 		return code;
 
-	mark = pool_mark();
 	gauges_start(&gauges, session->trial);
 	session->gauges = &gauges;
 	session->slice = tally->count * TAGS_PER_ROUND + which;
@@ -121,7 +119,6 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 		code = pass_time(session, clamp(end, time_now() + session->slice_s / 2, FOREVER));
 	session->gauges = NULL;
 	gauges_stop(&gauges, figures);
-	pool_release(mark);
 
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
 		tally->slices[figure][tally->count] = figures[figure];

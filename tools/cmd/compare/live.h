@@ -41,7 +41,7 @@ void ping_collect(struct pinger *pinger);
 /* The machine's counters at the start of a slice, and readings of what has no counter. */
 struct gauges {
 	struct trial *trial;
-	struct residency **residencies; /* one for each policy */
+	struct residency *residencies; /* one for each policy */
 	double began;
 	double drops, switches;
 	bool sample_clock, sample_power;

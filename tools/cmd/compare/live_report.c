@@ -28,18 +28,18 @@ static int contrast_pair(const struct live *live, size_t pair, enum figure figur
 	return contrast(&live->tallies[pairs[pair][0]], &live->tallies[pairs[pair][1]], figure);
 }
 
-static struct choice *judge(const struct live *live, const struct trial *trial)
+static struct choice judge(const struct live *live, const struct trial *trial)
 {
 	const struct tally *soekris = &live->tallies[LIVE_SOEKRIS];
-	struct tally *old = xmemdup(&live->tallies[LIVE_OLD], sizeof(*old));
+	struct tally old = live->tallies[LIVE_OLD];
 
 	/* The clock only stands for the voltage, and below a raised floor that falls no further. */
 	for_each_policy(policy, trial->policies)
 		if (stance_of(trial, policy)->floor.raised &&
-		    old->whole[CLOCK_KHZ] < soekris->whole[CLOCK_KHZ])
-			old->whole[CLOCK_KHZ] = UNKNOWN;
+		    old.whole[CLOCK_KHZ] < soekris->whole[CLOCK_KHZ])
+			old.whole[CLOCK_KHZ] = UNKNOWN;
 	return choice_make(soekris, &live->tallies[LIVE_PERFORMANCE],
-			   live->nr_setups == LIVE_SETUPS ? old : NULL);
+			   live->nr_setups == LIVE_SETUPS ? &old : NULL);
 }
 
 static void print_row(const struct live *live, enum figure figure)
@@ -53,13 +53,14 @@ static void print_row(const struct live *live, enum figure figure)
 		return;
 	print_part(PLAIN, "  %-16s", figure_kinds[figure].label);
 	for (size_t i = 0; i < live->nr_setups; i++)
-		print_part(PLAIN, " %13s", figure_format(figure, live->tallies[i].whole[figure]));
-	print_line(" %13s", figure_format(figure, spread));
+		print_part(PLAIN, " %13s",
+			   figure_format(figure, live->tallies[i].whole[figure]).text);
+	print_line(" %13s", figure_format(figure, spread).text);
 }
 
 static void print_pair(const struct live *live, const struct trial *trial, size_t pair)
 {
-	char *text = NULL;
+	__freed char *text = NULL;
 
 	for (size_t i = 0; i < NR_FIGURES; i++) {
 		int sign = contrast_pair(live, pair, rows[i]);
@@ -89,7 +90,7 @@ void live_print(const struct live *live, const struct trial *trial)
 	if (!live->child.argv && !live->pinger.probes)
 		print_line("Delay was not measured: --ping HOST does that.");
 	putchar('\n');
-	print_paragraph(BOLD, "Verdict:", appended(judge(live, trial)->sentence, "."));
+	print_paragraph(BOLD, "Verdict:", TEXT("%s.", judge(live, trial).sentence.text));
 }
 
 static void json_result(const char *name, const struct tally *tally)
@@ -131,7 +132,7 @@ static void json_pair(const struct live *live, const struct trial *trial, size_t
 /* Neither the host that was pinged nor the command's arguments, which may be private. */
 void live_print_json(const struct live *live, const struct trial *trial)
 {
-	const struct choice *choice = judge(live, trial);
+	struct choice choice = judge(live, trial);
 
 	trial_print_json(trial);
 	json("command=%s seconds=%.1f rounds=%d setups=[",
@@ -142,5 +143,5 @@ void live_print_json(const struct live *live, const struct trial *trial)
 	json("] differences=[");
 	for (size_t i = 0; i < count_pairs(live); i++)
 		json_pair(live, trial, i);
-	json("] choice=%s verdict=%s }", choice->winner, choice->sentence);
+	json("] choice=%s verdict=%s }", choice.winner, choice.sentence.text);
 }

@@ -38,9 +38,11 @@ static bool avoids_inner_skips(const char *governor)
 /* A governor that is not loaded is not listed. The caller looks whether it is now. */
 int trial_load(const struct trial *trial, const char *governor)
 {
+	struct page said;
+
 	if (policy_offers(trial->policies->all, governor))
 		return EXIT_OK;
-	return txn_load(xasprintf("cpufreq_%s", governor)) ? EXIT_OK : EXIT_FAILED;
+	return txn_load(TEXT("cpufreq_%s", governor), &said);
 }
 
 /* The old setup is the one that runs, or else the one that "disable" would go back to. */
@@ -49,7 +51,8 @@ static void find_old(const struct policy *policy, struct stance *stance)
 	const struct change *change = journal_find(txn_state(), policy->id, GOVERNOR_FILE);
 
 	stance->journalled = change && policy_runs_soekris(policy);
-	stance->old_governor = stance->journalled ? change->before : policy->governor;
+	copy_string(stance->old_governor, NAME_SIZE,
+		    stance->journalled ? change->before : policy->governor);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		change = journal_find(txn_state(), policy->id, limit_files[limit]);
 		stance->old[limit] = policy->limit[limit];
@@ -81,6 +84,16 @@ int trial_begin(struct trial *trial)
 	return code ?: trial_load(trial, GOVERNOR);
 }
 
+void trial_free(struct trial *trial)
+{
+	for (size_t i = 0; i < trial->nr_setups; i++) {
+		free(trial->setups[i].left_out);
+		free(trial->setups[i].settings);
+	}
+	free(trial->stances);
+	free(trial->policies);
+}
+
 /* Returns NULL if it is there already. */
 struct setup *trial_enter(struct trial *trial, const char *name)
 {
@@ -92,7 +105,7 @@ struct setup *trial_enter(struct trial *trial, const char *name)
 	if (!*name || trial->nr_setups == MAX_SETUPS)
 		return NULL;
 	trial->nr_setups++;
-	setup->name = name;
+	copy_string(setup->name, NAME_SIZE, name);
 	return setup;
 }
 
@@ -103,12 +116,12 @@ static int tune_soekris(const struct trial *trial, const struct plan *plan)
 
 	if (policies_run_soekris(trial->policies))
 		return code;
-	code = code ?: plan_check_module(plan);
+	code = code ?: plan_check_tunables(plan);
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
 		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
 
 		if (setting)
-			code = txn_tunable(key_names[key], uint_format(setting->value));
+			code = txn_tunable(key_names[key], UINT(setting->value));
 	}
 	return code;
 }
@@ -141,9 +154,9 @@ static void add_between(struct freqs *usable, const unsigned int *limits, const 
 static int choose_limits(struct trial *trial, const struct plan *plan, const struct policy *policy)
 {
 	struct stance *stance = stance_of(trial, policy);
-	struct freqs *usable = policy_usable(policy, policy->limit, trial->skips);
+	struct freqs usable = policy_usable(policy, policy->limit, trial->skips);
 
-	if (!usable->count)
+	if (!usable.count)
 		return fail(EXIT_INPUT, "every frequency within policy%d's limits is skipped",
 			    policy->id);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
@@ -152,12 +165,12 @@ static int choose_limits(struct trial *trial, const struct plan *plan, const str
 		    !plan_limit(plan, policy, limit, &stance->usual[limit]))
 			stance->usual[limit] = policy->limit[limit];
 	}
-	if (!policy->table->count) {
-		add_between(usable, stance->usual, trial->skips);
-		add_between(usable, stance->old, trial->skips);
+	if (!policy->table.count) {
+		add_between(&usable, stance->usual, trial->skips);
+		add_between(&usable, stance->old, trial->skips);
 	}
-	snap(policy, usable, stance->usual);
-	trial->old_narrowed |= snap(policy, usable, stance->old);
+	snap(policy, &usable, stance->usual);
+	trial->old_narrowed |= snap(policy, &usable, stance->old);
 	return EXIT_OK;
 }
 
@@ -168,17 +181,17 @@ static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
 	const struct stance *stance = stance_of(trial, policy);
 	const unsigned int *limits = runs_old(trial, setup, stance) ? stance->old : stance->usual;
 	const char *governor = governor_of(setup, stance);
-	const struct freqs *skipped = policy_skipped(policy, trial->skips);
+	struct freqs skipped = policy_skipped(policy, trial->skips);
 
 	if (!setup->left_out && !policy_offers(policy, governor))
 		append(&setup->left_out, "the module of %s cannot be loaded", governor);
 	if (avoids_inner_skips(governor))
 		return;
-	for (unsigned int i = 0; i < skipped->count && !setup->left_out; i++)
-		if (skipped->khz[i] > limits[LIMIT_MIN] && skipped->khz[i] < limits[LIMIT_MAX])
+	for (unsigned int i = 0; i < skipped.count && !setup->left_out; i++)
+		if (skipped.khz[i] > limits[LIMIT_MIN] && skipped.khz[i] < limits[LIMIT_MAX])
 			append(&setup->left_out,
 			       "limits cannot fence off %s MHz, which is skipped mid-range",
-			       MHZ(skipped->khz[i]));
+			       MHZ(skipped.khz[i]));
 }
 
 /* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
@@ -210,10 +223,12 @@ static int fence(struct trial *trial, struct policy *policy)
 /* Call it once the setups are entered, as modprobe may have given the module a skip list. */
 int trial_prepare(struct trial *trial, struct plan *plan)
 {
-	int code;
+	int code = plan_check_board(plan);
 
+	if (code)
+		return code;
 	plan_trial_skips(plan, trial->policies);
-	trial->skips = plan->skips;
+	trial->skips = &plan->skips;
 	for_each_policy(policy, trial->policies) {
 		if (choose_limits(trial, plan, policy))
 			return EXIT_INPUT;
@@ -228,11 +243,11 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 
 static void read_settings(struct setup *setup, const struct policy *policy)
 {
-	for (char **path = policy_find_settings(policy); *path; path++) {
-		const char *value = try_attr(*path);
+	for_each_path(path, "%s", policy_settings(policy).text) {
+		struct page value;
 
-		if (value)
-			append(&setup->settings, "%s=%s\n", file_name(*path), value);
+		if (try_attr(*path, &value))
+			append(&setup->settings, "%s=%s\n", file_name(*path), value.text);
 	}
 }
 
@@ -266,14 +281,15 @@ int trial_check(struct trial *trial, const struct setup *setup)
 
 		if (txn_refresh(policy))
 			return EXIT_FAILED;
-		trial->throttled |= thermal_cap(policy)->kind == CAP_THERMAL;
+		trial->throttled |= thermal_cap(policy).kind == CAP_THERMAL;
 		if (strcmp(policy->governor, governor))
 			return fail(EXIT_FAILED, "something switched policy%d from %s to %s; %s",
 				    policy->id, governor, policy->governor,
 				    "'soekrisctl doctor' may know what");
 		if (policy_runs_soekris(policy)) {
 			stance->floor = floor_read(policy);
-			trial->max_slowdown = to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]));
+			trial->max_slowdown =
+				to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]).text);
 		}
 	}
 	return EXIT_OK;

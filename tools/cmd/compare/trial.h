@@ -17,10 +17,10 @@ enum meter_kind {
 /* The machine's own energy or power sensors. Nothing here is modelled. */
 struct meter {
 	enum meter_kind kind;
-	char *source; /* their names, for the report */
+	struct page source; /* their names, for the report */
 	size_t count;
 	struct sensor {
-		const char *path;
+		struct page path;
 		double wrap, start; /* in microjoules */
 	} sensors[MAX_SENSORS];
 };
@@ -40,7 +40,7 @@ double meter_watts(const struct meter *meter);
 
 /* A governor with its settings and limits. */
 struct setup {
-	const char *name;
+	char name[NAME_SIZE];
 	bool old; /* a policy whose old governor it is gets the old settings and limits too */
 	char *left_out; /* why, if it was */
 	char *settings; /* name=value, separated by newlines */
@@ -48,7 +48,7 @@ struct setup {
 
 /* What is to be tried on one policy. Each limit is a usable frequency. */
 struct stance {
-	const char *old_governor;
+	char old_governor[NAME_SIZE];
 	unsigned int old[NR_LIMITS], usual[NR_LIMITS];
 	unsigned int now[NR_LIMITS];
 	struct floor floor; /* once soekris has had a turn */
@@ -79,6 +79,7 @@ int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *
 int trial_select(struct trial *trial, struct setup *setup);
 int trial_check(struct trial *trial, const struct setup *setup);
 
+void trial_free(struct trial *trial);
 struct stance *stance_of(const struct trial *trial, const struct policy *policy);
 
 /* What every report says of the conditions. The JSON keys go into an open document. */

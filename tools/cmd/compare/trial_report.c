@@ -10,7 +10,7 @@
 
 static void print_old(const struct trial *trial, const struct setup *setup)
 {
-	char *text = NULL;
+	__freed char *text = NULL;
 	const struct stance *last = NULL;
 
 	for_each_policy(policy, trial->policies) {
@@ -67,7 +67,7 @@ void trial_print_notes(const struct trial *trial)
 	else
 		print_line("Energy is %s %s.",
 			   meter->kind == METER_POWER ? "sampled from" : "counted by",
-			   meter->source);
+			   meter->source.text);
 	if (trial->skips->count)
 		print_line("Kept away from %s.", MHZ_LIST(trial->skips));
 	if (trial->throttled)
@@ -80,19 +80,20 @@ void trial_print_notes(const struct trial *trial)
 /* Nothing that identifies the owner: no host name, serial number or address. */
 static void json_machine(void)
 {
-	struct utsname *system = NEW(struct utsname);
+	struct utsname system;
 
-	uname(system);
+	uname(&system);
 	json("machine={ kernel=%s architecture=%s cpu=%s model=%s compatible=%s virtual=%i }",
-	     system->release, system->machine, cpuinfo_field("model name"), board_model(),
-	     board_compatible(), is_virtual_machine());
+	     system.release, system.machine, cpuinfo_field("model name").text, board_model().text,
+	     board_compatible().text, is_virtual_machine());
 }
 
 static void json_governors(const struct trial *trial)
 {
 	for (const struct setup *setup = trial->setups; setup < trial->setups + trial->nr_setups;
 	     setup++) {
-		char *rest = xstrdup(setup->settings ?: ""), *line;
+		__freed char *settings = xstrdup(setup->settings ?: "");
+		char *rest = settings, *line;
 
 		json("{ name=%s old=%i left_out=%s settings={", setup->name, setup->old,
 		     setup->left_out);
@@ -110,6 +111,7 @@ static void json_policies(const struct trial *trial)
 {
 	for_each_policy(policy, trial->policies) {
 		const struct stance *stance = stance_of(trial, policy);
+		struct freqs skipped = policy_skipped(policy, trial->skips);
 
 		json_policy(policy, stance->usual);
 		json("old_governor=%s old_min_khz=%u? old_max_khz=%u?",
@@ -117,8 +119,8 @@ static void json_policies(const struct trial *trial)
 		     trial->old_known * stance->old[LIMIT_MIN],
 		     trial->old_known * stance->old[LIMIT_MAX]);
 		json("transition_latency_ns=%.0f? table_khz=%p skipped_khz=%p temperature_c=%.1f }",
-		     policy_number(policy, "cpuinfo_transition_latency"), policy->table,
-		     policy_skipped(policy, trial->skips), thermal_temperature(policy)->celsius);
+		     (double)policy_number(policy, "cpuinfo_transition_latency"), &policy->table,
+		     &skipped, thermal_temperature(policy).celsius);
 	}
 }
 
@@ -131,5 +133,5 @@ void trial_print_json(const struct trial *trial)
 	json_policies(trial);
 	json("] governors=[");
 	json_governors(trial);
-	json("] energy_source=%s throttled=%i", trial->meter.source, trial->throttled);
+	json("] energy_source=%s throttled=%i", trial->meter.source.text, trial->throttled);
 }

@@ -13,25 +13,25 @@
 static bool check_cap(const struct exam *exam, const char *heat)
 {
 	const struct policy *policy = &exam->policy;
-	const struct cap *cap = thermal_cap(policy);
-	bool cool = !exam->hottest->hot && thermal_is_cool(policy);
+	struct cap cap = thermal_cap(policy);
+	bool cool = !exam->hottest.hot && thermal_is_cool(policy);
 
-	if (cap->kind == CAP_NONE)
+	if (cap.kind == CAP_NONE)
 		cap = thermal_cap(exam->live);
-	if (cap->kind == CAP_THERMAL && cool) {
+	if (cap.kind == CAP_THERMAL && cool) {
 		finding("%s: cooling_device%d still holds policy%d to %s of %s MHz%s, %s.",
-			"Thermal cap not released", cap->device, policy->id, MHZ(cap->khz),
+			"Thermal cap not released", cap.device, policy->id, MHZ(cap.khz),
 			MHZ(policy->highest), heat, "which is too cool to need it");
 		cure("Run 'echo 0 >" THERMAL_DIR
 		     "/cooling_device%d/cur_state'. If it comes back, %s.",
-		     cap->device, "look for a thermal daemon that sets it, or for a newer kernel");
-	} else if (cap->kind == CAP_THERMAL) {
+		     cap.device, "look for a thermal daemon that sets it, or for a newer kernel");
+	} else if (cap.kind == CAP_THERMAL) {
 		finding("Thermal throttling: the kernel caps policy%d at %s of %s MHz%s.",
-			policy->id, MHZ(cap->khz), MHZ(policy->highest), heat);
+			policy->id, MHZ(cap.khz), MHZ(policy->highest), heat);
 		print_cure(COOL_IT);
-	} else if (cap->kind == CAP_FIRMWARE && thermal_hides_limit(policy)) {
+	} else if (cap.kind == CAP_FIRMWARE && thermal_hides_limit(policy)) {
 		finding("The firmware caps policy%d at %s of %s MHz (bios_limit)%s.", policy->id,
-			MHZ(cap->khz), MHZ(policy->highest), heat);
+			MHZ(cap.khz), MHZ(policy->highest), heat);
 		print_cure("Check the cooling, the power supply and the BIOS's power settings.");
 	} else if (exam->capped || exam->lowered_to) {
 		finding("policy%d is capped at %s of %s MHz%s, and not by you.%s", policy->id,
@@ -47,26 +47,28 @@ static bool check_cap(const struct exam *exam, const char *heat)
 
 static void check_heat(const struct exam *exam)
 {
-	const struct temperature *hottest = exam->hottest;
+	const struct temperature *hottest = &exam->hottest;
 	int id = exam->policy.id;
-	const char *heat = is_known(hottest->celsius) ? xasprintf(", at %.0f C", hottest->celsius) :
-							"";
+	struct brief heat = { "" };
 
-	if (check_cap(exam, heat))
+	if (is_known(hottest->celsius))
+		heat = brief_format(", at %.0f C", hottest->celsius);
+	if (check_cap(exam, heat.text))
 		return;
 	if (exam->throttle_events > 0) {
 		finding("Thermal throttling: policy%d's CPU slowed itself during the test%s.", id,
-			heat);
+			heat.text);
 		print_cure(COOL_IT);
 	} else if (hottest->hot) {
-		finding("Thermal throttling: policy%d is past its passive trip point%s.", id, heat);
+		finding("Thermal throttling: policy%d is past its passive trip point%s.", id,
+			heat.text);
 		print_cure(COOL_IT);
 	} else if (hottest->celsius >= OVERHEATED_CELSIUS && !hottest->trip) {
 		finding("Overheating: policy%d runs%s, and no trip point makes the kernel slow it.",
-			id, heat + 1);
+			id, heat.text + 1);
 		cure("%s Until then, lower max_freq.", COOL_IT);
 	} else if (hottest->celsius >= OVERHEATED_CELSIUS) {
-		note("policy%d runs%s. The kernel will slow it at %.0f C.", id, heat + 1,
+		note("policy%d runs%s. The kernel will slow it at %.0f C.", id, heat.text + 1,
 		     hottest->trip);
 	} else if (thermal_throttle_events(&exam->policy)) {
 		note("policy%d has had thermal throttling since boot, though not in this test.",
@@ -121,16 +123,16 @@ static void cure_ceiling(const struct exam *exam, unsigned int khz, bool for_all
 }
 
 /* --skip replaces the list, so the cure keeps what is skipped already. */
-static void cure_gaps(const struct exam *exam, const struct verdict *verdict, struct freqs *skips)
+static void cure_gaps(const struct exam *exam, const struct verdict *verdict, struct freqs skips)
 {
-	char *list = NULL;
+	__freed char *list = NULL;
 
 	for (const struct reading *step = exam->sweep; step < exam->sweep + exam->count; step++)
 		if (step == verdict->slow ||
 		    (!step->boost && falls_short(step->speed, step->khz * verdict->scale)))
-			freqs_add(skips, step->khz);
-	for (unsigned int i = 0; i < skips->count; i++)
-		append(&list, "%s%sMHz", i ? "," : "", MHZ(skips->khz[i]));
+			freqs_add(&skips, step->khz);
+	for (unsigned int i = 0; i < skips.count; i++)
+		append(&list, "%s%sMHz", i ? "," : "", MHZ(skips.khz[i]));
 	cure("Check the power supply, the firmware and dmesg. If it stays so, run %s %s --save'.",
 	     "'soekrisctl enable --skip", list);
 }
@@ -138,9 +140,9 @@ static void cure_gaps(const struct exam *exam, const struct verdict *verdict, st
 static void check_speed(const struct exam *exam, const struct exam *exams, size_t count,
 			const struct freqs *skips)
 {
-	bool hot = exam->hottest->celsius >= HOT_CELSIUS;
+	bool hot = exam->hottest.celsius >= HOT_CELSIUS;
 	const struct verdict *verdict = &exam->verdict;
-	const char *more = "";
+	struct page more = { "" };
 
 	if (verdict->stuck)
 		found_stuck(exam, exam->found.speed / verdict->scale);
@@ -152,17 +154,17 @@ static void check_speed(const struct exam *exam, const struct exam *exams, size_
 		return;
 
 	if (verdict->ceiling)
-		more = xasprintf(" It stops rising at %s MHz.", MHZ(verdict->ceiling->khz));
+		more = page_format(" It stops rising at %s MHz.", MHZ(verdict->ceiling->khz));
 	finding("%s: asked for %s MHz, policy%d ran at about %.0f MHz.%s",
 		hot ? "Thermal throttling, most likely" : "Slow clock", MHZ(verdict->slow->khz),
-		exam->policy.id, verdict->slow->speed / verdict->scale / 1000, more);
+		exam->policy.id, verdict->slow->speed / verdict->scale / 1000, more.text);
 	if (hot)
-		cure("It is at %.0f C. %s", exam->hottest->celsius, COOL_IT);
+		cure("It is at %.0f C. %s", exam->hottest.celsius, COOL_IT);
 	else if (verdict->ceiling)
 		cure_ceiling(exam, verdict->ceiling->khz,
 			     suits_all(exams, count, verdict->ceiling->khz));
 	else
-		cure_gaps(exam, verdict, freqs_copy(skips));
+		cure_gaps(exam, verdict, *skips);
 }
 
 void check_clocks(const struct exam *exams, const struct policies *policies,

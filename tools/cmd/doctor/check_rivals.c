@@ -8,29 +8,31 @@
 static void name_rivals(const struct contest *contest, const char *damage, bool ours)
 {
 	const char *file = contest->khz ? limit_files[contest->limit] : GOVERNOR_FILE;
-	const struct rival *rival = rivals_find(contest, damage);
+	__cleanup(rivals_free) struct rivals rivals = rivals_find(contest, damage);
 
-	if (damage && !rival) {
+	if (damage && !rivals.count) {
 		finding("%s No known service did it.", damage);
 		cure("If it was you, %s. If not, find the writer with %s %s %s, and enable again.",
 		     contest->khz ? "make the two agree with 'soekrisctl enable'" :
 				    "run 'soekrisctl disable'",
 		     "'grep -rs", file, "/etc /usr/local'");
 	}
-	for (; rival; rival = rival->next) {
+	for (size_t i = 0; i < rivals.count; i++) {
+		const struct rival *rival = &rivals.all[i];
+
 		if (damage) {
 			finding("%s %s %s.", damage,
 				rival->sure ? "The likely cause is" : "One suspect is",
-				rival->name);
-			cure("%s. Then run 'soekrisctl enable'.", rival->cure);
+				rival->name.text);
+			cure("%s. Then run 'soekrisctl enable'.", rival->cure.text);
 		} else if (ours) {
 			finding("Another %s is set by %s, which can overwrite %s.",
-				contest->khz ? file : "governor", rival->name,
+				contest->khz ? file : "governor", rival->name.text,
 				contest->khz ? "the configured limit" : GOVERNOR);
-			cure("%s.", rival->cure);
+			cure("%s.", rival->cure.text);
 		} else {
 			note("The governor is set by %s, which would overwrite soekris. %s.",
-			     rival->name, rival->cure);
+			     rival->name.text, rival->cure.text);
 		}
 	}
 }
@@ -39,7 +41,7 @@ static void name_rivals(const struct contest *contest, const char *damage, bool 
 static void check_governor(const struct exam *exams, const struct policies *policies,
 			   const struct journal *state)
 {
-	char *damage = NULL;
+	__freed char *damage = NULL;
 
 	for (const struct exam *exam = exams; exam < exams + policies->count && !damage; exam++) {
 		bool enabled = journal_find(state, exam->policy.id, GOVERNOR_FILE);
@@ -82,8 +84,8 @@ static bool is_overwritten(const struct exam *exam, enum limit limit, unsigned i
 static void check_limit(const struct exam *exams, const struct policies *policies, enum limit limit,
 			const struct plan *plan, const struct journal *state)
 {
-	unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
-	char *damage = NULL;
+	__freed unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
+	__freed char *damage = NULL;
 	bool configured = false;
 
 	for (size_t i = 0; i < policies->count; i++) {

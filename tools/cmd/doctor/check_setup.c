@@ -15,7 +15,7 @@ static void check_driver(const struct policy *policy)
 	if (policy_takes_governors(policy))
 		return;
 	finding(ACTIVE_MODE ".", policy->driver);
-	cure("To use soekris, %s.", advise_passive_mode(policy));
+	cure("To use soekris, %s.", advise_passive_mode(policy).text);
 }
 
 /* Policies share their governor's settings, so these checks return whether that is enough said. */
@@ -57,46 +57,43 @@ static bool check_hold(const struct policy *policy, const char *path)
 }
 
 /* The frequencies at which the policy's governor may run it. */
-static struct freqs *find_reachable(const struct exam *exam)
+static struct freqs find_reachable(const struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
-	struct freqs *none = freqs_new(), *reachable;
+	struct freqs none = { 0 }, skips = policy_runs_soekris(policy) ? module_skips() : none;
+	struct freqs reachable = policy_usable(policy, policy->limit, &skips);
 
-	if (has_word("performance powersave userspace", policy->governor)) {
-		reachable = freqs_new();
-		freqs_add(reachable, exam->found.khz);
-		return reachable;
-	}
-	reachable = policy_usable(policy, policy->limit,
-				  policy_runs_soekris(policy) ? module_skips() : none);
+	if (has_word("performance powersave userspace", policy->governor))
+		return (struct freqs){ 1, { exam->found.khz } };
 	/* Limits win over skips. */
-	return reachable->count ? reachable : policy_usable(policy, policy->limit, none);
+	return reachable.count ? reachable : policy_usable(policy, policy->limit, &none);
 }
 
 static void check_board(const struct exam *exams, const struct policies *policies, const char *path)
 {
 	const struct soekris_board *board = board_find();
-	struct freqs *bad = board_skips(board, policies), *reached = freqs_new();
+	struct freqs bad = board_skips(board, policies), reached = { 0 };
+	struct freqs skips = module_skips();
 	const struct policy *policy = NULL;
 
 	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
-		const struct freqs *reachable = find_reachable(exam);
+		struct freqs reachable = find_reachable(exam);
 
-		for (unsigned int i = 0; i < bad->count; i++) {
-			if (!freqs_has(reachable, bad->khz[i]))
+		for (unsigned int i = 0; i < bad.count; i++) {
+			if (!freqs_has(&reachable, bad.khz[i]))
 				continue;
-			freqs_add(reached, bad->khz[i]);
+			freqs_add(&reached, bad.khz[i]);
 			policy = policy ?: &exam->policy;
 		}
 	}
 	if (!policy)
 		return;
 	finding("Bad frequency: %s can run policy%d at %s, which %s should skip, as %s. See %s.",
-		policy->governor, policy->id, MHZ_LIST(reached), board->name, board->reason,
+		policy->governor, policy->id, MHZ_LIST(&reached), board->name, board->reason,
 		board->source);
 	if (!policy_runs_soekris(policy))
 		print_cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
-	else if (freqs_has(module_skips(), reached->khz[0]))
+	else if (freqs_has(&skips, reached.khz[0]))
 		cure("The limits leave nothing else, and win over skips: raise the upper one.");
 	else
 		cure("Your skip_freqs replaces the board's list. Add that to it in %s, %s.", path,

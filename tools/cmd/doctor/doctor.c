@@ -63,19 +63,19 @@ static void diagnose(const struct exam *exams, const struct policies *policies,
 {
 	for (size_t i = 0; i < policies->count; i++)
 		print_exam(&exams[i]);
-	check_clocks(exams, policies, plan->skips);
+	check_clocks(exams, policies, &plan->skips);
 	check_setup(exams, policies, plan->path);
 	check_rivals(exams, policies, plan, state);
 	for (size_t i = 0; i < policies->count; i++)
 		note_gaps(&exams[i]);
-	if (plan->skips->count)
-		note("Skipped, so not timed: %s.", MHZ_LIST(plan->skips));
+	if (plan->skips.count)
+		note("Skipped, so not timed: %s.", MHZ_LIST(&plan->skips));
 }
 
 /* There is nothing to hold the loop against, so this clock is only an estimate. */
 static void diagnose_no_driver(void)
 {
-	const char *mhz;
+	struct page mhz;
 	double speed;
 
 	progress("Timing the CPU as it is");
@@ -84,45 +84,48 @@ static void diagnose_no_driver(void)
 	mhz = cpuinfo_field("cpu MHz");
 	print_line("The loop runs at %.0f Msteps/s, which on most CPUs means about %.0f MHz.",
 		   speed, speed);
-	if (*mhz)
-		print_line("/proc/cpuinfo claims %d MHz.", atoi(mhz));
+	if (*mhz.text)
+		print_line("/proc/cpuinfo claims %d MHz.", first_number(mhz.text));
 
 	finding("Missing driver: %s. It stays where the firmware left it, maybe at its slowest.",
 		NO_CPUFREQ);
-	cure("First %s. Then run doctor again.", advise_driver());
+	cure("First %s. Then run doctor again.", advise_driver().text);
 }
 
 static int examine(void)
 {
-	struct plan *plan = plan_load(config_path, NULL, false);
-	int code = plan ? txn_begin() : EXIT_INPUT;
-	struct policies *policies;
-	struct journal *state;
-	struct exam *exams;
+	__cleanup(journal_free) struct journal state = { NULL };
+	__cleanup(plan_free) struct plan plan = { 0 };
+	__freed struct policies *policies = NULL;
+	__freed struct exam *exams = NULL;
+	int code = plan_load(&plan, config_path, NULL, false) ?:
+			   plan_check_board(&plan)	      ?:
+								txn_begin();
 
 	if (code)
 		return code;
 	policies = policies_read();
 	state = journal_read(JOURNAL_STATE);
-	plan_trial_skips(plan, policies);
+	plan_trial_skips(&plan, policies);
 	exams = xcalloc(policies->count, sizeof(*exams));
 
-	code = require_cpufreq(policies) ?: exams_take(exams, policies, plan);
+	code = require_cpufreq(policies) ?: exams_take(exams, policies, &plan);
 	/* Before the rollback, which could hide another writer's work. */
 	for_each_policy(policy, policies)
 		policy_refresh(policy);
 	code = txn_rollback(code);
 	if (!code)
-		diagnose(exams, policies, plan, state);
+		diagnose(exams, policies, &plan, &state);
 	return code;
 }
 
 static int cmd_doctor(char **operands)
 {
+	__freed struct policies *policies = policies_read();
 	unsigned int findings;
 	int code = EXIT_OK;
 
-	if (policies_read()->count)
+	if (policies->count)
 		code = require_root("doctor") ?: examine();
 	else
 		diagnose_no_driver();

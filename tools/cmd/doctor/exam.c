@@ -43,9 +43,9 @@ static unsigned int claimed_clock(const struct policy *policy)
 /* While the load is on, since heat and a sagging supply pass with it. */
 static void read_sensors(struct exam *exam)
 {
-	const struct temperature *now = thermal_temperature(&exam->policy);
+	struct temperature now = thermal_temperature(&exam->policy);
 
-	if (!is_known(exam->hottest->celsius) || now->celsius > exam->hottest->celsius)
+	if (!is_known(exam->hottest.celsius) || now.celsius > exam->hottest.celsius)
 		exam->hottest = now;
 	exam->alarms |= thermal_firmware_alarm();
 }
@@ -72,8 +72,8 @@ static void time_as_found(struct exam *exam)
 /* With a cap in force the owner's own limit is hidden, and writing over it would lose it. */
 static bool can_sweep(const struct exam *exam)
 {
-	return exam->reachable && exam->usable->count > 1 &&
-	       policy_takes_governors(&exam->policy) && !thermal_hides_limit(&exam->policy);
+	return exam->reachable && exam->usable.count > 1 && policy_takes_governors(&exam->policy) &&
+	       !thermal_hides_limit(&exam->policy);
 }
 
 static void ask_driver(struct exam *exam)
@@ -81,7 +81,7 @@ static void ask_driver(struct exam *exam)
 	double khz = policy_number(&exam->policy, "cpuinfo_cur_freq");
 
 	/* A governor that moves the clock may have done so since. */
-	if (khz > 0 && (exam->usable->count == 1 || !strcmp(exam->policy.governor, "performance")))
+	if (khz > 0 && (exam->usable.count == 1 || !strcmp(exam->policy.governor, "performance")))
 		exam->driver_khz = khz;
 }
 
@@ -91,14 +91,14 @@ static void ask_driver(struct exam *exam)
  */
 static int start_sweep(struct exam *exam, const struct freqs *skips)
 {
-	const struct freqs *usable = exam->usable;
+	const struct freqs *usable = &exam->usable;
 	struct policy *policy = exam->live;
 	int code;
 
-	exam->sweep = xcalloc(usable->count, sizeof(*exam->sweep));
+	exam->swept = true;
 	code = txn_remember_max(policy, skips, &exam->capped);
 	/* Without a table, turbo that is switched off looks like a cap. */
-	exam->capped &= policy->table->count || !policy->boost_off;
+	exam->capped &= policy->table.count || !policy->boost_off;
 	/* A kernel that believes it is at the first step already would not program it. */
 	if (!code)
 		code = txn_limit(policy, LIMIT_MAX,
@@ -108,8 +108,8 @@ static int start_sweep(struct exam *exam, const struct freqs *skips)
 
 static bool is_boost(const struct policy *policy, unsigned int khz)
 {
-	if (policy->table->count)
-		return freqs_has(policy->boost, khz);
+	if (policy->table.count)
+		return freqs_has(&policy->boost, khz);
 	/* Without a table, turbo is somewhere in the upper half of the range. */
 	return policy->boost_on && khz > policy->lowest / 2 + policy->highest / 2;
 }
@@ -151,14 +151,14 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 	for (unsigned int step = 0; step < steps; step++) {
 		progress("Timing each frequency: %u of %u", step + 1, steps);
 		for (struct exam *exam = exams; exam < exams + count; exam++)
-			if (exam->sweep && step < exam->usable->count &&
-			    txn_limit(exam->live, LIMIT_MAX, exam->usable->khz[step]))
+			if (exam->swept && step < exam->usable.count &&
+			    txn_limit(exam->live, LIMIT_MAX, exam->usable.khz[step]))
 				return EXIT_FAILED;
 		for (struct exam *exam = exams; exam < exams + count; exam++) {
 			if (interrupted())
 				return EXIT_FAILED;
-			if (exam->sweep && step < exam->usable->count)
-				time_step(exam, exam->usable->khz[step]);
+			if (exam->swept && step < exam->usable.count)
+				time_step(exam, exam->usable.khz[step]);
 		}
 	}
 	return EXIT_OK;
@@ -166,7 +166,6 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 
 int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan)
 {
-	static const struct temperature no_sensor = { UNKNOWN };
 	struct exam *exam, *end = exams + policies->count;
 	unsigned int steps = 0;
 	int code;
@@ -176,7 +175,7 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 		exam->policy = *exam->live;
 		progress("Timing policy%d as it is", exam->policy.id);
 		exam->usable = plan_usable(plan, &exam->policy);
-		exam->hottest = &no_sensor;
+		exam->hottest.celsius = UNKNOWN;
 		exam->throttle_events = thermal_throttle_events(&exam->policy);
 		exam->reachable = workload_move_to(&exam->policy);
 		if (exam->reachable)
@@ -189,10 +188,10 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 	for (exam = exams; exam < end; exam++) {
 		if (!can_sweep(exam))
 			continue;
-		if (start_sweep(exam, plan->skips))
+		if (start_sweep(exam, &plan->skips))
 			return EXIT_FAILED;
-		if (exam->usable->count > steps)
-			steps = exam->usable->count;
+		if (exam->usable.count > steps)
+			steps = exam->usable.count;
 	}
 	code = sweep(exams, policies->count, steps);
 	for (exam = exams; exam < end; exam++) {

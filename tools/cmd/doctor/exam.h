@@ -18,8 +18,7 @@ struct verdict {
 	double scale; /* speed per kHz of real clock */
 	bool stuck; /* slow as found, and not once it had been reprogrammed */
 	const struct reading *slow; /* the furthest below its claim, if too far */
-	const struct reading
-		*ceiling; /* the speed rises no more after this, which is below @slow */
+	const struct reading *ceiling; /* below @slow: the speed rises no more after it */
 };
 
 struct verdict verdict_of(const struct reading *found, const struct reading *sweep, size_t count);
@@ -32,13 +31,14 @@ struct exam {
 	bool reachable; /* this process may run on it */
 	struct reading found;
 	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
-	struct freqs *usable;
-	struct reading *sweep;
+	struct freqs usable;
+	bool swept;
+	struct reading sweep[MAX_FREQS];
 	size_t count;
 	bool capped; /* by somebody other than the owner */
 	unsigned int lowered_to; /* a cap that came during the sweep */
 	bool disturbed; /* by so many interrupts that slow timings prove nothing */
-	const struct temperature *hottest;
+	struct temperature hottest;
 	unsigned int alarms; /* each firmware_alarm that was seen */
 	double throttle_events;
 	struct verdict verdict; /* all zeroes if the timings prove nothing */

@@ -7,9 +7,9 @@
 #include "util/util.h"
 
 /* Each finding is followed by its cure. A note is worth knowing, but not a fault. */
-#define finding(...) print_finding(xasprintf(__VA_ARGS__))
-#define cure(...) print_cure(xasprintf(__VA_ARGS__))
-#define note(...) print_note(xasprintf(__VA_ARGS__))
+#define finding(...) print_finding(TEXT(__VA_ARGS__))
+#define cure(...) print_cure(TEXT(__VA_ARGS__))
+#define note(...) print_note(TEXT(__VA_ARGS__))
 
 void print_finding(const char *text);
 void print_cure(const char *text);

@@ -21,7 +21,7 @@ static void keep(struct enable *enable, int owner, const char *name, const char 
 
 	if (!change)
 		return;
-	journal_record(enable->state, owner, name, change->before, after);
+	journal_record(&enable->state, owner, name, change->before, after);
 	/* If an earlier run still owes it, that is now for "disable" to pay. */
 	txn_record(owner, name, change->before);
 }
@@ -29,7 +29,7 @@ static void keep(struct enable *enable, int owner, const char *name, const char 
 /* A @value of NULL means that the configuration does not set it, or no longer does. */
 static int apply_tunable(struct enable *enable, const char *name, const char *value)
 {
-	struct change *ours = journal_find(enable->state, OWNER_TUNABLES, name);
+	struct change *ours = journal_find(&enable->state, OWNER_TUNABLES, name);
 	int code = EXIT_OK;
 
 	if (value) {
@@ -37,9 +37,9 @@ static int apply_tunable(struct enable *enable, const char *name, const char *va
 		keep(enable, OWNER_TUNABLES, name, value);
 	} else if (ours) {
 		/* What the owner has written by hand since then stays. */
-		if (!strcmp(tunable_read(name), ours->after))
+		if (!strcmp(tunable_read(name).text, ours->after))
 			code = txn_tunable(name, ours->before);
-		journal_drop(enable->state, ours);
+		journal_drop(&enable->state, ours);
 	}
 	return code;
 }
@@ -49,11 +49,10 @@ static int apply_numbers(struct enable *enable)
 	int code = EXIT_OK;
 
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
-		const struct setting *setting = config_find(&enable->plan->config, key,
+		const struct setting *setting = config_find(&enable->plan.config, key,
 							    ALL_POLICIES);
 
-		code = apply_tunable(enable, key_names[key],
-				     setting ? uint_format(setting->value) : NULL);
+		code = apply_tunable(enable, key_names[key], setting ? UINT(setting->value) : NULL);
 	}
 	return code;
 }
@@ -61,28 +60,28 @@ static int apply_numbers(struct enable *enable)
 /* Until the new limits hold, the old skips do too, if that leaves every policy a frequency. */
 static int skip_old_and_new(struct enable *enable)
 {
-	const struct freqs *wanted = enable->plan->skips;
-	struct freqs *both = module_skips();
+	const struct freqs *wanted = &enable->plan.skips;
+	struct freqs both = module_skips();
 
-	freqs_merge(both, wanted);
+	freqs_merge(&both, wanted);
 	for_each_policy(policy, enable->policies) {
-		if (!policy_usable(policy, policy->limit, both)->count ||
-		    !policy_runs_soekris(policy) || both->count > MAX_SKIPS)
+		if (!policy_usable(policy, policy->limit, &both).count ||
+		    !policy_runs_soekris(policy) || both.count > MAX_SKIPS)
 			return txn_skips(wanted);
 	}
-	return txn_skips(both);
+	return txn_skips(&both);
 }
 
 static int apply_skips(struct enable *enable)
 {
-	char *text = freqs_to_sysfs(enable->plan->skips);
+	struct page text = freqs_to_sysfs(&enable->plan.skips);
 	const char *name = key_names[KEY_SKIP_FREQS];
 
-	if (!enable->plan->skips_are_the_modules)
-		keep(enable, OWNER_TUNABLES, name, text);
+	if (!enable->plan.skips_are_the_modules)
+		keep(enable, OWNER_TUNABLES, name, text.text);
 	else
-		journal_drop(enable->state, journal_find(enable->state, OWNER_TUNABLES, name));
-	return txn_skips(enable->plan->skips);
+		journal_drop(&enable->state, journal_find(&enable->state, OWNER_TUNABLES, name));
+	return txn_skips(&enable->plan.skips);
 }
 
 static struct limits choose_limits(const struct enable *enable, const struct policy *policy)
@@ -90,10 +89,10 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
 	struct limits limits = { .khz = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] } };
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *ours = journal_find(enable->state, policy->id,
+		const struct change *ours = journal_find(&enable->state, policy->id,
 							 limit_files[limit]);
 
-		limits.configured[limit] = plan_limit(enable->plan, policy, limit,
+		limits.configured[limit] = plan_limit(&enable->plan, policy, limit,
 						      &limits.khz[limit]);
 		limits.write[limit] = limits.configured[limit] ||
 				      (ours && parse_uint(ours->before, &limits.khz[limit]));
@@ -107,18 +106,18 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
  */
 static int narrow_limits(struct enable *enable, struct policy *policy, const struct limits *limits)
 {
-	const struct freqs *skips = enable->plan->skips;
-	const struct freqs *usable = policy_usable(policy, limits->khz, skips);
+	const struct freqs *skips = &enable->plan.skips;
+	struct freqs usable = policy_usable(policy, limits->khz, skips);
 	int code = EXIT_OK;
 	bool capped;
 
-	if (limits->write[LIMIT_MIN] && usable->count && usable->khz[0] > policy->limit[LIMIT_MIN])
-		code = txn_limit(policy, LIMIT_MIN, usable->khz[0]);
+	if (limits->write[LIMIT_MIN] && usable.count && usable.khz[0] > policy->limit[LIMIT_MIN])
+		code = txn_limit(policy, LIMIT_MIN, usable.khz[0]);
 	if (code || !limits->write[LIMIT_MAX])
 		return code;
 	code = txn_remember_max(policy, skips, &capped);
-	if (!code && usable->count && freqs_top(usable) < policy->limit[LIMIT_MAX])
-		code = txn_limit(policy, LIMIT_MAX, freqs_top(usable));
+	if (!code && usable.count && freqs_top(&usable) < policy->limit[LIMIT_MAX])
+		code = txn_limit(policy, LIMIT_MAX, freqs_top(&usable));
 	return code;
 }
 
@@ -131,10 +130,10 @@ static int write_limit(struct enable *enable, struct policy *policy, const struc
 		return EXIT_OK;
 	code = txn_limit(policy, limit, limits->khz[limit]);
 	if (limits->configured[limit])
-		keep(enable, policy->id, limit_files[limit], uint_format(limits->khz[limit]));
+		keep(enable, policy->id, limit_files[limit], UINT(limits->khz[limit]));
 	else
-		journal_drop(enable->state,
-			     journal_find(enable->state, policy->id, limit_files[limit]));
+		journal_drop(&enable->state,
+			     journal_find(&enable->state, policy->id, limit_files[limit]));
 	return code;
 }
 
@@ -166,12 +165,12 @@ static int check_limits(const struct policy *policy, const struct limits *limits
 /* The first governor that was not soekris is the one to go back to, with its settings. */
 static int keep_governor(struct enable *enable, struct policy *policy)
 {
-	struct change *first = journal_find(enable->state, policy->id, GOVERNOR_FILE);
+	struct change *first = journal_find(&enable->state, policy->id, GOVERNOR_FILE);
 	int code = txn_remember_governor(policy);
 
 	if (code || (first && strcmp(first->before, GOVERNOR)))
 		return code;
-	journal_drop(enable->state, first);
+	journal_drop(&enable->state, first);
 	keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
 	for (const struct change *change = txn_changes()->first; change; change = change->next)
 		if (change->owner == policy->id && is_governor_setting(change))
@@ -202,10 +201,11 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 
 static void name_rivals(bool overwritten)
 {
-	for (struct rival *rival = rivals_find(&for_the_governor, overwritten); rival;
-	     rival = rival->next)
-		warn_user("%s %s the governor too. %s.", rival->name,
-			  rival->sure ? "sets" : "may set", rival->cure);
+	__cleanup(rivals_free) struct rivals rivals = rivals_find(&for_the_governor, overwritten);
+
+	for (size_t i = 0; i < rivals.count; i++)
+		warn_user("%s %s the governor too. %s.", rivals.all[i].name.text,
+			  rivals.all[i].sure ? "sets" : "may set", rivals.all[i].cure.text);
 }
 
 /* After a moment, in which a service that watches the governor would have acted. */

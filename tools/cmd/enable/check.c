@@ -9,27 +9,28 @@
 static void warn_of_idle_skips(const struct plan *plan, const struct policies *policies)
 {
 	const struct setting *setting = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
-	struct freqs *matched = freqs_new(), *offered = freqs_new();
+	struct freqs matched = { 0 }, offered = { 0 };
 
 	if (!setting)
 		return;
 	for_each_policy(policy, policies) {
-		freqs_merge(matched, policy_skipped(policy, plan->skips));
-		freqs_merge(offered, policy->table);
+		struct freqs skipped = policy_skipped(policy, &plan->skips);
+
+		freqs_merge(&matched, &skipped);
+		freqs_merge(&offered, &policy->table);
 	}
-	for (unsigned int i = 0; i < plan->skips->count; i++)
-		if (!freqs_has(matched, plan->skips->khz[i]))
+	for (unsigned int i = 0; i < plan->skips.count; i++)
+		if (!freqs_has(&matched, plan->skips.khz[i]))
 			warn_at(setting->at, "%s MHz matches no frequency, so it skips nothing%s%s",
-				MHZ(plan->skips->khz[i]),
-				offered->count ? "; this machine has " : "",
-				offered->count ? MHZ_LIST(offered) : "");
+				MHZ(plan->skips.khz[i]), offered.count ? "; this machine has " : "",
+				offered.count ? MHZ_LIST(&offered) : "");
 }
 
 static bool out_of_reach(const struct setting *setting, const struct policy *policy)
 {
 	if (setting->key == KEY_MIN_FREQ)
 		return setting->value > policy->highest &&
-		       setting->value > freqs_top(policy->table);
+		       setting->value > freqs_top(&policy->table);
 	return setting->value && setting->value < policy->lowest;
 }
 
@@ -72,8 +73,8 @@ static int nothing_left(const struct plan *plan, const struct policy *policy)
 
 	return fail_at(skip ? skip->at : (struct origin){ "the module's skip_freqs" },
 		       "skipping %s leaves policy%d no frequency%s; it has %s",
-		       MHZ_LIST(plan->skips), policy->id,
-		       limited ? " within min_freq and max_freq" : "", MHZ_LIST(policy->table));
+		       MHZ_LIST(&plan->skips), policy->id,
+		       limited ? " within min_freq and max_freq" : "", MHZ_LIST(&policy->table));
 }
 
 /* The entry just outside the limit, if that is near it, and nearer than the one inside; or 0. */
@@ -90,7 +91,7 @@ static unsigned int just_missed(const struct policy *policy, enum limit limit, u
 static void warn_of_near_misses(const struct plan *plan, const struct policies *policies,
 				enum limit limit)
 {
-	struct freqs *told = freqs_new(), *usable;
+	struct freqs told = { 0 }, usable;
 
 	for_each_policy(policy, policies) {
 		const struct setting *setting = config_limit(&plan->config, KEY_MIN_FREQ + limit,
@@ -99,16 +100,16 @@ static void warn_of_near_misses(const struct plan *plan, const struct policies *
 		unsigned int missed = setting ? just_missed(policy, limit, setting->value) : 0;
 
 		/* Policies with the same table need one warning. */
-		if (!missed || freqs_has(plan->skips, missed) || freqs_has(told, missed))
+		if (!missed || freqs_has(&plan->skips, missed) || freqs_has(&told, missed))
 			continue;
-		freqs_add(told, missed);
+		freqs_add(&told, missed);
 		limits[limit] = setting->value;
-		usable = policy_usable(policy, limits, plan->skips);
+		usable = policy_usable(policy, limits, &plan->skips);
 		warn_at(setting->at,
 			"%s MHz just misses %s MHz, so policy%d %s at %s MHz; did you mean %sMHz?",
 			MHZ(setting->value), MHZ(missed), policy->id,
 			limit == LIMIT_MIN ? "starts" : "stops",
-			MHZ(limit == LIMIT_MIN ? usable->khz[0] : freqs_top(usable)), MHZ(missed));
+			MHZ(limit == LIMIT_MIN ? usable.khz[0] : freqs_top(&usable)), MHZ(missed));
 	}
 }
 

@@ -27,11 +27,10 @@ static void wait_for_driver(unsigned int seconds)
 
 	/* A driver adds its policies one by one, so wait until it has stopped. */
 	for (;; first = false) {
-		void *mark = pool_mark();
+		__freed struct policies *policies = policies_read();
 
 		before = count;
-		count = policies_read()->count;
-		pool_release(mark);
+		count = policies->count;
 		if (count ? first || count == before : time_now() >= deadline)
 			return;
 		sleep_ms(POLL_MS);
@@ -40,20 +39,21 @@ static void wait_for_driver(unsigned int seconds)
 
 static int load_module(void)
 {
-	const char *why = module_loaded() ? "" : txn_load(MODULE), *cure;
+	struct page why = { "" };
+	const char *cure;
 
-	if (!why)
+	if (!module_loaded() && txn_load(MODULE, &why))
 		return EXIT_FAILED;
 	if (module_loaded())
 		return EXIT_OK;
-	if (strcasestr(why, "key "))
+	if (strcasestr(why.text, "key "))
 		cure = "Secure Boot needs its signing key enrolled with 'mokutil --import'";
 	else if (is_openwrt())
 		cure = "install the kmod-cpufreq-soekris that was built for this kernel";
 	else
 		cure = "install soekris-dkms and kernel headers, or run 'make install'";
 	return fail(EXIT_NO_MODULE, "the " MODULE " module cannot be loaded%s%s%s: %s",
-		    *why ? " (" : "", why, *why ? ")" : "", cure);
+		    *why.text ? " (" : "", why.text, *why.text ? ")" : "", cure);
 }
 
 static int save(const char *path, const struct config *flags)
@@ -75,26 +75,33 @@ static int run(struct enable *enable)
 	if (!code)
 		code = load_module();
 	if (!code)
-		code = plan_check_module(enable->plan);
+		code = plan_check_board(&enable->plan) ?: plan_check_tunables(&enable->plan);
 	if (code)
 		return code;
 
-	plan_choose_skips(enable->plan, enable->policies, enable->state);
-	code = plan_check(enable->plan, enable->policies);
+	plan_choose_skips(&enable->plan, enable->policies, &enable->state);
+	code = plan_check(&enable->plan, enable->policies);
 	if (code)
 		return code;
 
 	code = enable_apply(enable);
 	if (!code)
-		code = journal_save(enable->state, JOURNAL_STATE);
+		code = journal_save(&enable->state, JOURNAL_STATE);
 	if (!code && options.save)
-		code = save(enable->plan->path, &options.flags);
+		code = save(enable->plan.path, &options.flags);
 	return code;
+}
+
+static void enable_free(struct enable *enable)
+{
+	plan_free(&enable->plan);
+	free(enable->policies);
+	journal_free(&enable->state);
 }
 
 static int cmd_enable(char **operands)
 {
-	struct enable enable = { 0 };
+	__cleanup(enable_free) struct enable enable = { 0 };
 	int code;
 
 	if (options.save && options.config && !strcmp(options.config, "-"))
@@ -103,12 +110,9 @@ static int cmd_enable(char **operands)
 		return fail(EXIT_INPUT, "--save turns the service on, so it excludes --service");
 	report_begin();
 	/* The file may be one that only root can read, so this comes first. */
-	code = require_root("enable");
-	if (!code) {
-		enable.plan = plan_load(options.config, &options.flags, options.save);
-		code = enable.plan ? EXIT_OK : EXIT_INPUT;
-	}
-	if (!code && options.service && enable.plan->config.off) {
+	code = require_root("enable") ?:
+		       plan_load(&enable.plan, options.config, &options.flags, options.save);
+	if (!code && options.service && enable.plan.config.off) {
 		report_end();
 		return disable_command.run(operands);
 	}
@@ -124,13 +128,13 @@ static int cmd_enable(char **operands)
 		enable_report(&enable, options.save);
 	report_end();
 	if (!code)
-		config_tell_service(enable.plan->path, options.save);
+		config_tell_service(enable.plan.path, options.save);
 	return code;
 }
 
 static int parse_setting(enum key key, const char *flag, const char *value)
 {
-	char *clean = text_clean(value, strlen(value));
+	__freed char *clean = text_clean(value, strlen(value));
 
 	return config_set(&options.flags, &(struct setting){ key, ALL_POLICIES, .at.name = flag },
 			  clean);
@@ -139,12 +143,12 @@ static int parse_setting(enum key key, const char *flag, const char *value)
 /* Each --skip adds to the list, but for "none". */
 static int parse_skip(const char *value)
 {
-	struct freqs *skips = &options.flags.skips, *earlier = freqs_copy(skips);
+	struct freqs *skips = &options.flags.skips, earlier = *skips;
 
 	if (parse_setting(KEY_SKIP_FREQS, "--skip", value))
 		return EXIT_INPUT;
 	if (skips->count)
-		freqs_merge(skips, earlier);
+		freqs_merge(skips, &earlier);
 	if (skips->count > MAX_SKIPS)
 		return fail(EXIT_INPUT, "--skip: more than %d frequencies", MAX_SKIPS);
 	return EXIT_OK;

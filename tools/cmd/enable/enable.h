@@ -7,9 +7,9 @@
 #define POLL_MS 100
 
 struct enable {
-	struct plan *plan;
+	struct plan plan;
 	struct policies *policies;
-	struct journal *state; /* what "disable" will find, if all goes well */
+	struct journal state; /* what "disable" will find, if all goes well */
 };
 
 /* These report their errors, and return an exit code. The second needs a transaction. */

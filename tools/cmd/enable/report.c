@@ -7,28 +7,28 @@
 
 static void warn_of_unskipped(const struct plan *plan, const struct policies *policies)
 {
-	struct freqs *bad = board_skips(plan->board, policies), *back = freqs_new();
+	struct freqs bad = board_skips(plan->board, policies), back = { 0 };
 
 	for_each_policy(policy, policies) {
-		struct freqs *usable = policy_usable(policy, policy->limit, plan->skips);
+		struct freqs usable = policy_usable(policy, policy->limit, &plan->skips);
 
-		for (unsigned int i = 0; i < usable->count; i++)
-			if (freqs_has(bad, usable->khz[i]))
-				freqs_add(back, usable->khz[i]);
+		for (unsigned int i = 0; i < usable.count; i++)
+			if (freqs_has(&bad, usable.khz[i]))
+				freqs_add(&back, usable.khz[i]);
 	}
-	if (back->count)
+	if (back.count)
 		warn_user("your settings replace this board's skips, and bring back %s: %s; see %s",
-			  MHZ_LIST(back), plan->board->reason, plan->board->source);
+			  MHZ_LIST(&back), plan->board->reason, plan->board->source);
 }
 
 static void report_board(const struct plan *plan)
 {
 	const struct soekris_board *board = plan->board;
-	const char *hold = tunable_read(key_names[KEY_SAMPLING_DOWN_FACTOR]);
+	struct page hold = tunable_read(key_names[KEY_SAMPLING_DOWN_FACTOR]);
 
 	if (plan->skips_are_the_boards) {
 		print_line("Known board (%s): skipping %s, as %s.", board->name,
-			   MHZ_LIST(plan->skips), board->reason);
+			   MHZ_LIST(&plan->skips), board->reason);
 		print_line("  See %s; --skip or skip_freqs overrides this.", board->source);
 	}
 	if (!board->fragile_source)
@@ -37,41 +37,42 @@ static void report_board(const struct plan *plan)
 	print_line("  See %s.", board->fragile_source);
 	print_part(PLAIN, "  By default " GOVERNOR " switches at most %d times a second here",
 		   SOEKRIS_FRAGILE_SWITCHES);
-	if (strcmp(hold, "0"))
-		print_part(PLAIN, ", but not with sampling_down_factor=%s", hold);
+	if (strcmp(hold.text, "0"))
+		print_part(PLAIN, ", but not with sampling_down_factor=%s", hold.text);
 	print_line(".");
 }
 
 void enable_report(const struct enable *enable, bool saved)
 {
-	const struct plan *plan = enable->plan;
+	const struct plan *plan = &enable->plan;
 
 	if (plan->board)
 		report_board(plan);
 	for_each_policy(policy, enable->policies) {
-		const struct change *first = journal_find(enable->state, policy->id, GOVERNOR_FILE);
-		const struct freqs *usable = policy_usable(policy, policy->limit, plan->skips);
-		const struct freqs *skipped = policy_skipped(policy, plan->skips);
+		const struct change *first = journal_find(&enable->state, policy->id,
+							  GOVERNOR_FILE);
+		struct freqs usable = policy_usable(policy, policy->limit, &plan->skips);
+		struct freqs skipped = policy_skipped(policy, &plan->skips);
 		struct floor floor = floor_read(policy);
 
-		if (!usable->count)
+		if (!usable.count)
 			warn_user("policy%d's limits leave only skipped frequencies, and win",
 				  policy->id);
 		print_part(PLAIN, "policy%d: ", policy->id);
 		print_part(GREEN, GOVERNOR);
 		if (first && strcmp(first->before, GOVERNOR))
 			print_part(PLAIN, " (was %s)", first->before);
-		if (usable->count)
-			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable->khz[0]),
-				   usable->count > 1 ? " to " : "",
-				   usable->count > 1 ? MHZ(freqs_top(usable)) : "");
+		if (usable.count)
+			print_part(PLAIN, ", %s%s%s MHz", MHZ(usable.khz[0]),
+				   usable.count > 1 ? " to " : "",
+				   usable.count > 1 ? MHZ(freqs_top(&usable)) : "");
 		if (floor.raised)
 			print_part(PLAIN, ", idling at %s MHz", MHZ(floor.khz));
-		print_line("%s%s", skipped->count ? ", skipping " : "",
-			   skipped->count ? MHZ_LIST(skipped) : "");
+		print_line("%s%s", skipped.count ? ", skipping " : "",
+			   skipped.count ? MHZ_LIST(&skipped) : "");
 	}
 	if (config_find(&plan->config, KEY_MAX_SLOWDOWN, ALL_POLICIES))
-		print_line(PROMISE, to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN])));
+		print_line(PROMISE, to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]).text));
 	warn_of_unskipped(plan, enable->policies);
 	if (enable->policies->offline)
 		warn_user("a policy whose CPUs are all offline keeps its governor; %s",

@@ -66,7 +66,7 @@ struct import {
 
 static void note_once(struct import *import, const char *text)
 {
-	const char *entry = xasprintf("<%u %s>", import->at.line, text);
+	__freed char *entry = xasprintf("<%u %s>", import->at.line, text);
 
 	if (strlen(import->notes) > MAX_NOTES_SIZE) {
 		import->script->unread[import->at.line] = true;
@@ -81,8 +81,8 @@ static void leave_behind(struct import *import, const char *name, const char *va
 {
 	bool shown = *value && !strpbrk(value, SHELL_UNKNOWN "\n ");
 
-	note_once(import, xasprintf("left behind: %.40s%s%.30s (%s)", name, shown ? "=" : "",
-				    shown ? value : "", why));
+	note_once(import, TEXT("left behind: %.40s%s%.30s (%s)", name, shown ? "=" : "",
+			       shown ? value : "", why));
 }
 
 /* Sets @policy if the name has a number. Returns NR_MEANINGS for one that is not known. */
@@ -104,7 +104,7 @@ static enum meaning meaning_of(const char *name, int *policy)
 	for (len = strlen(stem); len && isdigit((unsigned char)stem[len - 1]); len--)
 		;
 	if (stem[len] && strlen(stem + len) < 4) {
-		*policy = atoi(stem + len);
+		*policy = first_number(stem + len);
 		stem[len] = '\0';
 	}
 	while (meaning < NR_MEANINGS && !has_word(meanings[meaning].names, stem))
@@ -116,7 +116,7 @@ static enum meaning meaning_of(const char *name, int *policy)
 static bool parse(struct import *import, struct setting *setting, const char *name,
 		  const char *value)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 
 	if (setting->key >= NR_TUNABLES)
 		freq_parse(value, &setting->value, &why);
@@ -132,12 +132,11 @@ static bool parse(struct import *import, struct setting *setting, const char *na
 /* The policy that a CPU has on this machine, or else the one with its number. */
 static int policy_of_cpu(struct import *import, int cpu)
 {
-	const char *link = read_link(xasprintf(CPU_DIR "/cpu%d/cpufreq", cpu));
-	int policy = *link ? atoi(link + strcspn(link, DIGITS)) : cpu;
+	struct page link = read_link(TEXT(CPU_DIR "/cpu%d/cpufreq", cpu));
+	int policy = *link.text ? first_number(link.text) : cpu;
 
 	if (policy != cpu)
-		note_once(import,
-			  xasprintf("on this machine CPU %d belongs to policy%d", cpu, policy));
+		note_once(import, TEXT("on this machine CPU %d belongs to policy%d", cpu, policy));
 	return policy;
 }
 
@@ -175,8 +174,8 @@ static void import_write(struct import *import, const struct write *write)
 
 	earlier = config_find(import->config, setting.key, setting.policy);
 	if (earlier && earlier->value != setting.value)
-		note_once(import, xasprintf("%s replaces the value on line %u", write->file,
-					    earlier->at.line));
+		note_once(import,
+			  TEXT("%s replaces the value on line %u", write->file, earlier->at.line));
 	config_replace(import->config, &setting);
 }
 
@@ -228,7 +227,7 @@ static bool is_about_cpufreq(const struct script *script, const char *text)
 /* In any file: the kernel's own names, and cpufrequtils' with a CPU's clock. */
 static bool is_cpufreqs_own(const struct variable *variable)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 	unsigned int khz;
 
 	return starts_with(variable->name, "scaling_") ||
@@ -266,7 +265,7 @@ static bool list_unread_lines(struct import *import)
 {
 	const bool *unread = import->script->unread;
 	unsigned int end = import->script->lines, ranges = 0;
-	char *list = NULL;
+	__freed char *list = NULL;
 
 	for (unsigned int line = 1, last; line <= end && ranges <= MAX_RANGES; line = last + 1) {
 		for (last = line; unread[line] && last < end && unread[last + 1]; last++)
@@ -310,7 +309,7 @@ static const char *other_tool(const struct script *script)
 
 void import_settle(struct config *config)
 {
-	struct config *settled = NEW(struct config);
+	struct config settled = { 0 };
 
 	for (size_t i = 0; i < config->count; i++) {
 		struct setting setting = config->settings[i];
@@ -320,7 +319,7 @@ void import_settle(struct config *config)
 		if (setting.key >= NR_TUNABLES) {
 			/* No limit needs saying only as an exception. */
 			if (setting.value || (all && all->value))
-				config_put(settled, &setting);
+				config_put(&settled, &setting);
 			continue;
 		}
 		for (size_t j = 0; j < config->count; j++)
@@ -328,13 +327,14 @@ void import_settle(struct config *config)
 				  config->settings[j].value == setting.value;
 		setting.policy = ALL_POLICIES;
 		if (agreed)
-			config_put(settled, &setting);
+			config_put(&settled, &setting);
 		else if (setting.value)
 			note_at(setting.at, "left behind: %s (%s)", key_names[setting.key],
 				"the policies differ, and soekris has one value for all");
 	}
-	config->settings = settled->settings;
-	config->count = settled->count;
+	free(config->settings);
+	config->settings = settled.settings;
+	config->count = settled.count;
 }
 
 static void fix_the_clock(struct config *config, struct setting fixed)
@@ -386,5 +386,7 @@ int import_text(struct config *config, bool *off, const char *name, const char *
 	import_variables(&import, text);
 	code = conclude(&import);
 	*off = import.off;
+	script_free(import.script);
+	free(import.notes);
 	return code;
 }

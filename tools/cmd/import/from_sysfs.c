@@ -48,10 +48,10 @@ static void import_limit(struct config *config, const struct policies *policies,
 /* All of soekris's own carry over, and of another governor's those that mean the same. */
 static void import_tunables(struct config *config, const struct policy *policy, bool speak)
 {
-	char *left = NULL;
+	__freed char *left = NULL;
 	bool ours = policy_runs_soekris(policy);
 
-	for (char **path = policy_find_settings(policy); *path; path++) {
+	for_each_path(path, "%s", policy_settings(policy).text) {
 		const char *name = file_name(*path);
 		double value = read_number("%s", *path);
 		struct setting setting;
@@ -70,8 +70,10 @@ static void import_tunables(struct config *config, const struct policy *policy, 
 
 static void import_skips(struct config *config, const struct policies *policies)
 {
-	config->skips = *module_skips();
-	if (!freqs_equal(&config->skips, board_skips(board_find(), policies)))
+	struct freqs boards = board_skips(board_find(), policies);
+
+	config->skips = module_skips();
+	if (!freqs_equal(&config->skips, &boards))
 		config_put(config, &(struct setting){ KEY_SKIP_FREQS, ALL_POLICIES });
 }
 
@@ -91,27 +93,25 @@ static void drop_defaults(struct config *config)
 
 int import_running(struct config *config)
 {
-	struct policies *policies;
-	int code;
+	__freed struct policies *policies = policies_read();
+	__cleanup(journal_free) struct journal owed = journal_read(JOURNAL_UNDO);
 
-	policies = policies_read();
-	code = require_cpufreq(policies);
-	if (!code && journal_read(JOURNAL_UNDO)->first)
-		code = fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
+	if (require_cpufreq(policies))
+		return EXIT_NO_CPUFREQ;
+	if (owed.first)
+		return fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
 			    "let it finish, or run 'soekrisctl doctor' to put things back");
-	if (!code) {
-		import_limit(config, policies, LIMIT_MIN);
-		import_limit(config, policies, LIMIT_MAX);
-		for_each_policy(policy, policies)
-			import_tunables(config, policy,
-					policy == policies->all ||
-						strcmp(policy->governor, policy[-1].governor));
-		if (policies_run_soekris(policies))
-			import_skips(config, policies);
-		if (policies->offline)
-			warn_user("a policy whose CPUs are all offline does not show its limits");
-		import_settle(config);
-		drop_defaults(config);
-	}
-	return code;
+	import_limit(config, policies, LIMIT_MIN);
+	import_limit(config, policies, LIMIT_MAX);
+	for_each_policy(policy, policies)
+		import_tunables(config, policy,
+				policy == policies->all ||
+					strcmp(policy->governor, policy[-1].governor));
+	if (policies_run_soekris(policies))
+		import_skips(config, policies);
+	if (policies->offline)
+		warn_user("a policy whose CPUs are all offline does not show its limits");
+	import_settle(config);
+	drop_defaults(config);
+	return EXIT_OK;
 }

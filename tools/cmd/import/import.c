@@ -9,7 +9,7 @@
 
 static void print_config(const struct config *config, const char *source, bool off)
 {
-	char *skips = freqs_to_sysfs(&config->skips);
+	struct page skips = freqs_to_sysfs(&config->skips);
 
 	print_line("# Made by 'soekrisctl import' from %s", source);
 	if (!config->count) {
@@ -28,7 +28,8 @@ static void print_config(const struct config *config, const char *source, bool o
 		if (setting->policy != ALL_POLICIES)
 			print_part(PLAIN, "policy%d.", setting->policy);
 		if (setting->key == KEY_SKIP_FREQS)
-			print_line("%s=%s", key_names[setting->key], *skips ? skips : "none");
+			print_line("%s=%s", key_names[setting->key],
+				   *skips.text ? skips.text : "none");
 		else
 			print_line("%s=%u", key_names[setting->key], setting->value);
 	}
@@ -36,20 +37,21 @@ static void print_config(const struct config *config, const char *source, bool o
 
 static int cmd_import(char **operands)
 {
-	const char *file = *operands, *text = file ? text_load(file, false) : "";
-	struct config *config = NEW(struct config);
+	const char *file = *operands;
+	__freed char *text = file ? text_load(file, false) : NULL;
+	__cleanup(config_free) struct config config = { 0 };
 	bool off = false;
 	int code;
 
-	if (!text)
+	if (file && !text)
 		return EXIT_INPUT;
-	code = file ? import_text(config, &off, file, text) : import_running(config);
+	code = file ? import_text(&config, &off, file, text) : import_running(&config);
 	if (code)
 		return code;
-	print_config(config, file ?: "the running setup", off);
-	if (!off && config->count && is_openwrt()) {
+	print_config(&config, file ?: "the running setup", off);
+	if (!off && config.count && is_openwrt()) {
 		note_user("to put that into " UCI_PATH ":");
-		uci_print_commands(config, "");
+		uci_print_commands(&config, "");
 	}
 	return EXIT_OK;
 }

@@ -7,10 +7,10 @@
 
 static void json_residency(const struct residency *residency, bool with_shares)
 {
-	for (unsigned int i = 0; i < residency->freqs->count; i++)
+	for (unsigned int i = 0; i < residency->freqs.count; i++)
 		json(with_shares ? "{ khz=%u seconds=%.2f percent=%.1f }" :
 				   "{ khz=%u seconds=%.2f }",
-		     residency->freqs->khz[i], residency->seconds[i],
+		     residency->freqs.khz[i], residency->seconds[i],
 		     100 * residency_share(residency, i));
 }
 
@@ -33,15 +33,16 @@ static void json_status(const struct status *status)
 {
 	static const char *const since[] = { "boot", "enable", "last_look" };
 	const struct policy *policy = status->policy;
-	const struct cap *cap = status->cap;
+	const struct cap *cap = &status->cap;
 
 	json_policy(policy, policy->limit);
 	json("governor=%s mean_clock_khz=%.0f counted_since=%s counted_seconds=%.2f residency=[",
-	     policy->governor, residency_mean_khz(status->counted) ?: UNKNOWN, since[status->since],
-	     status->counted->total);
-	json_residency(status->counted, true);
+	     policy->governor, residency_mean_khz(&status->counted) ?: UNKNOWN,
+	     since[status->since], status->counted.total);
+	json_residency(&status->counted, true);
 	json("] clock_khz=%u? period_us=%.0f? table_khz=%p usable_khz=%p skipped_khz=%p",
-	     status->clock_khz, status->period_us, policy->table, status->usable, status->skipped);
+	     status->clock_khz, status->period_us, &policy->table, &status->usable,
+	     &status->skipped);
 	json_floor(&status->floor);
 	if (status->soekris) {
 		json("counters={");
@@ -50,9 +51,9 @@ static void json_status(const struct status *status)
 	}
 	json(status->soekris ? "}" : "counters=null");
 	json("temperature_c=%.1f thermal_cap_khz=%u? firmware_cap_khz=%u? time_in_state=[",
-	     status->temperature->celsius, cap->kind == CAP_THERMAL ? cap->khz : 0,
+	     status->temperature.celsius, cap->kind == CAP_THERMAL ? cap->khz : 0,
 	     cap->kind == CAP_FIRMWARE ? cap->khz : 0);
-	json_residency(status->since == SINCE_LAST_LOOK ? status->counted : status->since_boot,
+	json_residency(status->since == SINCE_LAST_LOOK ? &status->counted : &status->since_boot,
 		       false);
 	json("] }");
 }
@@ -60,7 +61,7 @@ static void json_status(const struct status *status)
 static void json_tunables(const struct look *look)
 {
 	if (look->loaded) {
-		json("tunables={ skip_freqs=%p", look->skips);
+		json("tunables={ skip_freqs=%p", &look->skips);
 		for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++)
 			json("%s=%.0f", key_names[key], look->tunables[key]);
 	}
@@ -76,10 +77,10 @@ void look_print_json(const struct look *look)
 	const struct soekris_board *board = look->board;
 
 	json("{ version=%s module_loaded=%i module_installed=%i module_version=%s", VERSION,
-	     look->loaded, module_installed(), look->version);
+	     look->loaded, module_installed(), look->version.text);
 	if (board)
 		json("board={ name=%s skip_khz=%p reason=%s source=%s fragile=%i }", board->name,
-		     look->board_skips, board->reason, board->source, !!board->fragile_source);
+		     &look->board_skips, board->reason, board->source, !!board->fragile_source);
 	else
 		json("board=null");
 	json_tunables(look);

@@ -17,9 +17,9 @@ const struct counter counters[NR_COUNTERS] = {
 static void read_tunables(struct look *look)
 {
 	look->changed[KEY_SKIP_FREQS] = look->loaded &&
-					!freqs_equal(look->skips, look->board_skips);
+					!freqs_equal(&look->skips, &look->board_skips);
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++) {
-		double value = if_known(parse_number(tunable_read(key_names[key])));
+		double value = if_known(parse_number(tunable_read(key_names[key]).text));
 
 		look->tunables[key] = value;
 		look->changed[key] = is_known(value) && value != tunable_defaults[key];
@@ -30,42 +30,48 @@ static void read_usable(struct status *status, const struct freqs *module_list)
 {
 	const struct policy *policy = status->policy;
 	/* No other governor heeds the list. */
-	const struct freqs *skips = status->soekris ? module_list : freqs_new();
+	struct freqs skips = status->soekris ? *module_list : (struct freqs){ 0 };
 
-	status->usable = freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs"));
-	status->skipped = policy_skipped(policy, skips);
-	if (status->usable->count)
+	status->usable = policy_usable_now(policy);
+	status->skipped = policy_skipped(policy, &skips);
+	if (status->usable.count)
 		return;
-	status->continuous = !policy->table->count;
+	status->continuous = !policy->table.count;
 	if (status->continuous) {
-		freqs_add(status->usable, policy->limit[LIMIT_MIN]);
-		freqs_add(status->usable, policy->limit[LIMIT_MAX]);
+		freqs_add(&status->usable, policy->limit[LIMIT_MIN]);
+		freqs_add(&status->usable, policy->limit[LIMIT_MAX]);
 	} else {
-		status->usable = policy_usable(policy, policy->limit, skips);
+		status->usable = policy_usable(policy, policy->limit, &skips);
 	}
 }
 
-static void read_time(struct look *look, struct status *status, const char *last)
+static void read_time(struct status *status, const struct look *last)
 {
-	char *name = xasprintf("<%d>", status->policy->id), *earlier = strstr(last, name);
-	char *count = read_attr(RESIDENCY_FILE, status->policy->id);
+	const struct policy *earlier = last->policies ?
+					       policies_find(last->policies, status->policy->id) :
+					       NULL;
 
-	append(&look->counts, "%s%s", name, count);
-	status->since_boot = residency_parse(count);
-	if (earlier) {
+	status->since_boot = residency_read(status->policy->id);
+	status->counted = status->since_boot;
+	if (earlier &&
+	    residency_subtract(&status->counted,
+			       &last->statuses[earlier - last->policies->all].since_boot))
 		status->since = SINCE_LAST_LOOK;
-		status->counted = residency_subtract(status->since_boot,
-						     residency_parse(earlier + strlen(name)));
-		if (status->counted != status->since_boot)
-			return;
-	}
-	status->counted = since_enabled(status->policy, status->since_boot);
-	status->since = status->counted == status->since_boot ? SINCE_BOOT : SINCE_ENABLE;
+	else if (since_enabled(status->policy, &status->counted))
+		status->since = SINCE_ENABLE;
+	else
+		status->since = SINCE_BOOT;
 }
 
-struct look *look_take(const char *last)
+void look_free(struct look *look)
 {
-	struct look *look = NEW(struct look);
+	free(look->policies);
+	free(look->statuses);
+}
+
+void look_take(struct look *look)
+{
+	__cleanup(look_free) struct look last = *look;
 
 	look->policies = policies_read();
 	look->board = board_find();
@@ -86,11 +92,10 @@ struct look *look_take(const char *last)
 		status->floor = floor_read(policy);
 		status->temperature = thermal_temperature(policy);
 		status->cap = thermal_cap(policy);
-		read_usable(status, look->skips);
-		read_time(look, status, last);
+		read_usable(status, &look->skips);
+		read_time(status, &last);
 		for (size_t i = 0; i < NR_COUNTERS; i++)
 			status->counters[i] = read_number(POLICY_DIR "/" GOVERNOR "/%s", policy->id,
 							  counters[i].file);
 	}
-	return look;
 }

@@ -29,12 +29,12 @@ struct status {
 	bool soekris;
 	unsigned int clock_khz;
 	double period_us;
-	struct freqs *usable, *skipped;
+	struct freqs usable, skipped;
 	bool continuous; /* @usable is only the two ends of a range */
 	struct floor floor;
-	const struct temperature *temperature;
-	const struct cap *cap;
-	const struct residency *since_boot, *counted;
+	struct temperature temperature;
+	struct cap cap;
+	struct residency since_boot, counted;
 	enum since since; /* when @counted begins */
 	double counters[NR_COUNTERS];
 };
@@ -43,18 +43,18 @@ struct look {
 	struct policies *policies;
 	struct status *statuses; /* one for each of them */
 	const struct soekris_board *board;
-	struct freqs *board_skips;
-	char *counts; /* as text: for each policy "<N>", and its time at each frequency */
+	struct freqs board_skips;
 	/* The module's. */
 	bool loaded;
-	const char *version;
-	struct freqs *skips;
+	struct page version;
+	struct freqs skips;
 	double tunables[NR_TUNABLES]; /* UNKNOWN for one that it lacks */
 	bool changed[NR_TUNABLES];
 };
 
-/* Time is counted from the @last look's @counts, unless that is empty. */
-struct look *look_take(const char *last);
+/* Replaces @look. Time is counted from that last one, unless it is all zeroes. */
+void look_take(struct look *look);
+void look_free(struct look *look);
 
 void look_print_json(const struct look *look);
 void look_print_metrics(const struct look *look);

@@ -40,7 +40,7 @@ static void print_info(const struct look *look)
 {
 	declare("info", "The versions of the tool and of the loaded module, and the known board.");
 	printf("soekris_info{version=\"" VERSION "\"");
-	print_label("module_version", look->version);
+	print_label("module_version", look->version.text);
 	print_label("board", look->board ? look->board->name : "");
 	puts("} 1");
 
@@ -65,11 +65,11 @@ static void print_time(const struct look *look)
 {
 	declare("frequency_seconds_total", "Time at each frequency since boot.");
 	for (size_t i = 0; i < look->policies->count; i++) {
-		const struct residency *time = look->statuses[i].since_boot;
+		const struct residency *time = &look->statuses[i].since_boot;
 
-		for (unsigned int j = 0; j < time->freqs->count; j++) {
+		for (unsigned int j = 0; j < time->freqs.count; j++) {
 			begin_sample("frequency_seconds_total", &look->statuses[i]);
-			printf(",khz=\"%u\"} %.2f\n", time->freqs->khz[j], time->seconds[j]);
+			printf(",khz=\"%u\"} %.2f\n", time->freqs.khz[j], time->seconds[j]);
 		}
 	}
 }
@@ -100,16 +100,16 @@ static const char *const metrics[FIRST_COUNTER][2] = {
 
 static double value_of(const struct status *status, enum metric metric)
 {
-	const struct residency *time = status->since_boot;
+	const struct residency *time = &status->since_boot;
 	double cycles = 0;
 
 	switch (metric) {
 	case ENABLED:
 		return status->soekris;
 	case CYCLES:
-		for (unsigned int i = 0; i < time->freqs->count; i++)
-			cycles += time->freqs->khz[i] * HZ_PER_KHZ * time->seconds[i];
-		return time->freqs->count ? cycles : UNKNOWN;
+		for (unsigned int i = 0; i < time->freqs.count; i++)
+			cycles += time->freqs.khz[i] * HZ_PER_KHZ * time->seconds[i];
+		return time->freqs.count ? cycles : UNKNOWN;
 	case SWITCHES:
 		return if_known(residency_switches(status->policy->id));
 	case MIN_LIMIT:
@@ -118,9 +118,9 @@ static double value_of(const struct status *status, enum metric metric)
 	case FLOOR:
 		return status->floor.khz ? status->floor.khz * HZ_PER_KHZ : UNKNOWN;
 	case THERMAL_CAP:
-		return status->cap->kind == CAP_THERMAL ? status->cap->khz * HZ_PER_KHZ : UNKNOWN;
+		return status->cap.kind == CAP_THERMAL ? status->cap.khz * HZ_PER_KHZ : UNKNOWN;
 	case TEMPERATURE:
-		return status->temperature->celsius;
+		return status->temperature.celsius;
 	default:
 		return if_known(status->counters[metric - FIRST_COUNTER]);
 	}
@@ -154,8 +154,9 @@ void look_print_metrics(const struct look *look)
 	for (size_t i = 0; i < NR_COUNTERS; i++) {
 		const char *file = counters[i].file;
 		bool in_us = *counters[i].unit;
-		char *name = xasprintf("%.*s_%s", (int)(strlen(file) - in_us * strlen("_us")), file,
-				       in_us ? "seconds" : "total");
+		__freed char *name = xasprintf("%.*s_%s",
+					       (int)(strlen(file) - in_us * strlen("_us")), file,
+					       in_us ? "seconds" : "total");
 
 		print_metric(look, FIRST_COUNTER + i, name, counters[i].meaning, in_us ? 1e6 : 1);
 	}

@@ -25,23 +25,23 @@ static void print_time(const struct status *status)
 		[SINCE_ENABLE] = GOVERNOR " was enabled",
 		[SINCE_LAST_LOOK] = "the last look",
 	};
-	const struct residency *residency = status->counted;
+	const struct residency *residency = &status->counted;
 
 	print_part(PLAIN, "  mean clock   ");
 	if (residency->total <= 0) {
-		print_line(residency->freqs->count ? "no time has been counted yet" :
-						     "not counted by this kernel or driver");
+		print_line(residency->freqs.count ? "no time has been counted yet" :
+						    "not counted by this kernel or driver");
 		return;
 	}
 	print_part(BOLD, "%.0f MHz", residency_mean_khz(residency) / 1000);
 	print_line(" in the %s since %s", DURATION(residency->total), since[status->since]);
 
-	for (unsigned int i = 0; i < residency->freqs->count; i++) {
+	for (unsigned int i = 0; i < residency->freqs.count; i++) {
 		double share = residency_share(residency, i);
-		bool skipped = freqs_has(status->skipped, residency->freqs->khz[i]);
+		bool skipped = freqs_has(&status->skipped, residency->freqs.khz[i]);
 		int width = share * BAR_WIDTH + 0.5;
 
-		print_part(PLAIN, "  %8s MHz |", MHZ(residency->freqs->khz[i]));
+		print_part(PLAIN, "  %8s MHz |", MHZ(residency->freqs.khz[i]));
 		print_part(skipped ? YELLOW : GREEN, "%-*.*s", BAR_WIDTH, width, BAR);
 		print_line("| %5.1f%%%s", 100 * share, skipped ? "  now skipped" : "");
 	}
@@ -50,16 +50,16 @@ static void print_time(const struct status *status)
 static void print_heat(const struct status *status)
 {
 	print_part(PLAIN, "  temperature  ");
-	if (is_known(status->temperature->celsius))
-		print_part(status->temperature->hot ? RED : PLAIN, "%.1f C",
-			   status->temperature->celsius);
+	if (is_known(status->temperature.celsius))
+		print_part(status->temperature.hot ? RED : PLAIN, "%.1f C",
+			   status->temperature.celsius);
 	else
 		print_part(PLAIN, "no sensor");
-	if (status->cap->kind != CAP_NONE) {
+	if (status->cap.kind != CAP_NONE) {
 		print_part(PLAIN, ", ");
 		print_part(RED, "%s cap at %s MHz",
-			   status->cap->kind == CAP_THERMAL ? "thermal" : "firmware",
-			   MHZ(status->cap->khz));
+			   status->cap.kind == CAP_THERMAL ? "thermal" : "firmware",
+			   MHZ(status->cap.khz));
 	}
 	putchar('\n');
 }
@@ -90,10 +90,10 @@ static void print_status(const struct status *status)
 	else
 		print_line("%g ms", status->period_us / 1000.0);
 	print_line("  usable       %s",
-		   status->continuous ? "any within the limits" : MHZ_LIST(status->usable));
-	print_line("  skipped      %s", MHZ_LIST(status->skipped));
+		   status->continuous ? "any within the limits" : MHZ_LIST(&status->usable));
+	print_line("  skipped      %s", MHZ_LIST(&status->skipped));
 	if (status->floor.khz)
-		print_line("  floor        %s", floor_describe(&status->floor));
+		print_line("  floor        %s", floor_describe(&status->floor).text);
 	if (status->floor.one_voltage)
 		print_line("%15sall usable frequencies have one voltage: there is nothing to save",
 			   "");
@@ -109,12 +109,12 @@ static void print_status(const struct status *status)
 
 static void print_tunables(const struct look *look)
 {
-	char *changed = NULL;
+	__freed char *changed = NULL;
 
 	if (is_known(look->tunables[KEY_MAX_SLOWDOWN]))
 		print_line(PROMISE, (unsigned int)look->tunables[KEY_MAX_SLOWDOWN]);
 	if (look->changed[KEY_SKIP_FREQS])
-		append(&changed, ", skip_freqs=%s", MHZ_LIST(look->skips));
+		append(&changed, ", skip_freqs=%s", MHZ_LIST(&look->skips));
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES; key++)
 		if (look->changed[key])
 			append(&changed, ", %s=%.0f", key_names[key], look->tunables[key]);
@@ -157,25 +157,19 @@ static void show(const struct look *look, bool first)
 
 static int cmd_status(char **operands)
 {
-	char *last = xstrdup("");
+	__cleanup(look_free) struct look look = { 0 };
 
 	if (options.prometheus && (options.json || options.watch))
 		return fail(EXIT_INPUT, "--prometheus goes with neither --json nor --watch");
 	txn_tell_owed();
 	json_set_one_line(options.watch);
-	for (;;) {
-		void *mark = pool_mark();
-		const struct look *look = look_take(last);
-
-		if (require_cpufreq(look->policies))
+	for (bool first = true;; first = false) {
+		look_take(&look);
+		if (require_cpufreq(look.policies))
 			return EXIT_NO_CPUFREQ;
-		show(look, !*last);
+		show(&look, first);
 		if (!options.watch || fflush(stdout) || ferror(stdout))
 			return EXIT_OK;
-		/* It is older than the mark, and so stays. */
-		*last = '\0';
-		append(&last, "%s", look->counts);
-		pool_release(mark);
 		sleep_ms(WATCH_MS);
 	}
 }

@@ -119,22 +119,22 @@ static const char *reason(const struct clock_switch *entry)
 	return *entry->task ? entry->task : entry->cause;
 }
 
-char *blame_describe(const struct blame *blame)
+struct page blame_describe(const struct blame *blame)
 {
 	double percent = 100 * blame->top_share;
-	char *text = NULL;
+	struct page summary = { "" };
 
 	if (percent <= 0)
-		append(&text, "never at the top in the last ");
+		page_append(&summary, "never at the top in the last ");
 	else
-		append(&text, "at the top %s%.0f%% of the last ", percent < 1 ? "under " : "",
-		       percent < 1 ? 1 : percent);
+		page_append(&summary, "at the top %s%.0f%% of the last ",
+			    percent < 1 ? "under " : "", percent < 1 ? 1 : percent);
 	if (blame->seconds < WINDOW_SECONDS)
-		append(&text, "%.*f s", blame->seconds < 10, blame->seconds);
+		page_append(&summary, "%.*f s", blame->seconds < 10, blame->seconds);
 	else
-		append(&text, "minute");
+		page_append(&summary, "minute");
 	if (blame->mostly)
-		append(&text, ", %s for %s", blame->majority ? "mostly" : "partly",
-		       reason(blame->mostly));
-	return text;
+		page_append(&summary, ", %s for %s", blame->majority ? "mostly" : "partly",
+			    reason(blame->mostly));
+	return summary;
 }

@@ -31,38 +31,53 @@ static void unescape(char *name)
 	*name = '\0';
 }
 
-/* Should a module keep more than fit, the oldest go. */
+/* @now is in microseconds, as the first field is. */
+static bool parse_switch(struct clock_switch *entry, char *line, long long now)
+{
+	char *fields[9];
+	long long then;
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		fields[i] = strsep(&line, " ");
+		if (!fields[i])
+			return false;
+	}
+	then = parse_number(fields[0]);
+	*entry = (struct clock_switch){
+		.age = now > then ? (now - then) / 1e6 : 0,
+		.policy = to_uint(fields[1]),
+		.cpu = to_uint(fields[2]),
+		.from_khz = to_uint(fields[3]),
+		.to_khz = to_uint(fields[4]),
+		.took_us = to_uint(fields[5]),
+		.pid = to_uint(fields[7]),
+	};
+	copy_string(entry->cause, sizeof(entry->cause), fields[6]);
+	copy_string(entry->task, sizeof(entry->task), fields[8]);
+	unescape(entry->task);
+	return then >= 0;
+}
+
 bool switches_parse(struct switches *switches, char *text)
 {
 	char *line = strsep(&text, "\n");
-	double now, then;
+	long long now = starts_with(line, "now ") ? parse_number(line + strlen("now ")) : -1;
 
 	switches->count = 0;
-	if (sscanf(line, "now %lf", &now) != 1)
-		return false;
-	while ((line = strsep(&text, "\n")) && *line) {
-		struct clock_switch entry = { 0 };
-
-		if (sscanf(line, "%lf %d %u %u %u %u %15s %d %63s", &then, &entry.policy,
-			   &entry.cpu, &entry.from_khz, &entry.to_khz, &entry.took_us, entry.cause,
-			   &entry.pid, entry.task) != 9)
+	while ((line = strsep(&text, "\n")) && *line)
+		if (switches->count == RING_SIZE ||
+		    !parse_switch(&switches->all[switches->count++], line, now))
 			return false;
-		entry.age = now > then ? (now - then) / 1e6 : 0;
-		unescape(entry.task);
-		if (switches->count == RING_SIZE)
-			memmove(switches->all, switches->all + 1,
-				--switches->count * sizeof(entry));
-		switches->all[switches->count++] = entry;
-	}
-	return true;
+	return now >= 0;
 }
 
 /* The name in that file may hold anything, so count from its closing bracket. */
 static pid_t parent_of(pid_t pid)
 {
-	const char *end = strrchr(read_attr("/proc/%d/stat", pid), ')');
+	struct page status = read_attr("/proc/%d/stat", pid);
+	const char *end = strrchr(status.text, ')');
 
-	return end && strlen(end) > strlen(") S") ? atoi(end + strlen(") S")) : 0;
+	return end ? first_number(end) : 0;
 }
 
 /* A shell or sudo may have raised the clock before this process was there to do it. */
@@ -79,16 +94,17 @@ static void mark_own(struct switches *switches)
 
 int switches_read(struct switches *switches)
 {
-	char *text;
+	__freed char *text = NULL;
 	int fd, len, code = debugfs_open("why", DEBUG_DIR "/switches", &fd);
 
 	if (code)
 		return code;
 	text = read_stream(fd, RING_LIMIT, &len);
 	close(fd);
-	if (len < 0 || !switches_parse(switches, text))
-		return fail(EXIT_FAILED, "cannot read " DEBUG_DIR "/switches: %s",
-			    len < 0 ? strerror(-len) : "the module is of another version");
+	if (len < 0)
+		return fail(EXIT_FAILED, "cannot read " DEBUG_DIR "/switches: %s", strerror(-len));
+	if (!switches_parse(switches, text))
+		return module_too_old("why");
 	mark_own(switches);
 	return EXIT_OK;
 }

@@ -49,31 +49,27 @@ static void show_switches(const struct switches *switches)
 		putchar('\n');
 }
 
-/* 0 under another governor. */
-static unsigned int top_khz(const struct policy *policy)
-{
-	return freqs_top(freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs")));
-}
-
 static void show_policy(const struct switches *switches, const struct policy *policy)
 {
-	const char *summary;
-	unsigned int top = top_khz(policy);
+	struct freqs usable = policy_usable_now(policy);
+	unsigned int top = freqs_top(&usable);
+	struct page summary;
 	struct floor floor = floor_read(policy);
 	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
 
 	if (!top) {
-		summary = xasprintf("runs %s, and not " GOVERNOR, policy->governor);
+		summary = page_format("runs %s, and not " GOVERNOR, policy->governor);
 	} else if (floor.raised && floor.khz == top) {
 		/* No load is to blame. */
 		blame.mostly = NULL;
-		summary = "stays at the top even while idle, as no lower clock has a lower voltage";
+		summary = page_format("stays at the top even while idle, as %s",
+				      "no lower clock has a lower voltage");
 	} else {
 		summary = blame_describe(&blame);
 	}
 	if (!as_json) {
 		print_part(BOLD, "policy%d", policy->id);
-		print_line(": %s.", summary);
+		print_line(": %s.", summary.text);
 		return;
 	}
 	json("{ policy=%d governor=%s seconds=%.1f top_khz=%u? top_percent=%.1f", policy->id,
@@ -83,22 +79,22 @@ static void show_policy(const struct switches *switches, const struct policy *po
 		json("mostly={ cause=%s task=%s }", blame.mostly->cause, blame.mostly->task);
 	else
 		json("mostly=null");
-	json("summary=%s }", summary);
+	json("summary=%s }", summary.text);
 }
 
 static int cmd_why(char **operands)
 {
-	struct switches *switches = NEW(struct switches);
+	struct switches switches;
 	/* Before any other work, which would be load. */
-	int code = switches_read(switches);
-	struct policies *policies;
+	int code = switches_read(&switches);
+	__freed struct policies *policies = NULL;
 
 	if (code)
 		return code;
 	policies = policies_read();
-	show_switches(switches);
+	show_switches(&switches);
 	for_each_policy(policy, policies)
-		show_policy(switches, policy);
+		show_policy(&switches, policy);
 	if (as_json)
 		json("] }");
 	return EXIT_OK;

@@ -40,6 +40,6 @@ struct blame {
 struct blame blame_find(const struct switches *switches, int policy, unsigned int top_khz,
 			unsigned int clock_khz);
 
-char *blame_describe(const struct blame *blame);
+struct page blame_describe(const struct blame *blame);
 
 #endif
