@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* /etc/config/soekris: reading it, and saving flags into it. */
 
-#include "config/store.h"
+#include "config/config.h"
 #include "config/uci.h"
-#include "config/uci_syntax.h"
 #include "unit.h"
 #include "util/text.h"
 

@@ -10,7 +10,7 @@
 #include "util/duration.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 #define FORMAT_VERSION 2
 #define DRAIN_SECONDS 0.25

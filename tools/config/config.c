@@ -139,6 +139,16 @@ int config_set(struct config *config, struct setting *setting, const char *value
 	return good ? EXIT_OK : EXIT_INPUT;
 }
 
+/* As it is saved. A list is separated by spaces. */
+struct page config_spell(const struct config *config, const struct setting *setting)
+{
+	if (setting->key == KEY_SKIP_FREQS)
+		return freqs_spell(&config->skips, " ");
+	if (setting->key < NR_TUNABLES)
+		return page_format("%u", setting->value);
+	return freq_spell(setting->value);
+}
+
 /* Drops the quotes and the comment. Returns false if a quote is left open. */
 bool config_unquote(char *value)
 {

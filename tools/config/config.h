@@ -7,6 +7,7 @@
 #include "util/output.h"
 
 #define CONFIG_PATH "/etc/soekris.conf"
+#define UCI_PATH "/etc/config/soekris"
 /* Reading a file stops after this many. */
 #define MAX_ERRORS 10
 
@@ -61,6 +62,7 @@ void config_override(struct config *config, const struct config *flags);
 void config_warn_replaced(const struct config *config, const struct setting *setting,
 			  const char *name);
 
+struct page config_spell(const struct config *config, const struct setting *setting);
 bool config_unquote(char *value);
 bool config_parse_switch(const char *text, unsigned int *value, char **why);
 const char *config_split(char *text, struct config_line *line);
@@ -73,5 +75,15 @@ int config_check(const struct config *config);
 
 /* config_edit.c */
 char *config_edit(const char *text, const struct config *flags);
+
+/* store.c */
+bool is_openwrt(void);
+const char *config_default_path(void);
+
+/* These take either format, report their errors, and return an exit code. */
+int config_load(struct config *config, const char *path, bool may_be_missing);
+int config_save(const char *path, const struct config *flags);
+
+void config_tell_service(const char *path, bool saved);
 
 #endif

@@ -6,19 +6,9 @@
 
 static void add_value(FILE *out, const struct config *flags, const struct setting *flag)
 {
-	if (flag->key == KEY_SKIP_FREQS && flags->skips.count) {
-		const char *quote = flags->skips.count > 1 ? "\"" : "";
+	const char *quote = flag->key == KEY_SKIP_FREQS && flags->skips.count > 1 ? "\"" : "";
 
-		for (unsigned int i = 0; i < flags->skips.count; i++)
-			fprintf(out, "%s%sMHz", i ? " " : quote, MHZ(flags->skips.khz[i]));
-		fprintf(out, "%s", quote);
-	} else if (flag->key != KEY_SKIP_FREQS && flag->key < NR_TUNABLES) {
-		fprintf(out, "%u", flag->value);
-	} else if (flag->value) {
-		fprintf(out, "%sMHz", MHZ(flag->value));
-	} else {
-		fprintf(out, "none");
-	}
+	fprintf(out, "%s%s%s", quote, config_spell(flags, flag).text, quote);
 }
 
 /* The line has parsed, so its first '=' ends the key, and any '#' starts a comment. */

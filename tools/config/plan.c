@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whose setting wins: the flags', the file's, the module's or the board's. */
 
+#include "config/config.h"
 #include "config/plan.h"
-#include "config/store.h"
 #include "system/module.h"
 #include "util/file.h"
 

@@ -3,9 +3,8 @@
 
 #include <unistd.h>
 
-#include "config/store.h"
+#include "config/config.h"
 #include "config/uci.h"
-#include "config/uci_syntax.h"
 #include "util/file.h"
 #include "util/text.h"
 

@@ -4,7 +4,6 @@
 #include <ctype.h>
 
 #include "config/uci.h"
-#include "config/uci_syntax.h"
 #include "util/text.h"
 #include "util/util.h"
 

@@ -2,7 +2,6 @@
 /* Writing UCI. "enable --save" puts the flags and the switch in, and disturbs nothing else. */
 
 #include "config/uci.h"
-#include "config/uci_syntax.h"
 #include "util/text.h"
 
 struct editor {
@@ -14,14 +13,6 @@ struct editor {
 	bool has_switch, has_key[NR_KEYS];
 	struct freqs has_skips;
 };
-
-static void add_value(FILE *out, enum key key, unsigned int value)
-{
-	if (key != KEY_SKIP_FREQS && key < NR_TUNABLES)
-		fprintf(out, "%u", value);
-	else
-		fprintf(out, value ? "%sMHz" : "none", MHZ(value));
-}
 
 static const struct freqs *skip_entries(const struct config *config)
 {
@@ -41,15 +32,11 @@ static bool ends_line(const struct uci_statement *statement)
 	return strchr("\r\n", *statement->end);
 }
 
-/* A @flag of NULL is the switch. */
 static void replace_value(struct editor *editor, const struct uci_statement *option,
-			  const struct setting *flag)
+			  const char *value)
 {
 	copy_up_to(editor, option->value_start);
-	fprintf(editor->out, option->value_start == option->value_end ? " '" : "'");
-	if (flag)
-		add_value(editor->out, flag->key, flag->value);
-	fprintf(editor->out, flag ? "'" : "1'");
+	fprintf(editor->out, "%s'%s'", option->value_start == option->value_end ? " " : "", value);
 	editor->copied = option->value_end;
 }
 
@@ -107,13 +94,13 @@ static void edit_option(struct editor *editor, const struct uci_statement *optio
 		flag = config_find(editor->flags, setting.key, ALL_POLICIES);
 
 	if (!strcmp(option->name, UCI_SWITCH)) {
-		replace_value(editor, option, NULL);
+		replace_value(editor, option, "1");
 		editor->has_switch = true;
 	} else if (flag && flag->key == KEY_SKIP_FREQS) {
 		if (!(last_general && keep_skip(editor, option)) && !remove_line(editor, option))
 			comment_out(editor, option);
 	} else if (flag && general && !editor->has_key[flag->key]) {
-		replace_value(editor, option, flag);
+		replace_value(editor, option, config_spell(editor->flags, flag).text);
 		editor->has_key[flag->key] = true;
 	} else if (flag) {
 		/* It would overrule the flag. */
@@ -121,11 +108,10 @@ static void edit_option(struct editor *editor, const struct uci_statement *optio
 	}
 }
 
-static void add_line(struct editor *editor, const char *keyword, enum key key, unsigned int value)
+static void add_line(struct editor *editor, const char *keyword, const char *name,
+		     const char *value)
 {
-	fprintf(editor->out, "%s\t%s %s '", editor->ending, keyword, key_names[key]);
-	add_value(editor->out, key, value);
-	fprintf(editor->out, "'");
+	fprintf(editor->out, "%s\t%s %s '%s'", editor->ending, keyword, name, value);
 }
 
 static void add_missing(struct editor *editor)
@@ -134,15 +120,17 @@ static void add_missing(struct editor *editor)
 	const struct freqs *skips = skip_entries(flags);
 
 	if (!editor->has_switch)
-		fprintf(editor->out, "%s\toption " UCI_SWITCH " '1'", editor->ending);
+		add_line(editor, "option", UCI_SWITCH, "1");
 	for (size_t n = 0; n < flags->count; n++) {
 		const struct setting *flag = &flags->settings[n];
 
 		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
-			add_line(editor, "option", flag->key, flag->value);
+			add_line(editor, "option", key_names[flag->key],
+				 config_spell(flags, flag).text);
 		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips->count; i++)
 			if (!freqs_has(&editor->has_skips, skips->khz[i]))
-				add_line(editor, "list", flag->key, skips->khz[i]);
+				add_line(editor, "list", key_names[flag->key],
+					 freq_spell(skips->khz[i]).text);
 	}
 }
 
@@ -211,26 +199,16 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 /* To standard error: shell commands, one a line, that put these settings into the UCI file. */
 void uci_print_commands(const struct config *config, const char *indent)
 {
-	const struct freqs *skips = skip_entries(config);
-	FILE *out = stderr;
-
 	for (size_t i = 0; i < config->count; i++) {
 		const struct setting *setting = &config->settings[i];
 		struct brief section = { "@" UCI_SECTION "[-1]" };
 
 		if (setting->policy != ALL_POLICIES) {
 			section = brief_format("policy%d", setting->policy);
-			fprintf(out, "%suci set soekris.%s=policy\n", indent, section.text);
+			fprintf(stderr, "%suci set soekris.%s=policy\n", indent, section.text);
 		}
-		fprintf(out, "%suci set 'soekris.%s.%s=", indent, section.text,
-			key_names[setting->key]);
-		if (setting->key != KEY_SKIP_FREQS)
-			add_value(out, setting->key, setting->value);
-		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips->count; j++) {
-			fputs(j ? " " : "", out);
-			add_value(out, setting->key, skips->khz[j]);
-		}
-		fputs("'\n", out);
+		fprintf(stderr, "%suci set 'soekris.%s.%s=%s'\n", indent, section.text,
+			key_names[setting->key], config_spell(config, setting).text);
 	}
-	fprintf(out, "%suci commit soekris\n", indent);
+	fprintf(stderr, "%suci commit soekris\n", indent);
 }

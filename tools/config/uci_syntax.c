@@ -2,7 +2,7 @@
 /* The syntax of OpenWrt's UCI files. What uci would drop or refuse is an error here. */
 
 #include "config/config.h"
-#include "config/uci_syntax.h"
+#include "config/uci.h"
 #include "util/text.h"
 
 #define BLANKS " \t\v\f"

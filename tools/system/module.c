@@ -12,7 +12,7 @@
 #include "system/policy.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/spawn.h"
+#include "util/process.h"
 
 #define MODPROBE_OUTPUT_LIMIT (1024 * 1024)
 

@@ -144,6 +144,14 @@ unsigned int policy_clock(const struct policy *policy)
 	return read_khz(policy, "scaling_cur_freq");
 }
 
+/* Of the present governor, whether that has one for each policy or for all; or -1. */
+long long policy_tunable(const struct policy *policy, const char *name)
+{
+	long long own = read_number(POLICY_DIR "/%s/%s", policy->id, policy->governor, name);
+
+	return own < 0 ? read_number(CPUFREQ_DIR "/%s/%s", policy->governor, name) : own;
+}
+
 /* How often the governor decides, or -1. */
 double policy_period_us(const struct policy *policy)
 {
@@ -151,11 +159,8 @@ double policy_period_us(const struct policy *policy)
 					     "rate_limit_us" };
 	double us = -1;
 
-	for (size_t i = 0; i < ARRAY_SIZE(files) && us < 0; i++) {
-		us = read_number(POLICY_DIR "/%s/%s", policy->id, policy->governor, files[i]);
-		if (us < 0)
-			us = read_number(CPUFREQ_DIR "/%s/%s", policy->governor, files[i]);
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(files) && us < 0; i++)
+		us = policy_tunable(policy, files[i]);
 	return us;
 }
 

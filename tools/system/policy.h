@@ -52,6 +52,7 @@ bool policies_run_soekris(const struct policies *policies);
 
 void policy_refresh(struct policy *policy);
 unsigned int policy_clock(const struct policy *policy);
+long long policy_tunable(const struct policy *policy, const char *name);
 double policy_period_us(const struct policy *policy);
 struct page policy_settings(const struct policy *policy);
 bool policy_runs_soekris(const struct policy *policy);

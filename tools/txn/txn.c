@@ -13,7 +13,7 @@
 #include "txn/txn.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 static struct journal undo, state;
 static bool unsaved; /* @undo has more than its file */

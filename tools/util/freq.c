@@ -48,6 +48,14 @@ void freqs_merge(struct freqs *freqs, const struct freqs *more)
 		freqs_add(freqs, more->khz[i]);
 }
 
+/* Adds those that both @a and @b have. */
+void freqs_add_common(struct freqs *freqs, const struct freqs *a, const struct freqs *b)
+{
+	for (unsigned int i = 0; i < a->count; i++)
+		if (freqs_has(b, a->khz[i]))
+			freqs_add(freqs, a->khz[i]);
+}
+
 unsigned int freqs_top(const struct freqs *freqs)
 {
 	return freqs->count ? freqs->khz[freqs->count - 1] : 0;
@@ -86,6 +94,20 @@ struct page freqs_format(const struct freqs *freqs)
 		page_append(&list, "%s ", MHZ(freqs->khz[i]));
 	}
 	return page_format("%s%s", list.text, freqs->count ? "MHz" : "none");
+}
+
+struct page freq_spell(unsigned int khz)
+{
+	return page_format(khz ? "%sMHz" : "none", MHZ(khz));
+}
+
+struct page freqs_spell(const struct freqs *freqs, const char *separator)
+{
+	struct page list = freq_spell(freqs->count ? freqs->khz[0] : 0);
+
+	for (unsigned int i = 1; i < freqs->count; i++)
+		page_append(&list, "%s%s", separator, freq_spell(freqs->khz[i]).text);
+	return list;
 }
 
 /* Takes the unit at @number->end, if there is one. */

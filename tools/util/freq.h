@@ -23,6 +23,7 @@ bool freqs_has(const struct freqs *freqs, unsigned int khz);
 bool freqs_equal(const struct freqs *a, const struct freqs *b);
 void freqs_add(struct freqs *freqs, unsigned int khz);
 void freqs_merge(struct freqs *freqs, const struct freqs *more);
+void freqs_add_common(struct freqs *freqs, const struct freqs *a, const struct freqs *b);
 unsigned int freqs_top(const struct freqs *freqs);
 struct freqs freqs_from_sysfs(const char *text);
 struct page freqs_to_sysfs(const struct freqs *freqs);
@@ -39,5 +40,9 @@ struct page freqs_format(const struct freqs *freqs);
  */
 bool freq_parse(const char *text, unsigned int *khz, char **why);
 bool freqs_parse(const char *text, struct freqs *freqs, char **why);
+
+/* The other way round: as "437.5MHz", or "none". */
+struct page freq_spell(unsigned int khz);
+struct page freqs_spell(const struct freqs *freqs, const char *separator);
 
 #endif

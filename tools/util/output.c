@@ -89,41 +89,24 @@ void print_paragraph(enum colour ink, const char *label, const char *text)
 	putchar('\n');
 }
 
-static __printf(4, 0) int vtell(int code, const char *name, unsigned int line, const char *format,
-				va_list args)
-{
-	progress_clear();
-	fflush(stdout);
-	fputs("soekrisctl: ", stderr);
-	if (name) {
-		put_text(stderr, PLAIN, name);
-		fprintf(stderr, line ? ":%u: " : ": ", line);
-	}
-	if (code == WARNING)
-		put_text(stderr, YELLOW, "warning: ");
-	put_format(stderr, PLAIN, format, args);
-	fputc('\n', stderr);
-	return code == WARNING ? EXIT_OK : code;
-}
-
-int fail(int code, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	code = vtell(code, NULL, 0, format, args);
-	va_end(args);
-	return code;
-}
-
 int tell(int code, struct origin at, const char *format, ...)
 {
 	va_list args;
 
+	progress_clear();
+	fflush(stdout);
+	fputs("soekrisctl: ", stderr);
+	if (at.name) {
+		put_text(stderr, PLAIN, at.name);
+		fprintf(stderr, at.line ? ":%u: " : ": ", at.line);
+	}
+	if (code == WARNING)
+		put_text(stderr, YELLOW, "warning: ");
 	va_start(args, format);
-	code = vtell(code, at.name, at.line, format, args);
+	put_format(stderr, PLAIN, format, args);
 	va_end(args);
-	return code;
+	fputc('\n', stderr);
+	return code == WARNING ? EXIT_OK : code;
 }
 
 int cannot_write(const char *path, int err)

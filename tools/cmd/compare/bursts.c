@@ -9,8 +9,7 @@
 #include "system/workload.h"
 #include "txn/txn.h"
 #include "util/json.h"
-#include "util/signals.h"
-#include "util/util.h"
+#include "util/process.h"
 
 #define NR_LOADS 2
 #define MAX_BURSTS 20

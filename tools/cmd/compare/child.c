@@ -10,8 +10,7 @@
 
 #include "cmd/compare/live.h"
 #include "util/output.h"
-#include "util/signals.h"
-#include "util/spawn.h"
+#include "util/process.h"
 
 /* How soon a signal is noticed, and how long the command then has to tidy up. */
 #define POLL_SECONDS 0.25

@@ -3,7 +3,6 @@
 
 #include "cmd/command.h"
 #include "cmd/compare/live.h"
-#include "cmd/compare/trial.h"
 #include "system/machine.h"
 #include "txn/txn.h"
 #include "util/duration.h"

@@ -7,7 +7,7 @@
 #include "cmd/compare/live.h"
 #include "system/module.h"
 #include "util/duration.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 #define SLICE_SECONDS 10
 #define LEAST_ROUNDS 8

@@ -7,7 +7,6 @@
 #include "cmd/compare/contrast.h"
 #include "cmd/compare/trial.h"
 #include "system/residency.h"
-#include "util/util.h"
 
 /* A run of the owner's command, while signals are held. */
 struct child {

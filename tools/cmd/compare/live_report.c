@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The results of a live comparison, as a table and as a report to send in. */
 
-#include "cmd/compare/contrast.h"
 #include "cmd/compare/live.h"
-#include "cmd/compare/trial.h"
 #include "util/duration.h"
 #include "util/json.h"
 

@@ -5,7 +5,6 @@
  */
 
 #include "cmd/compare/trial.h"
-#include "config/plan.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/thermal.h"

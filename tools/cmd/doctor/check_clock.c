@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* doctor: why a clock is not what it should be, and what to do. */
 
-#include "cmd/doctor/findings.h"
+#include "cmd/doctor/doctor.h"
 #include "system/machine.h"
 
 /* Where firmware that reports nothing may be throttling, and where nothing should stay. */
@@ -28,11 +28,11 @@ static bool check_cap(const struct exam *exam, const char *heat)
 	} else if (cap.kind == CAP_THERMAL) {
 		finding("Thermal throttling: the kernel caps policy%d at %s of %s MHz%s.",
 			policy->id, MHZ(cap.khz), MHZ(policy->highest), heat);
-		print_cure(COOL_IT);
+		cure(COOL_IT);
 	} else if (cap.kind == CAP_FIRMWARE && thermal_hides_limit(policy)) {
 		finding("The firmware caps policy%d at %s of %s MHz (bios_limit)%s.", policy->id,
 			MHZ(cap.khz), MHZ(policy->highest), heat);
-		print_cure("Check the cooling, the power supply and the BIOS's power settings.");
+		cure("Check the cooling, the power supply and the BIOS's power settings.");
 	} else if (exam->capped || exam->lowered_to) {
 		finding("policy%d is capped at %s of %s MHz%s, and not by you.%s", policy->id,
 			MHZ(exam->lowered_to ?: policy->limit[LIMIT_MAX]), MHZ(policy->highest),
@@ -58,11 +58,11 @@ static void check_heat(const struct exam *exam)
 	if (exam->throttle_events > 0) {
 		finding("Thermal throttling: policy%d's CPU slowed itself during the test%s.", id,
 			heat.text);
-		print_cure(COOL_IT);
+		cure(COOL_IT);
 	} else if (hottest->hot) {
 		finding("Thermal throttling: policy%d is past its passive trip point%s.", id,
 			heat.text);
-		print_cure(COOL_IT);
+		cure(COOL_IT);
 	} else if (hottest->celsius >= OVERHEATED_CELSIUS && !hottest->trip) {
 		finding("Overheating: policy%d runs%s, and no trip point makes the kernel slow it.",
 			id, heat.text + 1);
@@ -94,7 +94,7 @@ static void found_flat(const struct exam *exam)
 		exam->policy.id, MHZ(exam->sweep[exam->count - 1].khz), MHZ(exam->sweep[0].khz),
 		"the hardware ignores the driver");
 	if (is_virtual_machine())
-		print_cure("This is a virtual machine: set the governor on its host.");
+		cure("This is a virtual machine: set the governor on its host.");
 	else
 		cure("No governor can cure that. Look in dmesg for the driver's errors, and %s.",
 		     "check the firmware's version and its power settings");
@@ -125,16 +125,12 @@ static void cure_ceiling(const struct exam *exam, unsigned int khz, bool for_all
 /* --skip replaces the list, so the cure keeps what is skipped already. */
 static void cure_gaps(const struct exam *exam, const struct verdict *verdict, struct freqs skips)
 {
-	__freed char *list = NULL;
-
 	for (const struct reading *step = exam->sweep; step < exam->sweep + exam->count; step++)
 		if (step == verdict->slow ||
 		    (!step->boost && falls_short(step->speed, step->khz * verdict->scale)))
 			freqs_add(&skips, step->khz);
-	for (unsigned int i = 0; i < skips.count; i++)
-		append(&list, "%s%sMHz", i ? "," : "", MHZ(skips.khz[i]));
 	cure("Check the power supply, the firmware and dmesg. If it stays so, run %s %s --save'.",
-	     "'soekrisctl enable --skip", list);
+	     "'soekrisctl enable --skip", freqs_spell(&skips, ",").text);
 }
 
 static void check_speed(const struct exam *exam, const struct exam *exams, size_t count,
@@ -178,9 +174,8 @@ void check_clocks(const struct exam *exams, const struct policies *policies,
 	if (alarms) {
 		finding("%s throttling: the firmware says that it is slowing the CPU.",
 			alarms & ALARM_VOLTAGE ? "Under-voltage" : "Thermal");
-		print_cure(alarms & ALARM_VOLTAGE ?
-				   "Use a stronger power supply, or a shorter cable." :
-				   COOL_IT);
+		cure(alarms & ALARM_VOLTAGE ? "Use a stronger power supply, or a shorter cable." :
+					      COOL_IT);
 	}
 	for (exam = exams; exam < end; exam++) {
 		check_heat(exam);

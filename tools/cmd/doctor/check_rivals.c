@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* doctor: who else writes the governor or the limits, and how to stop them. */
 
-#include "cmd/doctor/findings.h"
+#include "cmd/doctor/doctor.h"
 #include "system/rivals.h"
 
 /* @damage says what has been overwritten, or is NULL. @ours is whether soekris is in use. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* doctor: what is wrong with the driver's and the governor's settings, and what to do. */
 
-#include "cmd/doctor/findings.h"
+#include "cmd/doctor/doctor.h"
 #include "system/board.h"
 #include "system/machine.h"
 #include "system/module.h"
@@ -37,20 +37,16 @@ static bool check_period(const struct policy *policy, const char *path)
 
 static bool check_hold(const struct policy *policy, const char *path)
 {
-	double periods = read_number(CPUFREQ_DIR "/%s/sampling_down_factor", policy->governor);
-	double seconds;
+	double periods = policy_tunable(policy, "sampling_down_factor");
+	double seconds = periods / 1e6 * policy_period_us(policy);
 
-	if (periods < 0)
-		periods = read_number(POLICY_DIR "/%s/sampling_down_factor", policy->id,
-				      policy->governor);
-	seconds = periods / 1e6 * policy_period_us(policy);
 	if (seconds <= LONG_HOLD_S)
 		return false;
 	finding("Long hold: at sampling_down_factor=%.0f, %s keeps policy%d up for %.0f s %s.",
 		periods, policy->governor, policy->id, seconds,
 		"after each burst, so the clock hardly ever falls");
 	if (!policy_runs_soekris(policy))
-		print_cure("Run 'soekrisctl enable', or lower that.");
+		cure("Run 'soekrisctl enable', or lower that.");
 	else
 		cure("Set sampling_down_factor to 0 in %s, and run 'soekrisctl enable'.", path);
 	return true;
@@ -79,12 +75,9 @@ static void check_board(const struct exam *exams, const struct policies *policie
 	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
 		struct freqs reachable = find_reachable(exam);
 
-		for (unsigned int i = 0; i < bad.count; i++) {
-			if (!freqs_has(&reachable, bad.khz[i]))
-				continue;
-			freqs_add(&reached, bad.khz[i]);
-			policy = policy ?: &exam->policy;
-		}
+		freqs_add_common(&reached, &reachable, &bad);
+		if (reached.count && !policy)
+			policy = &exam->policy;
 	}
 	if (!policy)
 		return;
@@ -92,7 +85,7 @@ static void check_board(const struct exam *exams, const struct policies *policie
 		policy->governor, policy->id, MHZ_LIST(&reached), board->name, board->reason,
 		board->source);
 	if (!policy_runs_soekris(policy))
-		print_cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
+		cure("Run 'soekrisctl enable', or raise scaling_min_freq above it.");
 	else if (freqs_has(&skips, reached.khz[0]))
 		cure("The limits leave nothing else, and win over skips: raise the upper one.");
 	else

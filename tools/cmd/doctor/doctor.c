@@ -2,13 +2,29 @@
 /* soekrisctl doctor */
 
 #include "cmd/command.h"
-#include "cmd/doctor/findings.h"
+#include "cmd/doctor/doctor.h"
 #include "system/machine.h"
 #include "system/workload.h"
 #include "txn/txn.h"
 
 static const char *config_path;
 static bool all_timed = true;
+static unsigned int findings;
+
+void print_finding(const char *text)
+{
+	findings++;
+	progress_clear();
+	putchar('\n');
+	print_paragraph(RED, "Finding:", text);
+}
+
+void print_note(const char *text)
+{
+	progress_clear();
+	putchar('\n');
+	print_paragraph(YELLOW, "Note:", text);
+}
 
 static void print_reading(const char *label, const struct reading *reading,
 			  const struct verdict *verdict, bool bad)
@@ -122,7 +138,6 @@ static int examine(void)
 static int cmd_doctor(char **operands)
 {
 	__freed struct policies *policies = policies_read();
-	unsigned int findings;
 	int code = EXIT_OK;
 
 	if (policies->count)
@@ -133,7 +148,6 @@ static int cmd_doctor(char **operands)
 		return code;
 
 	putchar('\n');
-	findings = findings_so_far();
 	if (findings)
 		print_part(RED, "%u finding%s.", findings, findings > 1 ? "s" : "");
 	else if (all_timed)

@@ -6,7 +6,7 @@
 #include "txn/txn.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 /* Time for a slow governor to notice the load, and for a slow driver to switch. */
 #define WARM_UP_MS 250

@@ -5,7 +5,7 @@
 #include "system/module.h"
 #include "system/rivals.h"
 #include "txn/txn.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 /* What a policy's limits are to become. */
 struct limits {

@@ -3,7 +3,7 @@
 
 #include "cmd/command.h"
 #include "cmd/enable/enable.h"
-#include "config/store.h"
+#include "config/config.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "txn/txn.h"

@@ -12,9 +12,7 @@ static void warn_of_unskipped(const struct plan *plan, const struct policies *po
 	for_each_policy(policy, policies) {
 		struct freqs usable = policy_usable(policy, policy->limit, &plan->skips);
 
-		for (unsigned int i = 0; i < usable.count; i++)
-			if (freqs_has(&bad, usable.khz[i]))
-				freqs_add(&back, usable.khz[i]);
+		freqs_add_common(&back, &usable, &bad);
 	}
 	if (back.count)
 		warn_user("your settings replace this board's skips, and bring back %s: %s; see %s",

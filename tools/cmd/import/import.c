@@ -3,7 +3,6 @@
 
 #include "cmd/command.h"
 #include "cmd/import/import.h"
-#include "config/store.h"
 #include "config/uci.h"
 #include "util/text.h"
 

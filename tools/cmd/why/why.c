@@ -8,7 +8,6 @@
 #include "util/file.h"
 #include "util/json.h"
 #include "util/output.h"
-#include "util/util.h"
 
 static bool as_json;
 

@@ -1,21 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-#ifndef SOEKRISCTL_FINDINGS_H
-#define SOEKRISCTL_FINDINGS_H
+#ifndef SOEKRISCTL_DOCTOR_H
+#define SOEKRISCTL_DOCTOR_H
 
 #include "cmd/doctor/exam.h"
-#include "config/plan.h"
-#include "util/util.h"
 
 /* Each finding is followed by its cure. A note is worth knowing, but not a fault. */
 #define finding(...) print_finding(TEXT(__VA_ARGS__))
-#define cure(...) print_cure(TEXT(__VA_ARGS__))
+#define cure(...) print_paragraph(BOLD, "To do:", TEXT(__VA_ARGS__))
 #define note(...) print_note(TEXT(__VA_ARGS__))
 
 void print_finding(const char *text);
-void print_cure(const char *text);
 void print_note(const char *text);
-
-unsigned int findings_so_far(void);
 
 /* Stuck, slow, capped and hot clocks. @skips are the frequencies that were not timed. */
 void check_clocks(const struct exam *exams, const struct policies *policies,
