@@ -85,7 +85,7 @@ test_the_mt7622_skips_its_lowest_entry_however_it_is_spelt() {
 		expect "usable" "$(every soekris/usable_freqs)" "437500 600000 1350000"
 		expect "the warnings" "$(cat /tmp/err)" ""
 		ctl 0 disable
-		rmmod faulty
+		rmmod cpufreq_soekris faulty
 	done
 }
 

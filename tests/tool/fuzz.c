@@ -33,13 +33,13 @@ static void fuzz_frequency(const char *text)
 /* A saved file means what the old one and the flags did, and saving again changes nothing. */
 static void fuzz_config(const char *text, bool uci)
 {
+	__cleanup(config_free) struct config before = { 0 }, after = { 0 };
+	__freed char *once = NULL;
+	__freed char *twice = NULL;
 	typeof(config_parse) *parse = uci ? uci_parse : config_parse;
 	struct setting settings[] = { { KEY_MAX_FREQ, ALL_POLICIES, 437500 },
 				      { KEY_SKIP_FREQS, ALL_POLICIES } };
 	struct config flags = { settings, ARRAY_SIZE(settings), { 2, { 48000, 200000 } } };
-	__cleanup(config_free) struct config before = { 0 }, after = { 0 };
-	__freed char *once = NULL;
-	__freed char *twice = NULL;
 
 	if (!parse(&before, "fuzz", text)) {
 		config_check(&before);

@@ -10,9 +10,10 @@
 int main(int argc, char **argv)
 {
 	for (int i = 1; i < argc; i++) {
+		__freed char *input = NULL;
 		int len;
-		__freed char *input = read_file(argv[i], TEXT_LIMIT, &len);
 
+		input = read_file(argv[i], TEXT_LIMIT, &len);
 		puts(argv[i]);
 		if (len < 0)
 			return 1;

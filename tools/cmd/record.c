@@ -113,9 +113,9 @@ static int write_recording(struct recording *recording, const char *path, const 
 
 static int cmd_record(char **operands)
 {
-	struct recording recording = { 0 };
 	__freed struct policies *policies = NULL;
 	__freed char *header = NULL;
+	struct recording recording = { 0 };
 	int code;
 
 	if (!*operands)

@@ -184,8 +184,8 @@ static void warn_unreadable(const struct uci_file *file, const char *name, const
 
 int uci_parse(struct config *config, const char *name, const char *text)
 {
-	struct parser parser = { config };
 	__cleanup(uci_free) struct uci_file file = { 0 };
+	struct parser parser = { config };
 	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
 
 	warn_unreadable(&file, name, text);

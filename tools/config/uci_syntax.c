@@ -123,9 +123,10 @@ static const char *take_statement(struct reader *reader, struct uci_statement *s
 /* On a screen, a word processor's characters look like the right ones. */
 static void report(const struct uci_statement *statement, const char *problem)
 {
+	__freed char *clean = NULL;
 	size_t len = strcspn(statement->start, "#\r\n");
-	__freed char *clean = text_clean(statement->start, len);
 
+	clean = text_clean(statement->start, len);
 	if (strlen(clean) != len)
 		problem = "uci does not read curly quotes or special spaces";
 	fail_at(statement->at, "%s", problem);

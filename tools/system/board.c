@@ -9,9 +9,10 @@
 /* The property is a list of strings, each ended by a NUL. */
 static struct page read_compatible(const char *path)
 {
+	__freed char *property = NULL;
 	int len;
-	__freed char *property = read_file(path, sizeof(struct page), &len);
 
+	property = read_file(path, sizeof(struct page), &len);
 	for (int i = 0; i + 1 < len; i++)
 		if (!property[i])
 			property[i] = ' ';

@@ -67,9 +67,8 @@ struct page advise_driver(void)
 		page_append(&advice, "try 'modprobe %s'",
 			    *board_compatible().text ? "cpufreq-dt" : "cppc_cpufreq");
 	if (is_virtual_machine())
-		page_append(
-			&advice,
-			" (this is a virtual machine, whose host may keep the clock to itself)");
+		page_append(&advice, " (this is a virtual machine, %s)",
+			    "whose host may keep the clock to itself");
 	return advice;
 }
 

@@ -60,10 +60,10 @@ struct page module_version(void)
  */
 struct page module_load(const char *name)
 {
+	__freed char *said = NULL;
 	/* cron and su leave sbin out of PATH. */
 	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
 	char *const args[] = { (char *)*paths, (char *)name, NULL };
-	__freed char *said = NULL;
 	pid_t child = -1;
 	int ends[2];
 

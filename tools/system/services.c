@@ -139,9 +139,9 @@ static struct page advise_turning_off(const char *name)
 
 struct rival service_as_rival(int number, bool running, const struct contest *contest)
 {
+	__cleanup(choice_free) struct choice choice = { false };
 	const struct service *service = &services[number];
 	bool active = running || starts_at_boot(service->name);
-	__cleanup(choice_free) struct choice choice = { false };
 	struct rival rival = { 0 };
 
 	for_each_path(path, "%s", service->files ?: "")

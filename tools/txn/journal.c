@@ -106,9 +106,10 @@ struct page journal_path(const char *file)
 
 int journal_load(struct journal *journal, const char *file)
 {
+	__freed char *text = NULL;
 	int len;
-	__freed char *text = read_file(journal_path(file).text, TEXT_LIMIT, &len);
 
+	text = read_file(journal_path(file).text, TEXT_LIMIT, &len);
 	if (len < 0 && len != -ENOENT)
 		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file).text,
 			    strerror(-len));

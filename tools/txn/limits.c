@@ -50,9 +50,9 @@ static int remember_limit(const struct policy *policy, enum limit limit, bool ca
 /* Has soekris skip all above the policy's limit, if that leaves every policy a frequency. */
 static bool skip_above_limit(const struct policy *held, const struct freqs *skips)
 {
+	__freed struct policies *policies = policies_read();
 	bool possible = module_loaded() && held->table.count;
 	struct freqs fence = *skips;
-	__freed struct policies *policies = policies_read();
 
 	for (unsigned int i = 0; i < held->table.count; i++)
 		if (held->table.khz[i] > held->limit[LIMIT_MAX])

@@ -57,8 +57,8 @@ char *xasprintf(const char *format, ...)
 
 void append(char **text, const char *format, ...)
 {
-	size_t len = *text ? strlen(*text) : 0;
 	__freed char *more = NULL;
+	size_t len = *text ? strlen(*text) : 0;
 	va_list args;
 
 	va_start(args, format);

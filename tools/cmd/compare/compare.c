@@ -32,9 +32,9 @@ static int compare_live(struct trial *trial, struct plan *plan, char **command)
 
 static int cmd_compare(char **command)
 {
-	bool live = options.seconds > 0 || *command;
 	__cleanup(trial_free) struct trial trial = { 0 };
 	__cleanup(plan_free) struct plan plan = { 0 };
+	bool live = options.seconds > 0 || *command;
 
 	if (options.seconds > 0 && *command)
 		return fail(EXIT_INPUT, "give --live or a command, and not both");

@@ -7,8 +7,8 @@
 /* @damage says what has been overwritten, or is NULL. @ours is whether soekris is in use. */
 static void name_rivals(const struct contest *contest, const char *damage, bool ours)
 {
-	const char *file = contest->khz ? limit_files[contest->limit] : GOVERNOR_FILE;
 	__cleanup(rivals_free) struct rivals rivals = rivals_find(contest, damage);
+	const char *file = contest->khz ? limit_files[contest->limit] : GOVERNOR_FILE;
 
 	if (damage && !rivals.count) {
 		finding("%s No known service did it.", damage);

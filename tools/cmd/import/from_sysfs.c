@@ -93,8 +93,8 @@ static void drop_defaults(struct config *config)
 
 int import_running(struct config *config)
 {
-	__freed struct policies *policies = policies_read();
 	__cleanup(journal_free) struct journal owed = journal_read(JOURNAL_UNDO);
+	__freed struct policies *policies = policies_read();
 
 	if (require_cpufreq(policies))
 		return EXIT_NO_CPUFREQ;

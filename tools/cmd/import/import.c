@@ -36,9 +36,9 @@ static void print_config(const struct config *config, const char *source, bool o
 
 static int cmd_import(char **operands)
 {
-	const char *file = *operands;
-	__freed char *text = file ? text_load(file, false) : NULL;
 	__cleanup(config_free) struct config config = { 0 };
+	__freed char *text = *operands ? text_load(*operands, false) : NULL;
+	const char *file = *operands;
 	bool off = false;
 	int code;
 

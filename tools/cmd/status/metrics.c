@@ -154,10 +154,11 @@ void look_print_metrics(const struct look *look)
 	for (size_t i = 0; i < NR_COUNTERS; i++) {
 		const char *file = counters[i].file;
 		bool in_us = *counters[i].unit;
-		__freed char *name = xasprintf("%.*s_%s",
+		struct page name = page_format("%.*s_%s",
 					       (int)(strlen(file) - in_us * strlen("_us")), file,
 					       in_us ? "seconds" : "total");
 
-		print_metric(look, FIRST_COUNTER + i, name, counters[i].meaning, in_us ? 1e6 : 1);
+		print_metric(look, FIRST_COUNTER + i, name.text, counters[i].meaning,
+			     in_us ? 1e6 : 1);
 	}
 }

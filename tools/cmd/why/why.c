@@ -83,10 +83,10 @@ static void show_policy(const struct switches *switches, const struct policy *po
 
 static int cmd_why(char **operands)
 {
+	__freed struct policies *policies = NULL;
 	struct switches switches;
 	/* Before any other work, which would be load. */
 	int code = switches_read(&switches);
-	__freed struct policies *policies = NULL;
 
 	if (code)
 		return code;
