@@ -62,7 +62,8 @@ static void read_frequencies(struct policy *policy)
 
 	policy->boost = freqs_from_sysfs(policy_read(policy, "scaling_boost_frequencies").text);
 	ceiling = policy->highest;
-	if (policy->boost_off || !ceiling)
+	/* A driver that does not list its boost entries has them in the table even while off. */
+	if (!ceiling || (policy->boost_off && ceiling > freqs_top(&policy->table)))
 		ceiling = freqs_top(&policy->table);
 	freqs_merge(&policy->table, &policy->boost);
 	policy->lowest = policy->table.khz[0];
@@ -71,11 +72,24 @@ static void read_frequencies(struct policy *policy)
 		policy->highest = policy->table.khz[i];
 }
 
+static void read_requests(struct policy *policy)
+{
+	long long min = policy_number(policy, WRITERS_DIR "/min_request");
+	long long max = policy_number(policy, WRITERS_DIR "/max_request");
+	bool shown = min >= 0 && max >= 0;
+
+	policy->request[LIMIT_MIN] = shown ? min : policy->limit[LIMIT_MIN];
+	policy->request[LIMIT_MAX] = shown ? max : policy->limit[LIMIT_MAX];
+	policy->requests_known = shown || (policy->limit[LIMIT_MIN] <= policy->lowest &&
+					   policy->limit[LIMIT_MAX] >= policy->highest);
+}
+
 void policy_refresh(struct policy *policy)
 {
 	copy_string(policy->governor, NAME_SIZE, policy_read(policy, GOVERNOR_FILE).text);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		policy->limit[limit] = read_khz(policy, limit_files[limit]);
+	read_requests(policy);
 }
 
 static int by_id(const void *a, const void *b)
@@ -97,6 +111,7 @@ struct policies *policies_read(void)
 		struct policy *policy = &policies->all[policies->count];
 
 		*policy = (struct policy){ .id = first_number(*path) };
+		read_frequencies(policy);
 		policy_refresh(policy);
 		/* While all its CPUs are offline, a policy's files give EBUSY. */
 		if (!*policy->governor && !policy->limit[LIMIT_MAX]) {
@@ -105,7 +120,6 @@ struct policies *policies_read(void)
 		}
 		copy_string(policy->driver, NAME_SIZE, policy_read(policy, "scaling_driver").text);
 		read_cpus(policy);
-		read_frequencies(policy);
 		policies->count++;
 	}
 	policies->end = policies->all + policies->count;
@@ -214,6 +228,23 @@ unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsig
 unsigned int policy_shown(const struct policy *policy, enum limit limit)
 {
 	return policy_resolve(policy, limit, policy->limit[limit]);
+}
+
+/* Where the owner's request would take hold, if nobody else had one. */
+unsigned int policy_own(const struct policy *policy, enum limit limit)
+{
+	return policy_resolve(policy, limit, policy->request[limit]);
+}
+
+/* Whether the limit in effect is known to be another's: a driver's, or a cooling device's. */
+bool policy_is_held(const struct policy *policy, enum limit limit)
+{
+	unsigned int shown = policy_shown(policy, limit), own = policy_own(policy, limit);
+
+	if (limit == LIMIT_MIN)
+		return shown > own;
+	/* Without a table, turbo that is switched off looks like a cap. */
+	return shown < own && (policy->table.count || !policy->boost_off);
 }
 
 /* Empty if @skips covers everything inside @limits. */

@@ -34,6 +34,13 @@ struct policy {
 	bool boost_on, boost_off; /* neither, if there is no such switch */
 	unsigned int lowest, highest; /* what the hardware offers now */
 	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
+	/*
+	 * The owner's own requests, as last written to the limits' files, and so not rounded.
+	 * Only the module shows them. Without it they are known while no limit narrows the
+	 * range, and are otherwise a copy of @limit, which may be anybody's.
+	 */
+	unsigned int request[NR_LIMITS];
+	bool requests_known;
 };
 
 struct policies {
@@ -63,6 +70,8 @@ bool policy_offers(const struct policy *policy, const char *governor);
 bool policy_takes_governors(const struct policy *policy);
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz);
 unsigned int policy_shown(const struct policy *policy, enum limit limit);
+unsigned int policy_own(const struct policy *policy, enum limit limit);
+bool policy_is_held(const struct policy *policy, enum limit limit);
 struct freqs policy_usable(const struct policy *policy, const unsigned int *limits,
 			   const struct freqs *skips);
 struct freqs policy_skipped(const struct policy *policy, const struct freqs *skips);
