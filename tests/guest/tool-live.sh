@@ -32,6 +32,10 @@ test_live_finds_no_difference_between_two_runs_of_performance() {
 	local before
 
 	network_up
+	# An old setup that runs as performance does, under another name.
+	govern userspace
+	limit min 1725000
+	ctl 0 enable --min none
 	before=$(received wan)
 	background packets 0 1000 0:150 30:20
 	unchanged_by ctl 0 compare --live 12s --ping $WAN --json
@@ -49,6 +53,7 @@ test_live_finds_no_difference_between_two_runs_of_performance() {
 }
 
 test_live_says_no_difference_where_there_is_none() {
+	govern ondemand
 	limit min 1725000
 	ctl 0 compare --live 5s
 	says "^Verdict: +no difference between soekris and your old setup"
@@ -98,6 +103,7 @@ test_compare_says_so_when_performance_is_better() {
 
 test_live_reads_heat_power_and_drops() {
 	network_up
+	govern ondemand
 	heat 61500 0 0
 	put /sys/class/hwmon/hwmon0/name ina226
 	put /sys/class/hwmon/hwmon0/power1_input 3250000
@@ -115,6 +121,7 @@ test_live_counts_pings_that_get_no_answer() {
 	local deaf=/proc/sys/net/ipv4/icmp_echo_ignore_all
 
 	network_up
+	govern ondemand
 	(sleep 3 && nsenter -n/run/netns/wan sh -c "echo 1 >$deaf") &
 	ctl 0 compare --live 6s --ping $WAN
 	says "^  pings lost( +[2-5][0-9]){3} "

@@ -28,6 +28,22 @@ test_why_names_the_task_that_holds_the_clock_up() {
 	says "^policy1: at the top [56]% of the last minute, mostly for ffmpeg\.$"
 }
 
+test_load_that_takes_over_at_the_top_is_no_switch() {
+	stay_on 0
+	start
+	busy_as first
+	sleep 1
+	busy_as second
+	sleep 1
+	packets 1 1 90:1000
+	ctl 0 why
+	says "no switch; now held up by  "
+	omits " 1725 +1725 "
+	ctl 0 why --json
+	json_has why_json_keeps_takeovers_apart \
+		'all(.switches[]; .from_khz != .to_khz) and any(.takeovers[]; .to_khz == 1725000)'
+}
+
 test_why_names_packet_load() {
 	stay_on 0
 	start
@@ -160,6 +176,51 @@ test_samples_that_were_lost_are_reported() {
 	wait $recorder || true
 	complains "warning: $(awk '$1 == "lost" { n += $2 } END { print n }' /etc/out) samples were lost"
 	is_whole /etc/out
+}
+
+stalled() {
+	sleep 20
+}
+
+# As a serial console.
+slow() {
+	while dd bs=4096 count=1 2>/dev/null; do usleep 370000; done >/etc/out
+}
+
+# behind READER EXIT_CODE DURATION [SIGNAL]: it is over after four seconds, and ends within three.
+behind() {
+	local reader recorder status=0
+
+	$1 </etc/pipe &
+	reader=$!
+	soekrisctl record --duration "$3" - >/etc/pipe 2>/tmp/err &
+	recorder=$!
+	sleep 4
+	[ -z "${4:-}" ] || kill "-$4" $recorder
+	sleep 3
+	expect "what still runs behind a $1 reader" "$(pidof soekrisctl)" ""
+	wait $recorder || status=$?
+	expect "the exit code" $status "$2"
+	# It has to take what is in the pipe.
+	[ "$1" = stalled ] || sleep 8
+	# shellcheck disable=SC2046 # a list
+	kill $reader $(pidof sleep)
+	usleep 500000
+}
+
+test_a_recording_ends_in_time_behind_a_slow_reader() {
+	start sampling_rate=500
+	mkfifo /etc/pipe
+	spin 1
+	behind stalled 7 4s
+	complains "its reader has stopped"
+	behind stalled 143 1h TERM
+	behind slow 0 4s
+	complains "the last samples are missing"
+	is_whole /etc/out
+	behind slow 143 1h TERM
+	ctl 7 record --duration 1s /etc/pipe
+	complains "nothing reads it"
 }
 
 test_a_recording_that_cannot_be_written_is_a_failure() {

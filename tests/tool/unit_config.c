@@ -2,8 +2,10 @@
 /* soekris.conf: reading it, and saving flags into it. */
 
 #include <string.h>
+#include <time.h>
 
 #include "config/config.h"
+#include "config/uci.h"
 #include "unit.h"
 #include "util/text.h"
 
@@ -40,6 +42,32 @@ static void test_every_spelling_of_a_file_means_the_same(void)
 		CHECK_FOR(cases[i], config.count == 2 && value_of(KEY_MIN_FREQ, 0) == 600000);
 		CHECK_FOR(cases[i], !strcmp(MHZ_LIST(&config.skips), "48 200 MHz"));
 	}
+}
+
+/* Every policy is named again and again, and in UCI by a section whose name fills half the file. */
+static void test_repeated_keys_give_few_warnings_and_take_little_time(void)
+{
+	__freed char *conf = NULL, *uci = NULL;
+	clock_t began = clock();
+	FILE *file = text_open();
+	size_t lines = 0;
+
+	for (int i = 0; i < 40000; i++)
+		fprintf(file, "policy%d.%s_freq=1GHz\n", i / 2 % POLICY_ID_LIMIT,
+			i % 2 ? "min" : "max");
+	conf = text_close(file);
+	file = text_open();
+	fprintf(file, "config soekris %0*d\n", TEXT_LIMIT / 2, 0);
+	for (int i = 0; i < 20000; i++)
+		fprintf(file, "option up_threshold 70\n");
+	uci = text_close(file);
+
+	CHECK(!parse(conf) && config.count == 2 * POLICY_ID_LIMIT);
+	CHECK(!uci_parse(&config, "uci", uci));
+	CHECK(clock() - began < 2 * CLOCKS_PER_SEC);
+	for (const char *text = printed(); *text; text++)
+		lines += *text == '\n';
+	CHECK(lines == 11);
 }
 
 static void test_an_error_names_the_file_the_line_and_the_cause(void)
@@ -148,6 +176,7 @@ static void test_the_shipped_file_sets_nothing_and_its_examples_are_valid(void)
 
 const struct test config_tests[] = {
 	TEST(every_spelling_of_a_file_means_the_same),
+	TEST(repeated_keys_give_few_warnings_and_take_little_time),
 	TEST(an_error_names_the_file_the_line_and_the_cause),
 	TEST(a_policys_own_limit_beats_the_general_one_and_a_flag_beats_both),
 	TEST(a_percentage_may_have_its_sign),

@@ -2,6 +2,7 @@
 /* soekrisctl record: the module's samples as they come, between a header and a count. */
 
 #include <errno.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "cmd/command.h"
@@ -14,12 +15,17 @@
 
 #define FORMAT_VERSION 2
 #define DRAIN_SECONDS 0.25
+/* Once the recording is over, a slow reader has this long for the samples, and for the rest. */
+#define LAST_SAMPLES_SECONDS 1
+#define LAST_LINE_SECONDS 2
 
 static double seconds = 10;
 
 struct recording {
-	int samples;
-	FILE *file;
+	const char *path;
+	int samples, file;
+	double end; /* as planned, until it is @over */
+	bool over, behind;
 	unsigned long long lines, lost;
 };
 
@@ -51,71 +57,119 @@ static char *make_header(const struct policies *policies)
 	return text_close(file);
 }
 
+/* Whether the recording has been over for @grace seconds. */
+static bool is_over(struct recording *recording, double grace)
+{
+	double now = time_now();
+
+	if (!recording->over && (interrupted() || now >= recording->end)) {
+		recording->over = true;
+		recording->end = now;
+	}
+	return recording->over && now >= recording->end + grace;
+}
+
+/* Opening a FIFO waits for its reader. */
+static int open_file(struct recording *recording)
+{
+	int err;
+
+	do {
+		writes_time_out(true);
+		recording->file = strcmp(recording->path, "-") ? creat(recording->path, 0666) :
+								 dup(STDOUT_FILENO);
+		err = recording->file < 0 ? errno : 0;
+		writes_time_out(false);
+	} while (err == EINTR && !is_over(recording, 0));
+	if (err == EINTR)
+		return fail(EXIT_FAILED, "cannot write %s: nothing reads it", recording->path);
+	return err ? cannot_write(recording->path, err) : EXIT_OK;
+}
+
+static int put(struct recording *recording, const char *text)
+{
+	do {
+		ssize_t len;
+		int err;
+
+		writes_time_out(true);
+		len = write(recording->file, text, strlen(text));
+		err = errno;
+		writes_time_out(false);
+		if (len < 0 && err != EINTR)
+			return cannot_write(recording->path, err);
+		text += len < 0 ? 0 : len;
+	} while (*text && !is_over(recording, LAST_LINE_SECONDS));
+	if (*text)
+		return fail(EXIT_FAILED, "the recording is cut, as its reader has stopped");
+	return EXIT_OK;
+}
+
 /* Each read gives whole lines. */
-static bool drain(struct recording *recording)
+static int drain(struct recording *recording)
 {
 	char block[sizeof(struct page)];
 	ssize_t len;
 
 	while ((len = read(recording->samples, block, sizeof(block) - 1)) > 0) {
+		recording->behind = is_over(recording, LAST_SAMPLES_SECONDS);
+		if (recording->behind)
+			break;
 		block[len] = '\0';
 		for (char *line = block, *end; (end = strchr(line, '\n')); line = end + 1) {
 			recording->lines++;
 			if (starts_with(line, "lost "))
 				recording->lost += strtoul(line + strlen("lost "), NULL, 10);
 		}
-		if (!fwrite(block, len, 1, recording->file))
-			break;
+		if (put(recording, block))
+			return EXIT_FAILED;
 	}
-	return len >= 0;
+	if (len < 0)
+		return fail(EXIT_FAILED, "cannot read the samples: %s", strerror(errno));
+	return EXIT_OK;
 }
 
 /* Without its last line the file counts as cut, which after a failure it is. */
 static int copy_samples(struct recording *recording)
 {
-	double end = time_now() + seconds, next;
-	bool more;
-
 	do {
-		next = time_now() + DRAIN_SECONDS;
-		more = sleep_until(next < end ? next : end) && next < end;
-		if (!drain(recording))
-			return fail(EXIT_FAILED, "cannot read the samples: %s", strerror(errno));
-	} while (more && !ferror(recording->file));
-	if (!ferror(recording->file))
-		fprintf(recording->file, "end %llu\n", recording->lines);
-	return EXIT_OK;
+		sleep_until(clamp(time_now() + DRAIN_SECONDS, 0, recording->end));
+		is_over(recording, 0);
+		if (drain(recording))
+			return EXIT_FAILED;
+	} while (!recording->over);
+	return put(recording, TEXT("end %llu\n", recording->lines));
 }
 
-static int write_recording(struct recording *recording, const char *path, const char *header)
+static int write_recording(struct recording *recording, const char *header)
 {
 	double began = time_now();
 	int code;
 
-	recording->file = strcmp(path, "-") ? fopen(path, "we") : fdopen(dup(STDOUT_FILENO), "w");
-	if (!recording->file)
-		return cannot_write(path, errno);
-	signals_hold();
+	recording->end = began + seconds;
+	if (open_file(recording))
+		return EXIT_FAILED;
 	progress("Recording for %s; Ctrl-C ends it sooner", DURATION(seconds));
-	fputs(header, recording->file);
-	code = copy_samples(recording);
-	if (ferror(recording->file) | fclose(recording->file))
-		code = cannot_write(path, errno);
-	if (!code)
-		note_user("recorded %s in %s: %llu lines", DURATION(time_now() - began), path,
-			  recording->lines);
-	if (!code && recording->lost)
+	code = put(recording, header) ?: copy_samples(recording);
+	if (close(recording->file) && !code)
+		code = cannot_write(recording->path, errno);
+	if (code)
+		return code;
+	note_user("recorded %s in %s: %llu lines", DURATION(recording->end - began),
+		  recording->path, recording->lines);
+	if (recording->lost)
 		warn_user("%llu samples were lost, as they came faster than they could be written",
 			  recording->lost);
-	signals_release();
-	return code;
+	if (recording->behind)
+		warn_user("the last samples are missing, as they could not be written in time");
+	return EXIT_OK;
 }
 
 static int cmd_record(char **operands)
 {
 	__freed struct policies *policies = NULL;
 	__freed char *header = NULL;
-	struct recording recording = { 0 };
+	struct recording recording = { *operands };
 	int code;
 
 	if (!*operands)
@@ -127,12 +181,14 @@ static int cmd_record(char **operands)
 	code = debugfs_open("record", DEBUG_DIR "/samples", &recording.samples);
 	if (code)
 		return code;
+	signals_hold();
 	if (policies_run_soekris(policies))
-		code = write_recording(&recording, *operands, header);
+		code = write_recording(&recording, header);
 	else
 		code = fail(EXIT_NO_MODULE,
 			    "soekris is not in use; 'soekrisctl enable' turns it on");
 	close(recording.samples);
+	signals_release();
 	return code;
 }
 

@@ -43,10 +43,28 @@ void config_free(struct config *config)
 	free(config->settings);
 }
 
+/* Where the settings of @policy begin, or would. A file may name thousands of policies. */
+static size_t first_of(const struct config *config, int policy)
+{
+	size_t low = 0, high = config->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (config->settings[middle].policy < policy)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
 struct setting *config_find(const struct config *config, enum key key, int policy)
 {
-	for (size_t i = 0; i < config->count; i++)
-		if (config->settings[i].key == key && config->settings[i].policy == policy)
+	size_t end = first_of(config, policy + 1);
+
+	for (size_t i = first_of(config, policy); i < end; i++)
+		if (config->settings[i].key == key)
 			return &config->settings[i];
 	return NULL;
 }
@@ -64,8 +82,11 @@ void config_put(struct config *config, const struct setting *setting)
 	struct setting *slot = config_find(config, setting->key, setting->policy);
 
 	if (!slot) {
-		config->settings = xrealloc(config->settings, config->count + 1, sizeof(*slot));
-		slot = &config->settings[config->count++];
+		size_t place = first_of(config, setting->policy + 1);
+
+		config->settings = make_room(config->settings, config->count, sizeof(*slot));
+		slot = &config->settings[place];
+		memmove(slot + 1, slot, (config->count++ - place) * sizeof(*slot));
 	}
 	*slot = *setting;
 }

@@ -41,7 +41,7 @@ struct setting {
 
 /* All zeroes sets nothing. */
 struct config {
-	struct setting *settings;
+	struct setting *settings; /* in the order of their policies */
 	size_t count;
 	struct freqs skips;
 	bool off; /* a UCI file that does not turn the service on */

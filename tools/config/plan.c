@@ -4,6 +4,7 @@
 #include "config/config.h"
 #include "config/plan.h"
 #include "system/module.h"
+#include "txn/watch.h"
 #include "util/file.h"
 
 int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved)
@@ -127,4 +128,78 @@ int plan_check_tunables(const struct plan *plan)
 		    !tunable_exists(key_names[key]))
 			return module_too_old(key_names[key]);
 	return EXIT_OK;
+}
+
+/* What a comparison has replaced, and what "enable" has. */
+struct history {
+	struct journal undo, state;
+};
+
+/* What a file will hold once the comparison has ended. */
+static struct page value_afterwards(const struct history *history, int owner, const char *name)
+{
+	const struct change *change = journal_find(&history->undo, owner, name);
+
+	return change ? page_format("%s", change->before) : watch_read(owner, name);
+}
+
+/* Whether "enable" last gave the file @value and that holds, or for NULL left it alone. */
+static bool is_applied(const struct history *history, int owner, const char *name,
+		       const char *value)
+{
+	const struct change *ours = journal_find(&history->state, owner, name);
+
+	if (!ours || !value)
+		return !ours && !value;
+	return !strcmp(ours->after, value) &&
+	       !strcmp(value_afterwards(history, owner, name).text, value);
+}
+
+static bool is_enabled(const struct plan *plan, const struct policies *policies,
+		       const struct history *history)
+{
+	bool same = true;
+	unsigned int khz;
+
+	for (enum key key = 0; key < NR_TUNABLES; key++) {
+		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
+		struct page value = key == KEY_SKIP_FREQS ?
+					    freqs_to_sysfs(&plan->config.skips) :
+					    page_format("%u", setting ? setting->value : 0);
+
+		same &= is_applied(history, OWNER_TUNABLES, key_names[key],
+				   setting ? value.text : NULL);
+	}
+	for_each_policy(policy, policies) {
+		same &= is_applied(history, policy->id, GOVERNOR_FILE, GOVERNOR);
+		for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+			same &= is_applied(history, policy->id, limit_files[limit],
+					   plan_limit(plan, policy, limit, &khz) ? UINT(khz) :
+										   NULL);
+	}
+	return same;
+}
+
+static bool is_disabled(const struct policies *policies, const struct history *history)
+{
+	for_each_policy(policy, policies)
+		if (!strcmp(value_afterwards(history, policy->id, GOVERNOR_FILE).text, GOVERNOR))
+			return false;
+	return !history->state.first;
+}
+
+bool plan_spares_comparison(const struct plan *plan)
+{
+	__freed struct policies *policies = policies_read();
+	struct history history;
+	bool same;
+
+	if (!journal_lock_is_offered())
+		return false;
+	history = (struct history){ journal_read(JOURNAL_UNDO), journal_read(JOURNAL_STATE) };
+	same = plan->config.off ? is_disabled(policies, &history) :
+				  is_enabled(plan, policies, &history);
+	journal_free(&history.undo);
+	journal_free(&history.state);
+	return same && watch_is_intact();
 }

@@ -31,6 +31,9 @@ bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit
 struct freqs plan_usable(const struct plan *plan, const struct policy *policy);
 bool plan_leaves_a_frequency(const struct plan *plan, const struct policy *policy);
 
+/* Whether "compare" or "doctor" runs, and will put back just what the service would apply. */
+bool plan_spares_comparison(const struct plan *plan);
+
 /* After an upgrade the earlier module stays loaded. These say if it is too old for the plan. */
 int plan_check_board(const struct plan *plan);
 int plan_check_tunables(const struct plan *plan);

@@ -10,6 +10,7 @@
 struct parser {
 	struct config *config;
 	const struct uci_statement *section;
+	int policy; /* that the section is named after */
 	/* Where config->skips began, and whether a value there was "none". */
 	const struct uci_statement *skips_section;
 	bool skips_none;
@@ -53,16 +54,6 @@ static int named_policy(const struct uci_statement *section)
 	struct setting setting;
 
 	return config_lookup(key, &setting) ? setting.policy : ALL_POLICIES;
-}
-
-/* Any other type of section will do, if its name is a policy's. */
-static int find_policy(const struct uci_statement *section, int *policy)
-{
-	*policy = is_general(section) ? ALL_POLICIES : named_policy(section);
-	if (is_general(section) || *policy != ALL_POLICIES)
-		return EXIT_OK;
-	return fail_at(section->at, "expected \"config " UCI_SECTION "\", or %s",
-		       "a policy with its number, as in \"config policy 'policy0'\"");
 }
 
 static int set_skips(struct parser *parser, const struct uci_statement *option,
@@ -109,8 +100,11 @@ static int set_option(struct parser *parser, const struct uci_statement *option,
 
 	if (!is_switch && (!is_name(option->name) || !config_lookup(option->name, &setting)))
 		return unknown_option(option);
-	if (find_policy(parser->section, &setting.policy))
-		return EXIT_INPUT;
+	setting.policy = is_general(parser->section) ? ALL_POLICIES : parser->policy;
+	/* Any other type of section will do, if its name is a policy's. */
+	if (!is_general(parser->section) && setting.policy == ALL_POLICIES)
+		return fail_at(parser->section->at, "expected \"config " UCI_SECTION "\", or %s",
+			       "a policy with its number, as in \"config policy 'policy0'\"");
 	if (setting.policy != ALL_POLICIES && (is_switch || setting.key < NR_TUNABLES))
 		return fail_at(option->at, "%s holds for all policies, so it belongs under %s",
 			       option->name, "\"config " UCI_SECTION "\"");
@@ -139,9 +133,10 @@ static int parse_statement(struct parser *parser, const struct uci_statement *st
 		return EXIT_OK;
 	if (statement->kind == UCI_CONFIG) {
 		parser->section = statement;
+		parser->policy = named_policy(statement);
 		if (!is_name(statement->value))
 			return fail_at(statement->at, "a name has only letters, digits and '_'");
-		if (is_general(statement) && named_policy(statement) != ALL_POLICIES)
+		if (is_general(statement) && parser->policy != ALL_POLICIES)
 			warn_at(statement->at, "this holds for every policy; did you mean \"%s\"?",
 				"config policy");
 		return EXIT_OK;

@@ -156,8 +156,7 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 			errors++;
 		}
 		statement.end = reader.next;
-		if (!(count & (count + 1)))
-			file->all = xrealloc(file->all, 2 * count + 1, sizeof(statement));
+		file->all = make_room(file->all, count, sizeof(statement));
 		file->all[count++] = statement;
 	}
 	file->end = count ? file->all + count : NULL;

@@ -70,7 +70,7 @@ struct page module_load(const char *name)
 	if (pipe2(ends, O_CLOEXEC))
 		return page_format("%s", strerror(errno));
 	for (size_t i = 0; i < ARRAY_SIZE(paths) && child < 0; i++)
-		child = spawn(paths[i], args, ends[1], STDOUT_FILENO, STDERR_FILENO, false);
+		child = spawn(paths[i], args, ends[1]);
 	close(ends[1]);
 	said = read_stream(ends[0], MODPROBE_OUTPUT_LIMIT, NULL);
 	close(ends[0]);

@@ -9,7 +9,11 @@
 
 #include "txn/journal.h"
 #include "util/file.h"
+#include "util/process.h"
 #include "util/text.h"
+
+#define LOCK_WAIT_SECONDS 5
+#define LOCK_POLL_SECONDS 0.05
 
 static int lock_fd = -1;
 
@@ -143,33 +147,72 @@ int journal_save(const struct journal *journal, const char *file)
 	return err ? cannot_write(path.text, -err) : EXIT_OK;
 }
 
-/* One writer at a time. */
-int journal_lock(void)
+/*
+ * flock() keeps others out. A holder that will give way also takes a record lock, for which
+ * the kernel names the process, and which ends with that process though its guard lives on.
+ */
+void journal_offer_lock(void)
 {
-	struct stat status = { 0 };
+	signals_heed_give_way();
+	fcntl(lock_fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK });
+}
+
+/* The process that would give way, or 0. */
+static pid_t offered_by(int fd)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	return fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK || lock.l_pid < 0 ? 0 :
+										       lock.l_pid;
+}
+
+bool journal_lock_is_offered(void)
+{
+	int fd = open(journal_path("lock").text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	bool offered = offered_by(fd);
+
+	close(fd);
+	return offered;
+}
+
+/* The holder removes the file, and a lock on a removed file keeps nobody out. */
+static bool try_lock(void)
+{
+	struct stat status;
+
+	if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		return false;
+	return fstat(lock_fd, &status) || status.st_nlink;
+}
+
+/* One writer at a time. An @urgent one asks the holder to give way. Signals must be held. */
+int journal_lock(bool urgent)
+{
+	double deadline = time_now() + LOCK_WAIT_SECONDS;
 	struct page path;
-	bool told = false;
+	pid_t holder;
 
 	if (!exists("/var/run"))
 		mkdir("/run", 0755);
 	path = journal_path("lock");
-	/* The holder removes the file, and a lock on a removed file keeps nobody out. */
-	while (!status.st_nlink) {
-		if (lock_fd >= 0)
-			close(lock_fd);
+	for (bool first = true;; first = false) {
 		lock_fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 		if (lock_fd < 0)
 			return cannot_write(path.text, errno);
-		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
-			if (!told)
-				note_user("waiting for another soekrisctl to finish");
-			told = true;
-			flock(lock_fd, LOCK_EX);
-		}
-		if (fstat(lock_fd, &status))
-			break;
+		if (try_lock())
+			return EXIT_OK;
+		holder = urgent ? offered_by(lock_fd) : 0;
+		close(lock_fd);
+		if (holder)
+			kill(holder, SIGNAL_GIVE_WAY);
+		if (first)
+			note_user(holder ? "ending the compare or doctor that is running" :
+					   "waiting for another soekrisctl to finish");
+		if (!sleep_for(LOCK_POLL_SECONDS))
+			return EXIT_FAILED;
+		if (time_now() > deadline)
+			return fail(EXIT_FAILED, "another soekrisctl is still running; try later");
 	}
-	return EXIT_OK;
 }
 
 /* Only root may open the lock, so anybody else takes its file for proof. */

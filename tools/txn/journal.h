@@ -26,9 +26,10 @@ struct journal {
 	struct change *first;
 };
 
-/* The files under /run: what "enable" replaced, and what is yet to be undone. */
+/* The files under /run: what "enable" replaced, what is yet to be undone, and watch.c's. */
 #define JOURNAL_STATE "state"
 #define JOURNAL_UNDO "undo"
+#define JOURNAL_WATCH "watch"
 
 struct change *journal_find(const struct journal *journal, int owner, const char *name);
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
@@ -48,8 +49,10 @@ struct journal journal_read(const char *file);
 /* These report their errors, and return an exit code. */
 int journal_load(struct journal *journal, const char *file);
 int journal_save(const struct journal *journal, const char *file);
-int journal_lock(void);
+int journal_lock(bool urgent);
 
+void journal_offer_lock(void);
+bool journal_lock_is_offered(void);
 bool journal_is_locked(void);
 void journal_unlock(void);
 

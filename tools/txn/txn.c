@@ -11,6 +11,7 @@
 #include "txn/restore.h"
 #include "txn/since.h"
 #include "txn/txn.h"
+#include "txn/watch.h"
 #include "util/file.h"
 #include "util/output.h"
 #include "util/process.h"
@@ -53,12 +54,25 @@ void txn_tell_owed(void)
 		tell_owed(&owed, true);
 }
 
+/* What somebody else has set since is no longer ours to undo. Returns whether there is any. */
+static bool concede(void)
+{
+	bool any = watch_concede(&undo);
+
+	if (any)
+		save();
+	watch_end();
+	return any;
+}
+
 /* Undoes what an earlier run has left. Sets @paid if that is now all done. */
 static int recover(bool *paid)
 {
 	journal_free(&undo);
 	if (journal_load(&undo, JOURNAL_UNDO))
 		return EXIT_FAILED;
+	watch_resume();
+	concede();
 	if (!undo.first)
 		return EXIT_OK;
 	restore_all(&undo);
@@ -111,20 +125,35 @@ static int end(int code)
 	return code;
 }
 
-int txn_begin(void)
+static int begin(bool urgent)
 {
-	int code = journal_lock();
 	bool paid = false;
+	int code;
 
-	if (code)
-		return code;
 	signals_hold();
+	code = journal_lock(urgent);
+	if (code) {
+		signals_release();
+		return code;
+	}
+	if (!urgent)
+		journal_offer_lock();
 	code = recover(&paid);
 	if (paid)
 		warn_user("an earlier soekrisctl was killed, or could not undo its changes; %s",
 			  "they have now been undone");
 	code = code ?: journal_load(&state, JOURNAL_STATE) ?: start_guard();
 	return code ? end(code) : EXIT_OK;
+}
+
+int txn_begin(void)
+{
+	return begin(true);
+}
+
+int txn_begin_measuring(void)
+{
+	return begin(false);
 }
 
 static bool is_ours(const struct change *change, const void *unused)
@@ -140,14 +169,16 @@ int txn_commit(int code)
 
 int txn_rollback(int code)
 {
-	bool changed = undo.first;
+	bool changed = undo.first, overruled = concede();
+	const char *what;
 
 	restore_all(&undo);
+	what = overruled ? "all else" : undo.first ? "all that this run changed" : "everything";
 	if (tell_owed(&undo, false))
 		code = EXIT_FAILED;
 	else if (changed && code == EXIT_FAILED)
-		fail(code, "%s%s is back as it was", interrupted() ? "interrupted; " : "",
-		     undo.first ? "all that this run changed" : "everything");
+		fail(code, "%s%s is back as it was",
+		     interrupted() ? TEXT("%s; ", interruption()) : "", what);
 	return end(save() ?: code);
 }
 

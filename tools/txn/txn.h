@@ -14,6 +14,9 @@ int txn_begin(void);
 int txn_commit(int code);
 int txn_rollback(int code);
 
+/* For one that will be rolled back anyway. Another's txn_begin() makes it interrupted(). */
+int txn_begin_measuring(void);
+
 /* For a command that changes nothing: say what is owed. */
 void txn_tell_owed(void);
 

@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "util/output.h"
+#include "util/process.h"
 
 #define PARAGRAPH_WIDTH 79
 #define LABEL_WIDTH 10
+/* About lines of files. */
+#define MAX_WARNINGS 10
 
 static bool progress_shown;
 
@@ -91,8 +94,15 @@ void print_paragraph(enum colour ink, const char *label, const char *text)
 
 int tell(int code, struct origin at, const char *format, ...)
 {
+	static unsigned int warnings;
 	va_list args;
 
+	if (code == WARNING && at.line && ++warnings > MAX_WARNINGS) {
+		if (warnings > MAX_WARNINGS + 1)
+			return EXIT_OK;
+		format = "there are more warnings from here on, which are not shown";
+	}
+	writes_time_out(true);
 	progress_clear();
 	fflush(stdout);
 	fputs("soekrisctl: ", stderr);
@@ -106,6 +116,7 @@ int tell(int code, struct origin at, const char *format, ...)
 	put_format(stderr, PLAIN, format, args);
 	va_end(args);
 	fputc('\n', stderr);
+	writes_time_out(false);
 	return code == WARNING ? EXIT_OK : code;
 }
 
@@ -119,6 +130,7 @@ void progress(const char *format, ...)
 {
 	va_list args;
 
+	writes_time_out(true);
 	progress_clear();
 	fflush(stdout);
 	va_start(args, format);
@@ -128,13 +140,16 @@ void progress(const char *format, ...)
 	if (!progress_shown)
 		fputc('\n', stderr);
 	fflush(stderr);
+	writes_time_out(false);
 }
 
 void progress_clear(void)
 {
 	if (progress_shown) {
+		writes_time_out(true);
 		fputs("\r\033[K", stderr);
 		fflush(stderr);
+		writes_time_out(false);
 	}
 	progress_shown = false;
 }

@@ -6,14 +6,19 @@
 
 #include <signal.h>
 #include <spawn.h>
+#include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "util/file.h"
 #include "util/process.h"
 
-static sigset_t fatal, ended, saved;
-static int caught;
+#define WRITE_TIMEOUT_US 500000
 
+static sigset_t ending, saved;
+static int holds, caught;
+
+/* Calls nest, and only the last signals_release() counts. */
 void signals_hold(void)
 {
 	static const int harmless[] = { SIGCHLD, SIGCONT, SIGURG, SIGWINCH,
@@ -21,43 +26,47 @@ void signals_hold(void)
 	static const int unless_ignored[] = { SIGHUP, SIGPIPE };
 	struct sigaction action;
 
+	if (holds++)
+		return;
 	/* Ctrl-Z is held too, or it could leave the clock pinned low. */
-	sigfillset(&fatal);
-	sigprocmask(SIG_BLOCK, &fatal, &saved);
+	sigfillset(&ending);
+	sigprocmask(SIG_BLOCK, &ending, &saved);
 
-	sigaddset(&ended, SIGCHLD);
 	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
-		sigdelset(&fatal, harmless[i]);
+		sigdelset(&ending, harmless[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(unless_ignored); i++)
 		if (!sigaction(unless_ignored[i], NULL, &action) && action.sa_handler == SIG_IGN)
-			sigdelset(&fatal, unless_ignored[i]);
+			sigdelset(&ending, unless_ignored[i]);
 }
 
-static int take_signal(const sigset_t *set, double seconds)
+void signals_heed_give_way(void)
+{
+	sigaddset(&ending, SIGNAL_GIVE_WAY);
+}
+
+static void wait_for_signal(const sigset_t *set, double seconds)
 {
 	struct timespec timeout = { .tv_sec = (long)seconds,
 				    .tv_nsec = (seconds - (long)seconds) * 1e9 };
+	int number = caught ?: sigtimedwait(set, NULL, &timeout);
 
-	return sigtimedwait(set, NULL, &timeout);
-}
-
-/* Returns at once if one has ended since the last call. */
-void wait_for_child(double seconds)
-{
-	take_signal(&ended, seconds > 0 ? seconds : 0);
-}
-
-static void wait_for_signal(double seconds)
-{
-	int number = caught ?: take_signal(&fatal, seconds);
-
-	if (number > 0)
+	if (number > 0 && number != SIGCHLD)
 		caught = number;
+}
+
+/* Returns at once if one has ended since the last call, and false if interrupted. */
+bool wait_for_child(double seconds)
+{
+	sigset_t set = ending;
+
+	sigaddset(&set, SIGCHLD);
+	wait_for_signal(&set, clamp(seconds, 0, INT32_MAX));
+	return !caught;
 }
 
 bool interrupted(void)
 {
-	wait_for_signal(0);
+	wait_for_signal(&ending, 0);
 	return caught;
 }
 
@@ -67,7 +76,7 @@ bool sleep_until(double deadline)
 	double left;
 
 	while (!caught && (left = deadline - time_now()) > 0)
-		wait_for_signal(left);
+		wait_for_signal(&ending, left);
 	return !caught;
 }
 
@@ -76,20 +85,73 @@ bool sleep_for(double seconds)
 	return sleep_until(time_now() + seconds);
 }
 
-/* Does not return if interrupted: the shell should see the signal. */
+/* Whether signals_release() will end the program. */
+bool interrupted_fatally(void)
+{
+	return interrupted() && caught != SIGNAL_GIVE_WAY;
+}
+
+/* In words, once interrupted(). */
+const char *interruption(void)
+{
+	return caught == SIGNAL_GIVE_WAY ? "ended by enable or disable" : "interrupted";
+}
+
+/* Does not return after a fatal signal: the shell should see it. */
 void signals_release(void)
 {
+	bool fatal = caught && caught != SIGNAL_GIVE_WAY;
+
+	writes_time_out(true);
 	fflush(NULL);
-	if (caught) {
+	writes_time_out(false);
+	if (--holds)
+		return;
+	if (fatal) {
+		/* Reporting to a dead pipe has raised one more, which is not the cause. */
+		signal(SIGPIPE, SIG_IGN);
 		signal(caught, SIG_DFL);
 		raise(caught);
 	}
 	sigprocmask(SIG_SETMASK, &saved, NULL);
-	if (caught)
+	if (fatal)
 		exit(128 + caught);
 }
 
-pid_t spawn(const char *path, char *const *argv, int fd, int first, int last, bool own_session)
+static void do_nothing(int number)
+{
+}
+
+/* A timer, because O_NONBLOCK would also change the terminal or pipe for all who share it. */
+void writes_time_out(bool on)
+{
+	static struct sigaction before;
+	static int depth;
+	const struct timeval period = { .tv_usec = on ? WRITE_TIMEOUT_US : 0 };
+	sigset_t timer;
+
+	if (!holds || (on ? depth++ : --depth))
+		return;
+	sigemptyset(&timer);
+	sigaddset(&timer, SIGALRM);
+	setitimer(ITIMER_REAL, &(struct itimerval){ period, period }, NULL);
+	if (on)
+		sigaction(SIGALRM, &(struct sigaction){ .sa_handler = do_nothing }, &before);
+	sigprocmask(on ? SIG_UNBLOCK : SIG_BLOCK, &timer, NULL);
+	if (!on)
+		sigaction(SIGALRM, &before, NULL);
+}
+
+/* The name in that file may hold anything, so count from its closing bracket. */
+pid_t parent_of(pid_t pid)
+{
+	struct page status = read_attr("/proc/%d/stat", pid);
+	const char *end = strrchr(status.text, ')');
+
+	return end ? first_number(end) : 0;
+}
+
+pid_t spawn(const char *path, char *const *argv, int output)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -100,11 +162,10 @@ pid_t spawn(const char *path, char *const *argv, int fd, int first, int last, bo
 	sigemptyset(&none);
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes,
-				 POSIX_SPAWN_SETSIGMASK | (own_session ? POSIX_SPAWN_SETSID : 0));
+	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&actions);
-	while (first <= last)
-		posix_spawn_file_actions_adddup2(&actions, fd, first++);
+	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+	posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
 	err = posix_spawnp(&child, path, &actions, &attributes, argv, environ);
 	posix_spawn_file_actions_destroy(&actions);
 	posix_spawnattr_destroy(&attributes);

@@ -27,6 +27,12 @@ void *xrealloc(void *old, size_t count, size_t size)
 								      realloc(old, size ?: 1));
 }
 
+/* For one more than @count, in an array that has only ever grown by this. */
+void *make_room(void *array, size_t count, size_t size)
+{
+	return count & (count + 1) ? array : xrealloc(array, 2 * count + 1, size);
+}
+
 void *xcalloc(size_t count, size_t size)
 {
 	return allocated(calloc(count ?: 1, size));

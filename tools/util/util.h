@@ -41,6 +41,11 @@ static inline double if_known(double reading)
 	return reading < 0 ? UNKNOWN : reading;
 }
 
+static inline double clamp(double value, double least, double most)
+{
+	return value < least ? least : value > most ? most : value;
+}
+
 /*
  * Memory. What has a small bound is a value: the two strings below, a set of frequencies,
  * a policy. The rest comes from malloc(), and has one owner: a variable that is __freed, or
@@ -56,6 +61,7 @@ static inline void free_pointer(void *address)
 
 /* These end the program when memory runs out. */
 void *xrealloc(void *old, size_t count, size_t size);
+void *make_room(void *array, size_t count, size_t size);
 void *xcalloc(size_t count, size_t size);
 char *xstrdup(const char *text);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);

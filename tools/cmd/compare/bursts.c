@@ -1,38 +1,38 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* "compare" without a load of the owner's: the same bursts under every governor. */
 
+#include <sched.h>
 #include <sys/prctl.h>
 
-#include "cmd/compare/contrast.h"
-#include "cmd/compare/trial.h"
-#include "system/residency.h"
+#include "cmd/compare/gauges.h"
 #include "system/workload.h"
-#include "txn/txn.h"
 #include "util/json.h"
 #include "util/process.h"
 
-#define NR_LOADS 2
+#define NR_LOADS 3
 #define MAX_BURSTS 20
+#define MAX_STOPS 4
 #define SETTLE_MS 300
 
 struct load {
 	unsigned int work_ms; /* at the top clock */
 	unsigned int period_ms; /* on average */
 	unsigned int bursts;
+	bool crosses; /* to the next CPU after each millisecond, so that none of them looks busy */
 };
 
 struct outcome {
 	double speed; /* the loop's, over all bursts */
 	double best_speed; /* of one burst */
 	double median_ms, worst_ms; /* from when a burst was due until it was done */
-	double mean_khz; /* over the whole run, gaps included; 0 if unknown */
-	double joules; /* negative if unknown */
-	double seconds;
+	double mean_khz, joules; /* over the whole run, gaps included; they may be UNKNOWN */
+	double seconds; /* 0 if it did not run to its end */
 };
 
 static const struct load loads[NR_LOADS] = {
 	{ .work_ms = 5, .period_ms = 100, .bursts = MAX_BURSTS },
 	{ .work_ms = 40, .period_ms = 500, .bursts = 7 },
+	{ .work_ms = 30, .period_ms = 300, .bursts = 7, .crosses = true },
 };
 
 /* In the order of the report. */
@@ -46,30 +46,15 @@ struct subject {
 	struct outcome outcomes[MAX_SETUPS][NR_LOADS];
 };
 
-/* One policy of each kind is timed. */
-struct comparison {
-	struct subject *subjects;
-	size_t nr_subjects;
+/* A CPU of the job that crosses. That job's outcomes are the first subject's. */
+struct stop {
+	cpu_set_t cpu;
+	double top_speed;
 };
 
-/* For what has no counter: readings, each weighted by the time that it stands for. */
-struct samples {
-	bool clock, power;
-	double khz_seconds, joules, seconds;
-};
-
-static void sample(struct samples *samples, const struct policy *policy, const struct meter *meter,
-		   double seconds)
+static bool has_load(const struct bursts *bursts, const struct subject *subject, size_t load)
 {
-	samples->seconds += seconds;
-	if (samples->clock)
-		samples->khz_seconds += policy_clock(policy) * seconds;
-	if (samples->power) {
-		double watts = meter_watts(meter);
-
-		samples->joules += watts * seconds;
-		samples->power = watts >= 0;
-	}
+	return !loads[load].crosses || (subject == bursts->subjects && bursts->nr_stops > 1);
 }
 
 /* From 3/4 to 5/4 of the period, so that bursts do not keep step with a governor's timer. */
@@ -80,24 +65,32 @@ static double gap(const struct load *load, unsigned int burst)
 	return load->period_ms / 1e3 * (0.75 + (turns - (int)turns) / 2);
 }
 
-/* Returns false if interrupted. */
-static bool bursts_run(const struct load *load, const struct policy *policy, double top_speed,
-		       struct meter *meter, struct outcome *outcome)
+static void cross(const struct bursts *bursts, unsigned int work_ms)
 {
-	double steps = top_speed * load->work_ms / 1000, latency_ms[MAX_BURSTS];
-	struct samples samples = { .power = meter->kind == METER_POWER };
-	double began, due, idle_since, busy = 0;
-	struct residency before = residency_read(policy->id);
+	for (unsigned int ms = 0; ms < work_ms; ms++) {
+		const struct stop *stop = &bursts->route[ms % bursts->nr_stops];
 
-	*outcome = (struct outcome){ .joules = -1 };
+		sched_setaffinity(0, sizeof(stop->cpu), &stop->cpu);
+		workload_run(stop->top_speed / 1000);
+	}
+}
+
+/* Returns false if interrupted. */
+static bool run_load(const struct bursts *bursts, struct trial *trial,
+		     const struct subject *subject, const struct load *load,
+		     struct outcome *outcome)
+{
+	double steps = subject->top_speed * load->work_ms / 1000, latency_ms[MAX_BURSTS];
+	double due, idle_since, busy = 0, figures[NR_FIGURES];
+	struct gauges gauges;
+	unsigned int i;
+
 	prctl(PR_SET_TIMERSLACK, 1UL);
-	samples.clock = !before.freqs.count;
-	meter_start(meter);
-	began = time_now();
-	due = began;
-	idle_since = began;
+	gauges_start(&gauges, trial, load->crosses ? NULL : subject->policy);
+	due = gauges.began;
+	idle_since = due;
 
-	for (unsigned int i = 0; i < load->bursts; i++) {
+	for (i = 0; i < load->bursts; i++) {
 		double start, took;
 
 		/* A governor too slow to keep the timetable still gets a rest. */
@@ -105,30 +98,33 @@ static bool bursts_run(const struct load *load, const struct policy *policy, dou
 		if (due < idle_since + gap(load, i) / 4)
 			due = idle_since + gap(load, i) / 4;
 		/* Halfway, as reading a sensor is itself load. */
-		if ((samples.clock || samples.power) && sleep_until((idle_since + due) / 2))
-			sample(&samples, policy, meter, due - idle_since);
+		if ((gauges.sample_clock || gauges.sample_power) &&
+		    sleep_until((idle_since + due) / 2))
+			gauges_sample(&gauges, due - idle_since);
 		if (!sleep_until(due))
-			return false;
+			break;
 
 		start = time_now();
-		workload_run(steps);
+		if (load->crosses)
+			cross(bursts, load->work_ms);
+		else
+			workload_run(steps);
 		idle_since = time_now();
 		took = idle_since > start ? idle_since - start : 1 / 1e9;
-		sample(&samples, policy, meter, idle_since - due);
+		gauges_sample(&gauges, idle_since - due);
 
 		busy += took;
 		latency_ms[i] = (idle_since - due) * 1e3;
-		if (steps / took > outcome->best_speed)
+		if (steps / took > outcome->best_speed && !load->crosses)
 			outcome->best_speed = steps / took;
 	}
+	gauges_stop(&gauges, figures);
+	if (i < load->bursts)
+		return false;
 
-	outcome->seconds = time_now() - began;
-	if (meter->kind == METER_COUNTER)
-		outcome->joules = meter_joules(meter);
-	else if (samples.power && samples.joules > 0)
-		outcome->joules = samples.joules;
-	outcome->mean_khz = samples.clock ? samples.khz_seconds / samples.seconds :
-					    residency_mean_since(&before, policy->id);
+	outcome->seconds = gauges.seconds;
+	outcome->joules = figures[WATTS] > 0 ? figures[WATTS] * gauges.seconds : UNKNOWN;
+	outcome->mean_khz = figures[CLOCK_KHZ];
 	outcome->speed = steps * load->bursts / busy;
 	outcome->median_ms = percentile(latency_ms, load->bursts, 0.5);
 	outcome->worst_ms = percentile(latency_ms, load->bursts, 1);
@@ -160,65 +156,102 @@ static int enter_governors(struct trial *trial)
 	return EXIT_OK;
 }
 
+/* The subject of @policy's kind, or NULL. */
+static const struct subject *find_subject(const struct bursts *bursts, const struct trial *trial,
+					  const struct policy *policy)
+{
+	for (size_t i = 0; i < bursts->nr_subjects; i++)
+		if (bursts->subjects[i].policy->highest == policy->highest &&
+		    bursts->subjects[i].limits[LIMIT_MAX] ==
+			    stance_of(trial, policy)->usual[LIMIT_MAX])
+			return &bursts->subjects[i];
+	return NULL;
+}
+
 /* Sizes the bursts, by timing the loop at the top clock. */
-static int add_subject(struct comparison *comparison, struct trial *trial, struct policy *policy)
+static int add_subject(struct bursts *bursts, struct trial *trial, struct policy *policy)
 {
 	const unsigned int *limits = stance_of(trial, policy)->usual;
 	const unsigned int pinned[] = { limits[LIMIT_MAX], limits[LIMIT_MAX] };
-	struct subject *subject = comparison->subjects;
+	struct subject *subject = &bursts->subjects[bursts->nr_subjects];
+	int code;
 
-	for (; subject < comparison->subjects + comparison->nr_subjects; subject++)
-		if (subject->policy->highest == policy->highest &&
-		    subject->limits[LIMIT_MAX] == limits[LIMIT_MAX])
-			return EXIT_OK;
-	if (!workload_move_to(policy))
+	if (find_subject(bursts, trial, policy) || !workload_move_to(policy))
 		return EXIT_OK;
 
-	comparison->nr_subjects++;
+	bursts->nr_subjects++;
 	subject->policy = policy;
 	subject->limits = limits;
-	if (trial_limit(trial, policy, pinned))
-		return EXIT_FAILED;
+	code = trial_limit(trial, policy, pinned);
+	if (code)
+		return code;
 	workload_spin(SETTLE_MS / 4);
 	subject->top_speed = workload_speed();
 	return trial_limit(trial, policy, limits);
 }
 
-static int take_turn(struct comparison *comparison, struct trial *trial, size_t turn)
+/* A CPU of each policy before a second of any, as separate clocks are the harder case. */
+static void plan_route(struct bursts *bursts, const struct trial *trial)
+{
+	bursts->route = xcalloc(MAX_STOPS, sizeof(*bursts->route));
+	for (unsigned int nth = 1; nth <= MAX_STOPS; nth++) {
+		for_each_policy(policy, trial->policies) {
+			const struct subject *kind = find_subject(bursts, trial, policy);
+			struct stop stop = { 0 };
+
+			if (!kind || nth > policy->nr_cpus || bursts->nr_stops == MAX_STOPS)
+				continue;
+			stop.top_speed = kind->top_speed;
+			CPU_SET(policy->cpus[policy->nr_cpus - nth], &stop.cpu);
+			if (!sched_setaffinity(0, sizeof(stop.cpu), &stop.cpu))
+				bursts->route[bursts->nr_stops++] = stop;
+		}
+	}
+}
+
+static int take_turn(struct bursts *bursts, struct trial *trial, size_t turn)
 {
 	struct setup *setup = &trial->setups[turn];
 
 	if (trial_select(trial, setup)) {
+		if (*trial->cut_short.text)
+			return EXIT_FAILED;
 		append(&setup->left_out, "a policy would not run it");
 		return EXIT_OK;
 	}
-	for (size_t i = 0; i < comparison->nr_subjects * NR_LOADS; i++) {
-		struct subject *subject = &comparison->subjects[i / NR_LOADS];
+	for (size_t i = 0; i < bursts->nr_subjects * NR_LOADS; i++) {
+		struct subject *subject = &bursts->subjects[i / NR_LOADS];
 		const struct load *load = &loads[i % NR_LOADS];
+		struct outcome outcome = { 0 };
 
-		progress("Governor %zu of %zu: %s, policy%d, %u ms bursts", turn + 1,
-			 trial->nr_setups, setup->name, subject->policy->id, load->work_ms);
+		if (!has_load(bursts, subject, i % NR_LOADS))
+			continue;
+		progress("Governor %zu of %zu: %s, %s, %u ms bursts", turn + 1, trial->nr_setups,
+			 setup->name,
+			 load->crosses ? "across CPUs" : TEXT("policy%d", subject->policy->id),
+			 load->work_ms);
 		workload_move_to(subject->policy);
 		if (!sleep_for(SETTLE_MS / 1e3) ||
-		    !bursts_run(load, subject->policy, subject->top_speed, &trial->meter,
-				&subject->outcomes[turn][i % NR_LOADS]))
+		    !run_load(bursts, trial, subject, load, &outcome) || trial_check(trial))
 			return EXIT_FAILED;
+		subject->outcomes[turn][i % NR_LOADS] = outcome;
 	}
-	return trial_check(trial, setup);
+	return EXIT_OK;
 }
 
-static int comparison_run(struct comparison *comparison, struct trial *trial, struct plan *plan)
+int bursts_run(struct bursts *bursts, struct trial *trial, struct plan *plan)
 {
 	int code = enter_governors(trial) ?: trial_prepare(trial, plan);
 
-	comparison->subjects = xcalloc(trial->policies->count, sizeof(struct subject));
+	bursts->subjects = xcalloc(trial->policies->count, sizeof(struct subject));
 	for_each_policy(policy, trial->policies)
-		code = code ?: add_subject(comparison, trial, policy);
-	if (!code && !comparison->nr_subjects)
+		code = code ?: add_subject(bursts, trial, policy);
+	if (!code && !bursts->nr_subjects)
 		return fail(EXIT_FAILED, "this process may not run on any CPU that has a policy");
+	plan_route(bursts, trial);
 	for (size_t i = 0; i < trial->nr_setups && !code; i++)
 		if (!trial->setups[i].left_out)
-			code = take_turn(comparison, trial, i);
+			code = take_turn(bursts, trial, i);
 	return code;
 }
 
@@ -234,29 +267,32 @@ static double speed_percent(const struct subject *subject, const struct outcome 
 	return 100 * outcome->speed / best;
 }
 
-static void print_table(const struct trial *trial, const struct subject *subject, size_t load)
+static void print_table(const struct bursts *bursts, const struct trial *trial,
+			const struct subject *subject, size_t load)
 {
 	bool metered = trial->meter.kind != METER_NONE;
 
-	print_part(BOLD, "policy%d", subject->policy->id);
-	print_line(", %s to %s MHz: %u ms bursts, about %u ms apart",
-		   MHZ(subject->limits[LIMIT_MIN]), MHZ(subject->limits[LIMIT_MAX]),
-		   loads[load].work_ms, loads[load].period_ms);
+	if (loads[load].crosses) {
+		print_part(BOLD, "Across %zu CPUs", bursts->nr_stops);
+		print_part(PLAIN, ", 1 ms on each in turn");
+	} else {
+		print_part(BOLD, "policy%d", subject->policy->id);
+		print_part(PLAIN, ", %s to %s MHz", MHZ(subject->limits[LIMIT_MIN]),
+			   MHZ(subject->limits[LIMIT_MAX]));
+	}
+	print_line(": %u ms bursts, about %u ms apart", loads[load].work_ms, loads[load].period_ms);
 	print_line("  %-13s %6s %11s %11s %11s%s", "governor", "speed", "latency", "worst",
 		   "mean clock", metered ? "     energy" : "");
 
 	for (size_t i = 0; i < trial->nr_setups; i++) {
 		const struct outcome *outcome = &subject->outcomes[i][load];
 
-		if (trial->setups[i].left_out)
+		if (!outcome->seconds)
 			continue;
-		print_part(PLAIN, "  %-13s %5.0f%% %8.1f ms %8.1f ms", trial->setups[i].name,
-			   speed_percent(subject, outcome), outcome->median_ms, outcome->worst_ms);
-		if (outcome->mean_khz > 0)
-			print_part(PLAIN, " %7.0f MHz", outcome->mean_khz / 1000);
-		else
-			print_part(PLAIN, " %11s", "unknown");
-		if (outcome->joules >= 0)
+		print_part(PLAIN, "  %-13s %5.0f%% %8.1f ms %8.1f ms %11s", trial->setups[i].name,
+			   speed_percent(subject, outcome), outcome->median_ms, outcome->worst_ms,
+			   figure_format(CLOCK_KHZ, outcome->mean_khz).text);
+		if (is_known(outcome->joules))
 			print_part(PLAIN, " %8.2f J", outcome->joules);
 		else if (metered)
 			print_part(PLAIN, " %10s", "unknown");
@@ -265,52 +301,42 @@ static void print_table(const struct trial *trial, const struct subject *subject
 	putchar('\n');
 }
 
-static void comparison_print(const struct comparison *comparison, const struct trial *trial)
+void bursts_print(const struct bursts *bursts, const struct trial *trial)
 {
-	for (size_t i = 0; i < comparison->nr_subjects; i++)
-		for (size_t load = 0; load < NR_LOADS; load++)
-			print_table(trial, &comparison->subjects[i], load);
+	for (size_t load = 0; load < NR_LOADS; load++)
+		for (size_t i = 0; i < bursts->nr_subjects; i++)
+			if (has_load(bursts, &bursts->subjects[i], load))
+				print_table(bursts, trial, &bursts->subjects[i], load);
 
 	print_line("Speed is against the top clock. Latency is the median, from wake to finish.");
 	print_line("All but soekris and your old setup have their default tunables.");
 	trial_print_notes(trial);
 }
 
-static void json_result(const struct subject *subject, const char *governor,
-			const struct load *load, const struct outcome *outcome)
+static void json_result(const struct bursts *bursts, const struct subject *subject,
+			const char *governor, const struct load *load,
+			const struct outcome *outcome)
 {
-	json("{ governor=%s policy=%d burst_ms=%u period_ms=%u bursts=%u speed_percent=%.1f",
+	json("{ governor=%s policy=%d burst_ms=%u period_ms=%u bursts=%u cpus_crossed=%d?",
 	     governor, subject->policy->id, load->work_ms, load->period_ms, load->bursts,
-	     speed_percent(subject, outcome));
-	json("latency_ms=%.3f worst_latency_ms=%.3f mean_clock_khz=%.0f", outcome->median_ms,
-	     outcome->worst_ms, outcome->mean_khz ?: UNKNOWN);
-	json("energy_j=%.4f? seconds=%.3f }", outcome->joules, outcome->seconds);
+	     load->crosses ? (int)bursts->nr_stops : 0);
+	json("speed_percent=%.1f latency_ms=%.3f worst_latency_ms=%.3f",
+	     speed_percent(subject, outcome), outcome->median_ms, outcome->worst_ms);
+	json("mean_clock_khz=%.0f energy_j=%.4f seconds=%.3f }", outcome->mean_khz, outcome->joules,
+	     outcome->seconds);
 }
 
-static void comparison_print_json(const struct comparison *comparison, const struct trial *trial)
+void bursts_print_json(const struct bursts *bursts, const struct trial *trial)
 {
-	const struct subject *subject = comparison->subjects;
+	const struct subject *subject = bursts->subjects;
 
 	trial_print_json(trial);
 	json("results=[");
-	for (; subject < comparison->subjects + comparison->nr_subjects; subject++)
+	for (; subject < bursts->subjects + bursts->nr_subjects; subject++)
 		for (size_t load = 0; load < NR_LOADS; load++)
 			for (size_t i = 0; i < trial->nr_setups; i++)
-				if (!trial->setups[i].left_out)
-					json_result(subject, trial->setups[i].name, &loads[load],
-						    &subject->outcomes[i][load]);
+				if (subject->outcomes[i][load].seconds)
+					json_result(bursts, subject, trial->setups[i].name,
+						    &loads[load], &subject->outcomes[i][load]);
 	json("] }");
-}
-
-int compare_bursts(struct trial *trial, struct plan *plan, bool as_json)
-{
-	struct comparison comparison = { 0 };
-	int code = txn_begin();
-
-	if (!code)
-		code = txn_rollback(trial_begin(trial) ?: comparison_run(&comparison, trial, plan));
-	if (!code)
-		(as_json ? comparison_print_json : comparison_print)(&comparison, trial);
-	free(comparison.subjects);
-	return code;
 }

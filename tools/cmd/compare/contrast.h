@@ -5,6 +5,8 @@
 #include "util/util.h"
 
 #define MAX_ROUNDS 120
+/* With fewer, the rank test finds no difference however large it is. */
+#define VERDICT_ROUNDS 6
 
 /* Of each, less is better. Within a group, the weightiest comes first. */
 enum figure {

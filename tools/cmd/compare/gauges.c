@@ -1,27 +1,43 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the machine did during one slice. Reading is load, so the clock is read nearest to it. */
+/* What the machine did during one turn. Reading is load, so the clock is read nearest to it. */
 
-#include "cmd/compare/live.h"
+#include "cmd/compare/gauges.h"
 #include "system/thermal.h"
 #include "util/file.h"
 
 #define DEV_LIMIT (16 * 1024 * 1024)
 
-/* The columns of /proc/net/dev. The first includes full backlogs, and what the NIC missed. */
-#define RX_DROP 3
+/* The columns of /proc/net/dev. */
 #define RX_FIFO 4
 #define TX_DROP 11
 
-/* Packets that the machine could not keep up with, or -1. What a shaper drops is not here. */
+/* The second column, in hexadecimal, counts what did not fit in a CPU's backlog. */
+static double backlog_drops(void)
+{
+	__freed char *text = read_file("/proc/net/softnet_stat", DEV_LIMIT, NULL);
+	char *rest = text, *line;
+	double drops = 0;
+
+	while ((line = strsep(&rest, "\n")))
+		drops += strtoul(strchrnul(line, ' '), NULL, 16);
+	return drops;
+}
+
+/*
+ * Packets that the machine could not keep up with, or -1. What a shaper drops is not here.
+ * Nor is an interface's rx_dropped, which counts each frame of an unknown protocol or VLAN.
+ */
 static double network_drops(void)
 {
 	__freed char *text = read_file("/proc/net/dev", DEV_LIMIT, NULL);
 	char *field = text;
-	double drops = *field ? 0 : -1;
+	double drops = backlog_drops();
 
 	while ((field = strchr(field, ':')))
-		drops += sum_columns(++field, 1 << RX_DROP | 1 << RX_FIFO | 1 << TX_DROP);
-	return drops;
+		drops += sum_columns(++field, 1 << RX_FIFO | 1 << TX_DROP);
+	for_each_path(path, "/sys/class/net/*/statistics/rx_missed_errors")
+		drops += strtoull(read_attr("%s", *path).text, NULL, 10);
+	return *text ? drops : -1;
 }
 
 static double count_switches(const struct policies *policies)
@@ -33,12 +49,13 @@ static double count_switches(const struct policies *policies)
 	return switches;
 }
 
-void gauges_start(struct gauges *gauges, struct trial *trial)
+void gauges_start(struct gauges *gauges, struct trial *trial, const struct policy *only)
 {
 	const struct policies *policies = trial->policies;
 
 	*gauges = (struct gauges){
 		.trial = trial,
+		.only = only,
 		.residencies = xcalloc(policies->count, sizeof(*gauges->residencies)),
 		.drops = if_known(network_drops()),
 		.sample_power = trial->meter.kind == METER_POWER,
@@ -52,13 +69,15 @@ void gauges_start(struct gauges *gauges, struct trial *trial)
 	gauges->began = time_now();
 }
 
-/* Over all CPUs: at this moment if there are no statistics, or else since the start. */
+/* Over the CPUs: at this moment if there are no statistics, or else since the start. */
 static double mean_khz(const struct gauges *gauges)
 {
 	const struct policies *policies = gauges->trial->policies;
 	double sum = 0, cpus = 0, khz;
 
 	for_each_policy(policy, policies) {
+		if (gauges->only && policy != gauges->only)
+			continue;
 		if (gauges->sample_clock)
 			khz = policy_clock(policy);
 		else
@@ -70,13 +89,13 @@ static double mean_khz(const struct gauges *gauges)
 	return sum / cpus;
 }
 
-void gauges_sample(struct gauges *gauges)
+void gauges_sample(struct gauges *gauges, double weight)
 {
-	gauges->samples++;
+	gauges->weight += weight;
 	if (gauges->sample_clock)
-		gauges->khz += mean_khz(gauges);
+		gauges->khz += weight * mean_khz(gauges);
 	if (gauges->sample_power)
-		gauges->watts += if_known(meter_watts(&gauges->trial->meter));
+		gauges->watts += weight * if_known(meter_watts(&gauges->trial->meter));
 }
 
 /* A count that has gone down was reset, or its interface is gone. */
@@ -85,11 +104,11 @@ void gauges_stop(struct gauges *gauges, double *figures)
 	const struct trial *trial = gauges->trial;
 	double seconds = time_now() - gauges->began;
 
+	gauges->seconds = seconds;
 	figures[SWITCHES_PER_S] = if_known(count_switches(trial->policies) - gauges->switches) /
 				  seconds;
-	figures[CLOCK_KHZ] = gauges->sample_clock ? gauges->khz / gauges->samples :
-						    mean_khz(gauges);
-	figures[WATTS] = gauges->sample_power ? gauges->watts / gauges->samples :
+	figures[CLOCK_KHZ] = gauges->sample_clock ? gauges->khz / gauges->weight : mean_khz(gauges);
+	figures[WATTS] = gauges->sample_power ? gauges->watts / gauges->weight :
 						if_known(meter_joules(&trial->meter)) / seconds;
 	figures[DROPPED] = if_known(network_drops() - gauges->drops);
 	free(gauges->residencies);

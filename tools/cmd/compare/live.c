@@ -14,7 +14,6 @@
 
 /* A command starts from rest. A short one gets more rounds, while they take little time. */
 #define REST_SECONDS 1
-#define COMMAND_LEAST_ROUNDS 6
 #define COMMAND_SECONDS 30
 
 #define PINGS_PER_SLICE 40
@@ -36,11 +35,6 @@ struct session {
 	int slice; /* its round times TAGS_PER_ROUND, plus its setup */
 };
 
-static double clamp(double value, double least, double most)
-{
-	return value < least ? least : value > most ? most : value;
-}
-
 /* Until @end, or until the command has ended if it runs. */
 static int pass_time(struct session *session, double end)
 {
@@ -48,14 +42,14 @@ static int pass_time(struct session *session, double end)
 	bool sampled = gauges && (gauges->sample_clock || gauges->sample_power);
 	struct pinger *pinger = &session->live->pinger;
 	struct child *child = &session->live->child;
-	bool running = child->pid;
+	bool running = child->keeper;
 	double now;
 
-	while ((now = time_now()) < end && running == !!child->pid) {
+	while ((now = time_now()) < end && running == !!child->keeper) {
 		double wake = end;
 
 		if (sampled && now >= session->next_sample) {
-			gauges_sample(gauges);
+			gauges_sample(gauges, session->sample_s);
 			session->next_sample = now + session->sample_s;
 		}
 		if (pinger->probes && now >= session->next_ping) {
@@ -75,13 +69,10 @@ static int pass_time(struct session *session, double end)
 	return EXIT_OK;
 }
 
-static int run_command(struct session *session, bool quiet, double *seconds)
+static int run_command(struct session *session, double rest_seconds, bool quiet)
 {
-	double start = time_now();
-	int code = child_start(&session->live->child, quiet) ?: pass_time(session, FOREVER);
-
-	*seconds = time_now() - start;
-	return code;
+	return child_start(&session->live->child, rest_seconds, quiet) ?:
+									 pass_time(session, FOREVER);
 }
 
 /* @turn counts the slices before it. */
@@ -108,22 +99,25 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	if (code)
 		return code;
 
-	gauges_start(&gauges, session->trial);
+	gauges_start(&gauges, session->trial, NULL);
 	session->gauges = &gauges;
 	session->slice = tally->count * TAGS_PER_ROUND + which;
 	session->next_sample = time_now() + session->sample_s / 2;
 	if (live->child.argv)
-		code = pass_time(session, time_now() + REST_SECONDS) ?:
-			       run_command(session, true, &figures[COMMAND_S]);
+		code = run_command(session, REST_SECONDS, true);
 	else
 		code = pass_time(session, clamp(end, time_now() + session->slice_s / 2, FOREVER));
 	session->gauges = NULL;
 	gauges_stop(&gauges, figures);
+	if (code || trial_check(session->trial))
+		return code ?: EXIT_FAILED;
 
+	if (live->child.argv)
+		figures[COMMAND_S] = live->child.seconds;
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
 		tally->slices[figure][tally->count] = figures[figure];
 	tally->count++;
-	return code ?: trial_check(session->trial, setup);
+	return EXIT_OK;
 }
 
 static int run_round(struct session *session, size_t round)
@@ -152,6 +146,7 @@ static void count_pings(struct live *live, size_t which, size_t round)
 		size_t slice = pinger->probes[i].tag;
 
 		if (pinger->probes[i].tag == UNCOUNTED || slice % TAGS_PER_ROUND != which ||
+		    slice / TAGS_PER_ROUND >= tally->count ||
 		    (round < tally->count && slice / TAGS_PER_ROUND != round))
 			continue;
 		ms[count] = pinger->probes[i].ms;
@@ -169,6 +164,9 @@ static void sum_up(struct live *live, size_t which)
 {
 	struct tally *tally = &live->tallies[which];
 
+	/* Totals compare only over the same rounds, so a part of one counts if there is no other. */
+	if (live->rounds)
+		tally->count = live->rounds;
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++) {
 		double sum = 0, known = 0;
 
@@ -185,6 +183,19 @@ static void sum_up(struct live *live, size_t which)
 		count_pings(live, which, round);
 }
 
+/* Under performance only the upper limit matters. */
+static bool old_is_performance(const struct trial *trial)
+{
+	for_each_policy(policy, trial->policies) {
+		const struct stance *stance = stance_of(trial, policy);
+
+		if (strcmp(stance->old_governor, "performance") ||
+		    stance->old[LIMIT_MAX] != stance->usual[LIMIT_MAX])
+			return false;
+	}
+	return true;
+}
+
 static int enter_setups(struct live *live, struct trial *trial, struct plan *plan)
 {
 	int code;
@@ -197,8 +208,12 @@ static int enter_setups(struct live *live, struct trial *trial, struct plan *pla
 	if (trial->old_known)
 		trial_enter(trial, OLD_SETUP)->old = true;
 	code = trial_load(trial, "performance") ?: trial_prepare(trial, plan);
+	if (!code && old_is_performance(trial)) {
+		trial->setups[LIVE_PERFORMANCE].old = true;
+		trial->nr_setups = LIVE_OLD;
+	}
 	live->nr_setups = trial->nr_setups;
-	if (trial->setups[LIVE_OLD].left_out) {
+	if (live->nr_setups > LIVE_OLD && trial->setups[LIVE_OLD].left_out) {
 		warn_user("your old setup is left out: %s", trial->setups[LIVE_OLD].left_out);
 		live->nr_setups--;
 	}
@@ -227,30 +242,31 @@ int live_run(struct live *live, struct trial *trial, struct plan *plan)
 {
 	struct session session = { live, trial };
 	int code = enter_setups(live, trial, plan);
-	double unused;
 
 	if (code)
 		return code;
 	set_pace(&session);
 	if (live->child.argv) {
 		note_user("running '%.60s' once untimed, and then %d times or more",
-			  *live->child.argv, COMMAND_LEAST_ROUNDS * (int)live->nr_setups);
-		code = trial_select(trial, trial->setups) ?: run_command(&session, false, &unused);
+			  *live->child.argv, VERDICT_ROUNDS * (int)live->nr_setups);
+		code = trial_select(trial, trial->setups) ?: run_command(&session, 0, false);
 	}
 	session.began = time_now();
 	for (size_t round = 0; round < session.rounds && !code; round++) {
-		if (live->child.argv && round >= COMMAND_LEAST_ROUNDS &&
+		if (live->child.argv && round >= VERDICT_ROUNDS &&
 		    time_now() - session.began > COMMAND_SECONDS)
 			break;
 		code = run_round(&session, round);
+		live->rounds += !code;
 	}
 	live->seconds = time_now() - session.began;
 
-	if (!code && live->pinger.probes) {
-		code = sleep_for(LAST_ANSWER_SECONDS) ? EXIT_OK : EXIT_FAILED;
+	if (live->pinger.probes) {
+		if (!code)
+			sleep_for(LAST_ANSWER_SECONDS);
 		ping_collect(&live->pinger);
 	}
-	for (size_t i = 0; i < live->nr_setups && !code; i++)
+	for (size_t i = 0; i < live->nr_setups; i++)
 		sum_up(live, i);
 	return code;
 }

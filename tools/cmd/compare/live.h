@@ -4,18 +4,18 @@
 
 #include <sys/types.h>
 
-#include "cmd/compare/contrast.h"
-#include "cmd/compare/trial.h"
-#include "system/residency.h"
+#include "cmd/compare/gauges.h"
 
 /* A run of the owner's command, while signals are held. */
 struct child {
 	char **argv;
-	pid_t pid; /* 0 once it has ended */
+	pid_t keeper; /* the process that looks after it; 0 once both have ended */
+	struct run *run; /* shared with that */
+	double seconds; /* that the last run took */
 };
 
 /* These report their errors, and return an exit code. child_wait() fails if interrupted. */
-int child_start(struct child *child, bool quiet);
+int child_start(struct child *child, double rest_seconds, bool quiet);
 int child_wait(struct child *child, double deadline);
 
 struct probe {
@@ -37,22 +37,7 @@ int ping_open(struct pinger *pinger, const char *host);
 void ping_send(struct pinger *pinger, int tag);
 void ping_collect(struct pinger *pinger);
 
-/* The machine's counters at the start of a slice, and readings of what has no counter. */
-struct gauges {
-	struct trial *trial;
-	struct residency *residencies; /* one for each policy */
-	double began;
-	double drops, switches;
-	bool sample_clock, sample_power;
-	double khz, watts;
-	unsigned int samples;
-};
-
-void gauges_start(struct gauges *gauges, struct trial *trial);
-void gauges_sample(struct gauges *gauges);
-void gauges_stop(struct gauges *gauges, double *figures);
-
-/* The trial's setups, in order. The last is not there if the old setup is not known. */
+/* The trial's setups, in order. The last is not there if the old setup is not known, or is the second. */
 enum {
 	LIVE_SOEKRIS,
 	LIVE_PERFORMANCE,
@@ -66,6 +51,7 @@ struct live {
 	struct child child;
 	struct pinger pinger;
 	size_t nr_setups; /* that run */
+	size_t rounds; /* that were completed */
 	struct tally tallies[LIVE_SETUPS];
 };
 

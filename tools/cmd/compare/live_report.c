@@ -18,6 +18,8 @@ static const int pairs[][2] = {
 
 static size_t count_pairs(const struct live *live)
 {
+	if (live->rounds < VERDICT_ROUNDS)
+		return 0;
 	return live->nr_setups == LIVE_SETUPS ? ARRAY_SIZE(pairs) : 1;
 }
 
@@ -31,6 +33,9 @@ static struct choice judge(const struct live *live, const struct trial *trial)
 	const struct tally *soekris = &live->tallies[LIVE_SOEKRIS];
 	struct tally old = live->tallies[LIVE_OLD];
 
+	if (live->rounds < VERDICT_ROUNDS)
+		return (struct choice){ NULL, page_format("none, as that takes %d rounds",
+							  VERDICT_ROUNDS) };
 	/* The clock only stands for the voltage, and below a raised floor that falls no further. */
 	for_each_policy(policy, trial->policies)
 		if (stance_of(trial, policy)->floor.raised &&
@@ -71,9 +76,19 @@ static void print_pair(const struct live *live, const struct trial *trial, size_
 		   trial->setups[pairs[pair][1]].name, text ? text + 2 : "alike");
 }
 
+/* After a reboot, "enable" has found only what the kernel starts with. */
+static void print_merged(void)
+{
+	struct page at_boot = read_attr("/sys/module/cpufreq/parameters/default_governor");
+
+	print_line("Your old setup is the same as performance%s, so one column shows both.",
+		   strcmp(at_boot.text, "performance") ? "" : ", the kernel's default at boot");
+}
+
 void live_print(const struct live *live, const struct trial *trial)
 {
-	print_line("%zu rounds in %s", live->tallies->count, DURATION(live->seconds));
+	print_line("%zu round%s in %s", live->rounds, live->rounds == 1 ? "" : "s",
+		   DURATION(live->seconds));
 	print_part(PLAIN, "  %-16s", "");
 	for (size_t i = 0; i < live->nr_setups; i++)
 		print_part(BOLD, " %13s", trial->setups[i].name);
@@ -85,6 +100,8 @@ void live_print(const struct live *live, const struct trial *trial)
 	for (size_t i = 0; i < count_pairs(live); i++)
 		print_pair(live, trial, i);
 	trial_print_notes(trial);
+	if (trial->setups[LIVE_PERFORMANCE].old)
+		print_merged();
 	if (!live->child.argv && !live->pinger.probes)
 		print_line("Delay was not measured: --ping HOST does that.");
 	putchar('\n');
@@ -135,7 +152,7 @@ void live_print_json(const struct live *live, const struct trial *trial)
 	trial_print_json(trial);
 	json("command=%s seconds=%.1f rounds=%d setups=[",
 	     live->child.argv ? file_name(*live->child.argv) : NULL, live->seconds,
-	     (int)live->tallies->count);
+	     (int)live->rounds);
 	for (size_t i = 0; i < live->nr_setups; i++)
 		json_result(trial->setups[i].name, &live->tallies[i]);
 	json("] differences=[");

@@ -17,7 +17,6 @@
 
 #define GREETINGS 3
 #define GREETING_SECONDS 1
-#define GROWTH 1024
 
 /* The same in both protocols, and as long as ping(8)'s. */
 struct echo {
@@ -42,9 +41,7 @@ void ping_send(struct pinger *pinger, int tag)
 	/* For IPv6 the kernel replaces it. */
 	sum = (sum & 0xffff) + (sum >> 16);
 	echo.checksum = htons(~(sum + (sum >> 16)));
-	if (!(pinger->count % GROWTH))
-		pinger->probes = xrealloc(pinger->probes, pinger->count + GROWTH,
-					  sizeof(*pinger->probes));
+	pinger->probes = make_room(pinger->probes, pinger->count, sizeof(*pinger->probes));
 	gettimeofday(&now, NULL);
 	send(pinger->fd, &echo, sizeof(echo), 0);
 	pinger->probes[pinger->count++] = (struct probe){ seconds(&now), UNKNOWN, tag };

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * What every kind of "compare" does first: find the owner's old setup, fence the skipped
- * frequencies off, and switch from one setup to another. None leaves the limits in force.
+ * frequencies off, and switch from one setup to another. None leaves the limits in force,
+ * and once somebody else has set a limit or a governor, nothing more is written.
  */
+
+#include <unistd.h>
 
 #include "cmd/compare/trial.h"
 #include "system/machine.h"
@@ -10,6 +13,7 @@
 #include "system/thermal.h"
 #include "txn/restore.h"
 #include "txn/txn.h"
+#include "txn/watch.h"
 
 struct stance *stance_of(const struct trial *trial, const struct policy *policy)
 {
@@ -60,6 +64,29 @@ static void find_old(const struct policy *policy, struct stance *stance)
 	}
 }
 
+static int watch_policy(struct policy *policy)
+{
+	return watch_add(policy->id, GOVERNOR_FILE, NULL)		   ?:
+		       watch_add(policy->id, limit_files[LIMIT_MIN], NULL) ?:
+		       watch_add(policy->id, limit_files[LIMIT_MAX], NULL) ?:
+									     txn_refresh(policy);
+}
+
+/* Whether somebody else has changed @policy, or anything for NULL. */
+static bool is_overruled(struct trial *trial, const struct policy *policy)
+{
+	const struct change *file = watch_overruled(policy);
+
+	if (file && file->owner == OWNER_TUNABLES)
+		trial->cut_short = page_format("something else set %s", file->name);
+	else if (file)
+		trial->cut_short = page_format("something else set policy%d's %s", file->owner,
+					       file->name);
+	if (file)
+		fail(EXIT_FAILED, "%s, and that stands", trial->cut_short.text);
+	return file;
+}
+
 int trial_begin(struct trial *trial)
 {
 	int code;
@@ -72,20 +99,24 @@ int trial_begin(struct trial *trial)
 	meter_find(&trial->meter);
 	trial->stances = xcalloc(trial->policies->count, sizeof(*trial->stances));
 	trial->old_known = true;
+	/* First, as it shows the requests that are watched. */
+	code = trial_load(trial, GOVERNOR);
 	for_each_policy(policy, trial->policies) {
 		struct stance *stance = stance_of(trial, policy);
 
+		if (code)
+			break;
+		code = watch_policy(policy);
 		find_old(policy, stance);
 		trial->old_known &= !!strcmp(stance->old_governor, GOVERNOR);
-		if (!code)
-			code = trial_load(trial, stance->old_governor);
+		code = code ?: trial_load(trial, stance->old_governor);
 	}
-	return code ?: trial_load(trial, GOVERNOR);
+	return code;
 }
 
 void trial_free(struct trial *trial)
 {
-	for (size_t i = 0; i < trial->nr_setups; i++) {
+	for (size_t i = 0; i < MAX_SETUPS; i++) {
 		free(trial->setups[i].left_out);
 		free(trial->setups[i].settings);
 	}
@@ -193,30 +224,50 @@ static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
 			       MHZ(skipped.khz[i]));
 }
 
+/* Applying a limit names the governor again, so that file is written too. */
+static int set_limit(struct trial *trial, struct policy *policy, enum limit limit, unsigned int khz)
+{
+	struct brief governor = brief_format("%s", policy->governor);
+	int code;
+
+	if (is_overruled(trial, policy))
+		return EXIT_FAILED;
+	code = watch_remove(policy->id, GOVERNOR_FILE)		    ?:
+		       watch_remove(policy->id, limit_files[limit]) ?:
+								      txn_limit(policy, limit, khz);
+	return watch_add(policy->id, limit_files[limit], NULL)		   ?:
+		       watch_add(policy->id, GOVERNOR_FILE, governor.text) ?:
+									     code;
+}
+
+static int set_governor(struct trial *trial, struct policy *policy, const char *governor)
+{
+	struct brief before = brief_format("%s", policy->governor);
+	int code;
+
+	if (is_overruled(trial, policy))
+		return EXIT_FAILED;
+	if (!strcmp(before.text, governor))
+		return EXIT_OK;
+	code = watch_remove(policy->id, GOVERNOR_FILE) ?: txn_governor(policy, governor);
+	/* If it was refused the last one stays, and any third is somebody else's. */
+	if (!strcmp(policy->governor, before.text))
+		governor = before.text;
+	return watch_add(policy->id, GOVERNOR_FILE, governor) ?: code;
+}
+
 /* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
 int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits)
 {
 	struct stance *stance = stance_of(trial, policy);
+	int code = EXIT_OK;
 
-	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		if (stance->now[limit] != limits[limit] && txn_limit(policy, limit, limits[limit]))
-			return EXIT_FAILED;
+	for (enum limit limit = 0; limit < NR_LIMITS && !code; limit++) {
+		if (stance->now[limit] != limits[limit])
+			code = set_limit(trial, policy, limit, limits[limit]);
 		stance->now[limit] = limits[limit];
 	}
-	return EXIT_OK;
-}
-
-static int fence(struct trial *trial, struct policy *policy)
-{
-	const struct stance *stance = stance_of(trial, policy);
-	const unsigned int floor_only[] = { stance->usual[LIMIT_MIN], stance->now[LIMIT_MAX] };
-	int code = txn_remember_governor(policy) ?: trial_limit(trial, policy, floor_only);
-	bool capped;
-
-	if (!code && (stance->usual[LIMIT_MAX] < stance->now[LIMIT_MAX] ||
-		      stance->old[LIMIT_MAX] < stance->now[LIMIT_MAX]))
-		code = txn_remember_max(policy, trial->skips, &capped);
-	return code ?: trial_limit(trial, policy, stance->usual);
+	return code;
 }
 
 /* Call it once the setups are entered, as modprobe may have given the module a skip list. */
@@ -235,9 +286,17 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 			leave_out_if_unfit(trial, policy, &trial->setups[i]);
 	}
 	code = module_loaded() ? tune_soekris(trial, plan) : EXIT_OK;
+	for (enum key key = 0; key < NR_TUNABLES; key++)
+		code = code ?: watch_add(OWNER_TUNABLES, key_names[key], NULL);
 	for_each_policy(policy, trial->policies)
-		code = code ?: fence(trial, policy);
-	return code;
+		code = code				     ?:
+			       txn_remember_governor(policy) ?:
+			       trial_limit(trial, policy, stance_of(trial, policy)->usual);
+	if (code)
+		return code;
+	trial->begun = true;
+	unlink(REPORT_PATH);
+	return note_user("the report will also be in " REPORT_PATH ", even if this is cut short");
 }
 
 static void read_settings(struct setup *setup, const struct policy *policy)
@@ -258,10 +317,10 @@ int trial_select(struct trial *trial, struct setup *setup)
 		bool old = runs_old(trial, setup, stance);
 
 		/* Nothing but its limits may be keeping the present governor from a skip. */
-		if (avoids_inner_skips(governor) && txn_governor(policy, governor))
+		if (avoids_inner_skips(governor) && set_governor(trial, policy, governor))
 			return EXIT_FAILED;
 		if (trial_limit(trial, policy, old ? stance->old : stance->usual) ||
-		    txn_governor(policy, governor))
+		    set_governor(trial, policy, governor))
 			return EXIT_FAILED;
 		if (old && stance->journalled)
 			restore_governor_settings(txn_state(), policy->id);
@@ -271,20 +330,17 @@ int trial_select(struct trial *trial, struct setup *setup)
 	return EXIT_OK;
 }
 
-/* After a turn: was it really @setup's? */
-int trial_check(struct trial *trial, const struct setup *setup)
+/* After a turn: did it run as it was set up? */
+int trial_check(struct trial *trial)
 {
+	if (is_overruled(trial, NULL))
+		return EXIT_FAILED;
 	for_each_policy(policy, trial->policies) {
 		struct stance *stance = stance_of(trial, policy);
-		const char *governor = governor_of(setup, stance);
 
 		if (txn_refresh(policy))
 			return EXIT_FAILED;
 		trial->throttled |= thermal_cap(policy).kind == CAP_THERMAL;
-		if (strcmp(policy->governor, governor))
-			return fail(EXIT_FAILED, "something switched policy%d from %s to %s; %s",
-				    policy->id, governor, policy->governor,
-				    "'soekrisctl doctor' may know what");
 		if (policy_runs_soekris(policy)) {
 			stance->floor = floor_read(policy);
 			trial->max_slowdown =

@@ -63,11 +63,16 @@ struct trial {
 	bool old_known;
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
+	bool begun; /* the setups are ready to take turns */
+	struct page cut_short; /* why they had to stop, if that was no failure of ours */
 	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
 	size_t nr_setups;
 	struct setup setups[MAX_SETUPS];
 	struct meter meter;
 };
+
+/* Where the report goes too, as the terminal may be gone by the end. */
+#define REPORT_PATH "/tmp/soekrisctl-compare.txt"
 
 /* Those that return int report their errors, and return an exit code. */
 int trial_begin(struct trial *trial);
@@ -77,7 +82,7 @@ int trial_prepare(struct trial *trial, struct plan *plan);
 
 int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits);
 int trial_select(struct trial *trial, struct setup *setup);
-int trial_check(struct trial *trial, const struct setup *setup);
+int trial_check(struct trial *trial);
 
 void trial_free(struct trial *trial);
 struct stance *stance_of(const struct trial *trial, const struct policy *policy);
@@ -86,7 +91,18 @@ struct stance *stance_of(const struct trial *trial, const struct policy *policy)
 void trial_print_notes(const struct trial *trial);
 void trial_print_json(const struct trial *trial);
 
-/* bursts.c: the whole comparison, with its transaction and its report. */
-int compare_bursts(struct trial *trial, struct plan *plan, bool as_json);
+/* bursts.c */
+struct bursts {
+	struct subject *subjects; /* one policy of each kind is timed */
+	size_t nr_subjects;
+	struct stop *route; /* of the job that crosses CPUs */
+	size_t nr_stops;
+};
+
+/* After trial_begin(). It reports its errors, and returns an exit code. */
+int bursts_run(struct bursts *bursts, struct trial *trial, struct plan *plan);
+
+void bursts_print(const struct bursts *bursts, const struct trial *trial);
+void bursts_print_json(const struct bursts *bursts, const struct trial *trial);
 
 #endif

@@ -53,6 +53,8 @@ void trial_print_notes(const struct trial *trial)
 	const struct setup *setup, *end = trial->setups + trial->nr_setups;
 	const struct meter *meter = &trial->meter;
 
+	if (*trial->cut_short.text)
+		print_line("The comparison was cut short: %s.", trial->cut_short.text);
 	for (setup = trial->setups; setup < end; setup++) {
 		if (setup->old && !setup->left_out) {
 			print_old(trial, setup);
@@ -133,5 +135,6 @@ void trial_print_json(const struct trial *trial)
 	json_policies(trial);
 	json("] governors=[");
 	json_governors(trial);
-	json("] energy_source=%s throttled=%i", trial->meter.source.text, trial->throttled);
+	json("] energy_source=%s throttled=%i cut_short=%s", trial->meter.source.text,
+	     trial->throttled, trial->cut_short.text);
 }

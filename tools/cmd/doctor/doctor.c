@@ -116,7 +116,7 @@ static int examine(void)
 	__freed struct exam *exams = NULL;
 	int code = plan_load(&plan, config_path, NULL, false) ?:
 			   plan_check_board(&plan)	      ?:
-								txn_begin();
+								txn_begin_measuring();
 
 	if (code)
 		return code;

@@ -112,6 +112,10 @@ static int cmd_enable(char **operands)
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable") ?:
 		       plan_load(&enable.plan, options.config, &options.flags, options.save);
+	if (!code && options.service && plan_spares_comparison(&enable.plan)) {
+		note_user("nothing has changed, so the compare or doctor that is running goes on");
+		return EXIT_OK;
+	}
 	if (!code && options.service && enable.plan.config.off) {
 		report_end();
 		return disable_command.run(operands);

@@ -7,6 +7,7 @@
 #include "system/module.h"
 #include "util/file.h"
 #include "util/output.h"
+#include "util/process.h"
 
 #define RING_LIMIT (64 * 1024)
 
@@ -69,15 +70,6 @@ bool switches_parse(struct switches *switches, char *text)
 		    !parse_switch(&switches->all[switches->count++], line, now))
 			return false;
 	return now >= 0;
-}
-
-/* The name in that file may hold anything, so count from its closing bracket. */
-static pid_t parent_of(pid_t pid)
-{
-	struct page status = read_attr("/proc/%d/stat", pid);
-	const char *end = strrchr(status.text, ')');
-
-	return end ? first_number(end) : 0;
 }
 
 /* A shell or sudo may have raised the clock before this process was there to do it. */

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Noticing that somebody else has set a governor, a limit or a tunable during a transaction.
+ *
+ * A new value shows that. But they may choose the very value that is being tried, and then only
+ * the file's time does, which sysfs moves when it is opened with O_TRUNC, as by a shell or tee.
+ */
+
+#include <fcntl.h>
+
+#include "system/module.h"
+#include "txn/watch.h"
+#include "util/file.h"
+
+/* An entry has the value as its @before, and the time as its @after. The guard reads them too. */
+static struct journal watched;
+
+/* A limit's own file would also show the requests of heat and of other drivers. */
+struct page watch_read(int owner, const char *name)
+{
+	if (owner == OWNER_TUNABLES)
+		return tunable_read(name);
+	if (!strcmp(name, GOVERNOR_FILE))
+		return read_attr(POLICY_DIR "/" GOVERNOR_FILE, owner);
+	return read_attr(POLICY_DIR "/" WRITERS_DIR "/%s_request", owner,
+			 strcmp(name, limit_files[LIMIT_MIN]) ? "max" : "min");
+}
+
+/* Empty for a tunable. */
+static struct brief read_time(int owner, const char *name)
+{
+	struct stat status;
+
+	if (stat(TEXT(POLICY_DIR "/%s", owner, name), &status))
+		return (struct brief){ "" };
+	return brief_format("%lld.%ld", (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+int watch_add(int owner, const char *name, const char *value)
+{
+	/* Until a time is set, sysfs makes up a new one whenever the inode has left the cache. */
+	utimensat(AT_FDCWD, TEXT(POLICY_DIR "/%s", owner, name), NULL, 0);
+	journal_record(&watched, owner, name, value ?: watch_read(owner, name).text,
+		       read_time(owner, name).text);
+	return journal_save(&watched, JOURNAL_WATCH);
+}
+
+int watch_remove(int owner, const char *name)
+{
+	journal_drop(&watched, journal_find(&watched, owner, name));
+	return journal_save(&watched, JOURNAL_WATCH);
+}
+
+/* A policy that is offline has no governor to read, and without the module no request. */
+static bool is_overruled(const struct change *file)
+{
+	struct page value = watch_read(file->owner, file->name);
+
+	if (file->owner == OWNER_TUNABLES)
+		return module_loaded() && strcmp(value.text, file->before);
+	return (*value.text && *file->before && strcmp(value.text, file->before)) ||
+	       strcmp(read_time(file->owner, file->name).text, file->after);
+}
+
+const struct change *watch_overruled(const struct policy *policy)
+{
+	for (const struct change *file = watched.first; file; file = file->next)
+		if ((!policy || file->owner == policy->id) && is_overruled(file))
+			return file;
+	return NULL;
+}
+
+bool watch_concede(struct journal *undo)
+{
+	bool any = false;
+
+	for (const struct change *file = watched.first; file; file = file->next) {
+		if (is_overruled(file)) {
+			journal_drop(undo, journal_find(undo, file->owner, file->name));
+			any = true;
+		}
+	}
+	return any;
+}
+
+bool watch_is_intact(void)
+{
+	bool intact;
+
+	watch_resume();
+	intact = !watch_overruled(NULL);
+	journal_free(&watched);
+	return intact;
+}
+
+void watch_resume(void)
+{
+	watched = journal_read(JOURNAL_WATCH);
+}
+
+void watch_end(void)
+{
+	journal_free(&watched);
+	journal_save(&watched, JOURNAL_WATCH);
+}
