@@ -70,6 +70,16 @@ static void test_a_policy_that_has_left_the_ring_has_kept_its_clock(void)
 	check_summary(1, LOW, "never at the top in the last 30 s");
 }
 
+static void test_a_moment_is_not_summed_up(void)
+{
+	static const char *const rings[] = { "", "99990000 0 0 0 1725000 300 start 0 -\n" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(rings); i++) {
+		CHECK(parse(rings[i]));
+		check_summary(0, TOP, "followed for under a second, which is too short to sum up");
+	}
+}
+
 static void test_its_own_jump_is_no_time_at_the_top(void)
 {
 	CHECK(parse(START RISE(99, "task 7 soekrisctl")));
@@ -96,6 +106,7 @@ static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
 const struct test switches_tests[] = {
 	TEST(the_summary_says_how_long_and_for_what),
 	TEST(a_policy_that_has_left_the_ring_has_kept_its_clock),
+	TEST(a_moment_is_not_summed_up),
 	TEST(its_own_jump_is_no_time_at_the_top),
 	TEST(names_are_decoded_and_a_foreign_ring_is_refused),
 	{ NULL },

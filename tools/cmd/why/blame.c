@@ -4,6 +4,7 @@
 #include "cmd/why/why.h"
 
 #define WINDOW_SECONDS 60.0
+#define LEAST_SECONDS 1.0
 
 struct walk {
 	unsigned int khz, top_khz;
@@ -71,7 +72,7 @@ struct blame blame_find(const struct switches *switches, int policy, unsigned in
 {
 	const struct clock_switch *entry = switches->all, *end = entry + switches->count;
 	struct walk walk = { .top_khz = top_khz };
-	struct blame blame = { 0 };
+	struct blame blame = { .top_share = UNKNOWN };
 	bool first = true;
 
 	restart(&walk, switches->count ? entry->age : 0);
@@ -95,8 +96,10 @@ struct blame blame_find(const struct switches *switches, int policy, unsigned in
 	walk_to(&walk, switches, 0);
 
 	blame.seconds = walk.began;
-	blame.top_share = walk.began > 0 ? walk.at_top / walk.began : walk.khz >= top_khz;
-	find_mostly(&blame, &walk, switches);
+	if (blame.seconds >= LEAST_SECONDS) {
+		blame.top_share = walk.at_top / walk.began;
+		find_mostly(&blame, &walk, switches);
+	}
 	return blame;
 }
 
@@ -124,6 +127,8 @@ struct page blame_describe(const struct blame *blame)
 	double percent = 100 * blame->top_share;
 	struct page summary = { "" };
 
+	if (!is_known(percent))
+		return page_format("followed for under a second, which is too short to sum up");
 	if (percent <= 0)
 		page_append(&summary, "never at the top in the last ");
 	else

@@ -11,15 +11,25 @@
 
 static bool as_json;
 
+/* The module also notes when other load takes over at the same clock. */
+static bool is_takeover(const struct clock_switch *entry)
+{
+	return entry->from_khz == entry->to_khz;
+}
+
 static void print_switch(const struct clock_switch *entry)
 {
 	if (entry->age < 100)
 		print_part(PLAIN, "%8.3f s", entry->age);
 	else
 		print_part(PLAIN, "%10s", DURATION(entry->age));
-	print_part(PLAIN, " %4u %8s %8s %7u us  %s", entry->cpu,
-		   entry->from_khz ? MHZ(entry->from_khz) : "?", MHZ(entry->to_khz), entry->took_us,
-		   entry->cause);
+	print_part(PLAIN, " %4u ", entry->cpu);
+	if (is_takeover(entry))
+		print_part(PLAIN, "%28s", "no switch; now held up by");
+	else
+		print_part(PLAIN, "%8s %8s %7u us", entry->from_khz ? MHZ(entry->from_khz) : "?",
+			   MHZ(entry->to_khz), entry->took_us);
+	print_part(PLAIN, "  %s", entry->cause);
 	if (entry->pid)
 		print_part(PLAIN, " %s (%d)", entry->task, entry->pid);
 	putchar('\n');
@@ -32,20 +42,22 @@ static void json_switch(const struct clock_switch *entry)
 	json("cause=%s pid=%d? task=%s }", entry->cause, entry->pid, entry->task);
 }
 
-static void show_switches(const struct switches *switches)
+static void print_switches(const struct switches *switches)
 {
-	if (as_json)
-		json("{ version=%s switches=[", VERSION);
-	else
-		print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz",
-			   "took");
+	print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz", "took");
 	for (size_t i = 0; i < switches->count; i++)
 		if (!switches->all[i].own)
-			(as_json ? json_switch : print_switch)(&switches->all[i]);
-	if (as_json)
-		json("] policies=[");
-	else
-		putchar('\n');
+			print_switch(&switches->all[i]);
+	putchar('\n');
+}
+
+static void json_switches(const struct switches *switches, const char *key, bool takeovers)
+{
+	json("%s=[", key);
+	for (size_t i = 0; i < switches->count; i++)
+		if (!switches->all[i].own && is_takeover(&switches->all[i]) == takeovers)
+			json_switch(&switches->all[i]);
+	json("]");
 }
 
 static void show_policy(const struct switches *switches, const struct policy *policy)
@@ -91,7 +103,14 @@ static int cmd_why(char **operands)
 	if (code)
 		return code;
 	policies = policies_read();
-	show_switches(&switches);
+	if (as_json) {
+		json("{ version=%s", VERSION);
+		json_switches(&switches, "switches", false);
+		json_switches(&switches, "takeovers", true);
+		json("policies=[");
+	} else {
+		print_switches(&switches);
+	}
 	for_each_policy(policy, policies)
 		show_policy(&switches, policy);
 	if (as_json)

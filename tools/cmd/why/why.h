@@ -31,7 +31,7 @@ bool switches_parse(struct switches *switches, char *text);
 /* What has kept one policy at its top clock lately. */
 struct blame {
 	double seconds; /* a minute, or as far back as the ring tells */
-	double top_share;
+	double top_share; /* UNKNOWN if that is too short */
 	const struct clock_switch *mostly; /* NULL if it is not known */
 	bool majority;
 };
