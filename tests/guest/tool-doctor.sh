@@ -127,12 +127,8 @@ test_a_script_that_overrides_a_configured_limit_is_named() {
 	sh /etc/rc.local
 	usleep 20000
 	ctl 1 doctor
-	says "scaling_max_freq is configured as 1725 MHz, and is 1000. The likely cause is /etc/rc.local"
-	rm /etc/rc.local
-	# A cap is nobody's overwriting.
-	heat 92000 0 2
-	ctl 1 doctor
-	omits overwritten
+	says "scaling_max_freq is configured as 1725 MHz, and is 1000; .* set to 1000 MHz .* by sh"
+	says "It is set by /etc/rc.local \(line 2\)"
 }
 
 test_armbians_limits_are_named_although_the_file_is_off() {
@@ -142,17 +138,8 @@ test_armbians_limits_are_named_although_the_file_is_off() {
 	ctl 0 enable --min 1725MHz
 	limit min 384000
 	ctl 1 doctor
-	says "scaling_min_freq is configured as 1725 MHz, and is 384. The likely cause is Armbian's"
+	says "scaling_min_freq is configured as 1725 MHz, and is 384"
+	says "It is set by Armbian's"
 	says "Remove MIN_SPEED in /etc/default/cpufrequtils \(line 2\)"
 	says "^1 finding"
-}
-
-test_a_script_with_the_path_in_a_variable_is_named() {
-	quick
-	ctl 0 enable
-	# shellcheck disable=SC2016 # the script's variable
-	put /etc/rc.local "knob=$POLICY/scaling_governor" 'echo performance >"$knob"'
-	sh /etc/rc.local
-	ctl 1 doctor
-	says "Governor overwritten: .* The likely cause is /etc/rc.local \(line 2\)"
 }

@@ -22,6 +22,7 @@ teardown() {
 
 # imports SETTING...: in the order of sort.
 imports() {
+	load_module cpufreq_soekris
 	ctl 0 import
 	expect "the settings" "$(grep -v '^#' /tmp/out | sort | xargs)" "$*"
 }
@@ -40,6 +41,7 @@ test_the_running_limits_and_shared_tunables_carry_over_and_nothing_else() {
 	limit min 800000
 	limit min 800000 $BIG
 	limit max 1600000 $BIG
+	load_module cpufreq_soekris
 	AS=nobody unchanged_by imports io_is_busy=1 min_freq=800000 policy2.max_freq=1600000
 	complains "left behind: ondemand, with.* up_threshold=25"
 
@@ -68,12 +70,16 @@ test_a_cap_does_not_become_a_limit() {
 	echo "2 800000" >/sys/module/faulty/parameters/thermal
 	heat 92000 2 3
 	limit max 1200000
-	imports policy0.max_freq=1200000
+	ctl 0 import
 	complains "left behind: policy2's scaling_max_freq=800000 .*cap"
+	omits "policy2.m"
+	imports policy0.max_freq=1200000 policy2.min_freq=1600000
 }
 
 test_boost_that_is_off_is_no_limit() {
 	driver boost_khz=2000000
+	ctl 0 import
+	omits "max_freq|warning"
 	imports
 }
 
@@ -157,21 +163,12 @@ test_enable_says_what_to_remove_on_each_kind_of_armbian() {
 	complains "Armbian's .* Remove the word ondemand"
 }
 
-test_enable_follows_a_boot_script_into_another_that_mentions_soekris() {
-	driver
-	put /etc/rc.local "soekrisctl enable" "sh /etc/tune &"
-	put /etc/tune "logger soekris is slow" "echo performance >$BIG/scaling_governor"
-	ctl 0 enable
-	complains "rc.local, through /etc/tune \(line 2\) sets the governor too"
-}
-
 test_enable_reads_the_owners_files_whatever_they_are_called() {
 	driver
 	put /etc/systemd/system/multi-user.target.wants/cpupower.service "[Service]" \
 		"ExecStart=/usr/bin/cpupower -c all frequency-set -g performance"
-	put /etc/crontab "@reboot root /etc/armbian/tune"
-	put /etc/armbian/tune "cpufreq-set -g ondemand"
+	put /etc/rc.d/S15cpufreq "cpufreq-set -g ondemand"
 	ctl 0 enable
 	complains "cpupower.service \(line 2\) sets"
-	complains "crontab, through /etc/armbian/tune"
+	complains "S15cpufreq \(line 1\) sets"
 }

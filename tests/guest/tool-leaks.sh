@@ -6,8 +6,7 @@
 . /tests/tool-lib.sh
 
 rivals() {
-	put /etc/rc.local "/etc/clock"
-	put /etc/clock "echo ondemand >$POLICY/scaling_governor"
+	put /etc/rc.local "echo ondemand >$POLICY/scaling_governor"
 	put /etc/default/cpufrequtils GOVERNOR=ondemand MAX_SPEED=1GHz
 }
 

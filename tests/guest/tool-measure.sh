@@ -83,10 +83,10 @@ test_doctor_names_the_service_that_overwrote_the_governor() {
 	ctl 0 enable
 	govern ondemand
 	ctl 1 doctor
-	says "given soekris, and now runs ondemand. No known service"
+	says "given soekris, and now runs ondemand; ondemand was selected .* by init"
 	put /etc/systemd/system/multi-user.target.wants/ondemand.service "[Service]"
 	ctl 1 doctor
-	says "given soekris, and now runs ondemand. The likely cause is the ondemand service"
+	says "It is set by the ondemand service"
 	says "systemctl disable --now ondemand"
 }
 
@@ -98,12 +98,12 @@ test_enable_warns_of_services_and_scripts_that_set_a_governor() {
 	put /etc/default/cpufrequtils "GOVERNOR=soekris # was ondemand"
 	put /etc/armbian-release ""
 	put /etc/rc2.d/S05tlp ""
-	put /etc/systemd/system/multi-user.target.wants/mine.service "[Service]" "ExecStart=/tmp/mine"
-	put /tmp/mine "#!/bin/sh" "echo performance >$POLICY/scaling_governor"
+	put /etc/systemd/system/multi-user.target.wants/mine.service "[Service]" \
+		"ExecStart=cpufreq-set -g performance"
 	ctl 0 enable
 	complains "the tuned service"
 	complains "Armbian.*comments included"
-	complains "mine.service, through /tmp/mine \(line 2\)"
+	complains "mine.service \(line 2\)"
 	omits "the (cpufrequtils|tlp) service"
 	put /etc/tlp.d/10-mine.conf CPU_SCALING_GOVERNOR_ON_AC=powersave
 	ctl 1 doctor

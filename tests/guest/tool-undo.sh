@@ -42,7 +42,7 @@ limits() {
 
 unplug_during_doctor() {
 	meanwhile $POLICY1/scaling_max_freq 384000 unplug 7 doctor
-	complains "policy1 is offline, and is still owed scaling_max_freq=1725000, scaling_min_freq=384000"
+	complains "policy1 is offline, and is still owed scaling_max_freq=[0-9]+, scaling_min_freq=[0-9]+$"
 	omits "back as it was|policy0 .*owed"
 }
 

@@ -105,11 +105,12 @@ test_a_file_that_cannot_be_saved_changes_nothing() {
 }
 
 test_a_write_that_does_not_hold_fails_naming_the_governor_and_the_writer() {
-	put /tmp/meddle "while usleep 30000; do" "echo performance >$POLICY/scaling_governor" "done"
-	background sh /tmp/meddle
+	put /tmp/meddle "#!/bin/sh" "while usleep 30000; do" "echo performance >$POLICY/scaling_governor" "done"
+	chmod +x /tmp/meddle
+	background /tmp/meddle
 	unchanged_by ctl 7 enable
 	complains "policy0 accepted soekris, but (now )?runs performance"
-	complains "/tmp/meddle"
+	complains "was selected .* by meddle"
 }
 
 test_bad_input_names_its_place_and_applies_nothing() {

@@ -7,7 +7,7 @@
 #include "cmd/import/import.h"
 #include "config/uci.h"
 #include "fuzz.h"
-#include "system/contest.h"
+#include "system/rival_line.h"
 #include "txn/journal.h"
 #include "util/text.h"
 
@@ -79,14 +79,19 @@ static void fuzz_import(const char *text)
 	}
 }
 
-/* A rival's line is one that the file has. */
+/* A line that names neither the file nor a program for it does not write it. */
 static void fuzz_rival(const char *text)
 {
-	struct script *script = script_read(text);
-	bool sure;
+	struct policy policy = { .lowest = 600000, .highest = 1400000 };
+	struct contest contest = { .policies = &(struct policies){ &policy, &policy + 1, 1 },
+				   .khz = (unsigned int[]){ 1000000 } };
+	struct brief name;
 
-	require(contest_line(&for_the_governor, script, &sure) <= script->lines);
-	script_free(script);
+	for (contest.knob = 0; contest.knob < NR_KNOBS; contest.knob++) {
+		require(!line_writes(&contest, text) || strstr(text, knob_file(contest.knob)) ||
+			strstr(text, "-set"));
+		line_sets(&contest, text, "", &name);
+	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

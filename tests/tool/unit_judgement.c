@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What doctor makes of timings and of scripts. */
+/* What doctor makes of timings and of other tools' lines. */
 
 #include <stdlib.h>
 
 #include "cmd/doctor/exam.h"
-#include "system/contest.h"
+#include "system/rival_line.h"
 #include "unit.h"
 
 #define STEPS 4
@@ -84,84 +84,66 @@ static void test_a_clock_that_stops_rising_has_a_ceiling(void)
 	CHECK(!judge(1600, (double[]){ 800, 800, 1333, 1600 }, false).ceiling);
 }
 
-/* Of the governor if @contest is NULL. */
-static unsigned int sure_line(const struct contest *contest, const char *text)
-{
-	struct script *script = script_read(text);
-	bool sure;
-	unsigned int line = contest_line(contest ?: &for_the_governor, script, &sure);
-
-	script_free(script);
-	return sure ? line : 0;
-}
-
-static void test_only_a_write_to_the_governor_makes_a_script_a_rival(void)
+static void test_only_a_write_to_the_governor_makes_a_line_a_rival(void)
 {
 	static const struct {
-		unsigned int line;
-		const char *text;
+		enum claim claim;
+		const char *line;
 	} cases[] = {
-		{ 2, "#!/bin/sh\necho ondemand > \"/sys/cpu0/cpufreq/scaling_governor\"" },
-		{ 1, "echo ondemand | sudo tee /sys/cpu*/cpufreq/scaling_governor" },
-		{ 2, "for g in /sys/cpu*/scaling_governor; do\n echo ondemand >\"$g\"\ndone" },
-		{ 1, "ExecStart=/usr/bin/cpupower -c all frequency-set -g performance" },
-		{ 1, "w /sys/devices/system/cpu/cpu*/cpufreq/scaling_governor - - - - ondemand" },
-		{ 1, "KERNEL==\"cpu0\", ATTR{cpufreq/scaling_governor}=\"ondemand\"" },
-		{ 0, "ATTR{cpufreq/scaling_governor}==\"ondemand\"" },
-		{ 0, "governor=$(cat /sys/policy0/scaling_governor)\necho 1 >$floor" },
-		{ 0, "true 2>/dev/null; cat /sys/policy0/scaling_governor >/tmp/log" },
-		{ 0, "for g in /sys/cpu*/scaling_governor; do\n cat $g\ndone\necho >$log" },
-		{ 0, "# echo ondemand >/sys/policy0/scaling_governor" },
-		{ 0, "echo performance >/sys/policy0/scaling_governor\nsoekrisctl enable" },
-		{ 0, "cpufreq-set -d 600MHz" },
-		/* The path is in a variable. */
-		{ 2, "knob=/sys/policy0/scaling_governor\necho performance >\"$knob\"" },
-		{ 3, "boot() {\nlocal k=/sys/policy0/scaling_governor\necho ondemand >${k}\n}" },
-		{ 2, "k=$(ls /sys/cpu*/scaling_governor | head -1)\necho ondemand | tee $k" },
-		{ 1, "for g in `find /sys -name scaling_governor`; do echo $1 >$g; done" },
-		{ 0, "k=/sys/policy0/scaling_governor\nk=/tmp/log\necho ondemand >$k" },
-		{ 0, "g=$(cat /sys/policy0/scaling_governor)\necho 1 >/sys/cpufreq/$g/io_is_busy" },
-		/* soekris is mentioned, and does not have the last word. */
-		{ 2, "soekrisctl enable\necho ondemand >/sys/policy0/scaling_governor" },
-		{ 2, "modprobe cpufreq_soekris\ncpufreq-set -g ondemand # not soekris" },
-		{ 1, "cpufreq-set -g ondemand\nsoekrisctl status" },
-		{ 1, "cpufreq-set -c 1 -g ondemand\ncpufreq-set -c 0 -g soekris" },
-		{ 0, "g=soekris\necho $g >/sys/policy0/scaling_governor" },
-		{ 0, "cpufreq-set -g ondemand\ncpupower frequency-set -g soekris" },
+		{ CLAIM_OTHER, "\techo -n 'ondemand' > \"/sys/cpu0/cpufreq/scaling_governor\"" },
+		{ CLAIM_OTHER, "echo ondemand | sudo tee /sys/cpu*/cpufreq/scaling_governor" },
+		{ CLAIM_OTHER, "cpufreq-set -g ondemand # not soekris" },
+		{ CLAIM_OTHER, "cpupower frequency-set --governor=ondemand" },
+		{ CLAIM_OURS, "echo soekris>/sys/policy0/scaling_governor" },
+		{ CLAIM_MAYBE, "echo $g >/sys/policy0/scaling_governor" },
+		{ CLAIM_MAYBE, "cat /etc/choice >/sys/policy0/scaling_governor" },
+		{ CLAIM_NONE, "governor=$(cat /sys/policy0/scaling_governor)" },
+		{ CLAIM_NONE, "true 2>/dev/null; cat /sys/policy0/scaling_governor >/tmp/log" },
+		{ CLAIM_NONE, "date | tee /tmp/log; cat /sys/policy0/scaling_governor" },
+		{ CLAIM_NONE, " # echo ondemand >/sys/policy0/scaling_governor" },
+		{ CLAIM_NONE, "cpufreq-set -d 600MHz" },
 		/* Other kinds of file. */
-		{ 1, "*/5 * * * * root echo powersave >/sys/policy0/scaling_governor" },
-		{ 1, "ACTION==\"add\", RUN+=\"/bin/sh -c 'cpufreq-set -g ondemand'\"" },
-		{ 1, "devices/system/cpu/cpu0/cpufreq/scaling_governor = ondemand" },
-		{ 2, "Description=Bob's\nExecStart=sh -c 'cpufreq-set -g ondemand'" },
-		{ 0, "ExecStop=/usr/bin/cpupower frequency-set -g ondemand" },
-		/* Text that never runs. */
-		{ 0, "exit 0\necho ondemand >/sys/policy0/scaling_governor" },
-		{ 0, "cat <<END\necho ondemand >/sys/policy0/scaling_governor\nEND" },
+		{ CLAIM_OTHER,
+		  "w /sys/devices/system/cpu/cpu*/cpufreq/scaling_governor - - - - x" },
+		{ CLAIM_OTHER, "KERNEL==\"cpu0\", ATTR{cpufreq/scaling_governor}=\"ondemand\"" },
+		{ CLAIM_NONE, "ATTR{cpufreq/scaling_governor}==\"ondemand\"" },
+		{ CLAIM_OTHER, "ACTION==\"add\", RUN+=\"/bin/sh -c 'cpufreq-set -g ondemand'\"" },
+		{ CLAIM_OTHER, "*/5 * * * * root echo powersave >/sys/policy0/scaling_governor" },
+		{ CLAIM_OTHER, "devices/system/cpu/cpu0/cpufreq/scaling_governor = ondemand" },
+		{ CLAIM_OTHER, "ExecStart=/usr/bin/cpupower -c all frequency-set -g performance" },
+		{ CLAIM_OTHER, "ExecStart=bash -c 'echo ondemand >/sys/policy0/scaling_governor'" },
+		{ CLAIM_NONE, "ExecStart=echo ondemand >/sys/policy0/scaling_governor" },
+		{ CLAIM_NONE, "ExecStop=/usr/bin/cpupower frequency-set -g ondemand" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
-		CHECK_FOR(cases[i].text, sure_line(NULL, cases[i].text) == cases[i].line);
-	CHECK(!sure_line(NULL,
-			 "start() { soekrisctl enable; }\nstop() { cpufreq-set -g ondemand; }"));
+		CHECK_FOR(cases[i].line, line_writes(&(struct contest){ KNOB_GOVERNOR },
+						     cases[i].line) == cases[i].claim);
 }
 
-static void test_only_another_value_for_a_configured_limit_makes_a_script_a_rival(void)
+static void test_only_another_value_for_a_configured_limit_makes_a_line_a_rival(void)
 {
 	struct policy all[2] = { { .id = 0,
 				   .table = { 3, { 600000, 1000000, 1400000 } },
 				   .lowest = 600000,
 				   .highest = 1400000 },
 				 { .id = 4 } };
-	struct contest ceiling = { &(struct policies){ all, all + 2, 2 }, LIMIT_MAX,
+	struct contest ceiling = { KNOB_MAX, &(struct policies){ all, all + 2, 2 },
 				   (unsigned int[]){ 1000000, 0 } };
+	struct brief name;
 
-	CHECK(sure_line(&ceiling, "cpufreq-set -u 1.4GHz") == 1);
-	CHECK(sure_line(&ceiling, "cpupower frequency-set -u $1") == 1);
-	CHECK(!sure_line(&ceiling, "cpufreq-set -u 1.1GHz"));
-	CHECK(!sure_line(&ceiling, "cpufreq-set -d 1.4GHz"));
-	CHECK(!sure_line(&ceiling, "cpufreq-set -c 4 -u 1.4GHz"));
-	CHECK(!sure_line(&ceiling, "cpufreq-set -u 1.4GHz; soekrisctl enable"));
-	CHECK(!sure_line(&ceiling, "runs_ondemand && cpufreq-set -u 1.4GHz"));
+	CHECK(line_writes(&ceiling, "cpufreq-set -u 1.4GHz") == CLAIM_OTHER);
+	CHECK(line_writes(&ceiling, "cpupower frequency-set -u $1") == CLAIM_MAYBE);
+	CHECK(line_writes(&ceiling, "cpufreq-set -u 1.1GHz") == CLAIM_OURS);
+	CHECK(!line_writes(&ceiling, "cpufreq-set -d 1.4GHz"));
+	CHECK(!line_writes(&ceiling, "cpufreq-set -c 4 -u 1.4GHz"));
+	CHECK(!line_writes(&ceiling, "echo 600000 >/sys/policy4/scaling_max_freq"));
+	CHECK(line_writes(&ceiling, "runs_ondemand && cpufreq-set -u 1.4GHz") == CLAIM_MAYBE);
+	CHECK(line_sets(&ceiling, "export MAX_SPEED=\"1.4GHz\"", "", &name) == CLAIM_OTHER);
+	CHECK(line_sets(&ceiling, "\toption maxfreq0 '1000000'", "", &name) == CLAIM_OURS);
+	CHECK(!line_sets(&ceiling, "\toption maxfreq4 '600000'", "", &name));
+	CHECK(!line_sets(&ceiling, "#MAX_SPEED=600000", "", &name));
+	CHECK(!line_sets(&ceiling, "MAX_SPEED=0", "", &name));
 }
 
 const struct test judgement_tests[] = {
@@ -170,7 +152,7 @@ const struct test judgement_tests[] = {
 	TEST(a_frequency_that_is_not_reached_is_named),
 	TEST(a_clock_that_never_moves_is_flat),
 	TEST(a_clock_that_stops_rising_has_a_ceiling),
-	TEST(only_a_write_to_the_governor_makes_a_script_a_rival),
-	TEST(only_another_value_for_a_configured_limit_makes_a_script_a_rival),
+	TEST(only_a_write_to_the_governor_makes_a_line_a_rival),
+	TEST(only_another_value_for_a_configured_limit_makes_a_line_a_rival),
 	{ NULL },
 };

@@ -1,11 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The search for others that write our settings. The kernel does not say who wrote one. */
+/*
+ * Who is set up to overwrite our settings: known services, and lines in the usual places.
+ * This is a warning beforehand, and misses much. Who really wrote is in system/writer.c.
+ */
 
-#include "system/rivals.h"
-#include "system/script_file.h"
+#include "system/rival_line.h"
 #include "util/file.h"
+#include "util/text.h"
 
-#define CMDLINE_LIMIT (128 * 1024)
+#define FILE_LIMIT (128 * 1024)
+
+#define CPUFREQUTILS "/etc/default/cpufrequtils"
+#define ARMBIAN "armbian-hardware-optimize"
+#define ARMBIAN_SCRIPT "/usr/lib/armbian/armbian-hardware-optimization"
+
+static const struct service {
+	const char *name; /* of its unit, its init script and its daemon */
+	bool by_default; /* it sets a governor unless it is told otherwise */
+	const char *files; /* its settings, as patterns */
+	const char *prefix; /* of those that are about the CPU */
+} services[] = {
+	{ "tuned", true },
+	{ "auto-cpufreq", true },
+	{ "cpufreqd", true },
+	{ "powernowd", true },
+	{ "cpudyn", true },
+	{ "ondemand", true },
+	{ "cpufrequtils", true, CPUFREQUTILS },
+	{ ARMBIAN, false, CPUFREQUTILS },
+	{ "raspi-config", true, "/etc/default/cpu_governor", "cpu_default_" },
+	{ "cpupower", false,
+	  "/etc/default/cpupower /etc/cpupower-service.conf /etc/sysconfig/cpupower" },
+	{ "tlp", false, "/etc/tlp.conf /etc/tlp.d/*.conf /etc/default/tlp", "cpu_scaling_" },
+	{ "cpufreq", false, "/etc/config/cpufreq" },
+	{ "power-profiles-daemon" },
+	{ "system76-power" },
+	{ "laptop-mode" },
+};
 
 /* Where owners put a line of their own. */
 static const char *const scripts[] = {
@@ -21,67 +52,170 @@ static const char *const rules[] = { "/udev/rules.d/*.rules", "/tmpfiles.d/*.con
 
 struct search {
 	const struct contest *contest;
-	struct rivals found;
-	bool sure; /* of one of them */
-	bool running[NR_SERVICES];
+	struct rivals *found;
+	char *running; /* the names of all processes */
+	char *seen; /* the real paths of the files that have had a rival, each within newlines */
+};
+
+/* What a service's own files say. */
+struct choice {
+	bool ours, off;
+	struct page other; /* where it is told otherwise */
 };
 
 static void add(struct search *search, struct rival rival)
 {
-	struct rivals *found = &search->found;
-
-	if (!*rival.name.text)
-		return;
-	search->sure |= rival.sure;
-	found->all = xrealloc(found->all, found->count + 1, sizeof(rival));
-	found->all[found->count++] = rival;
+	if (search->found->count < MAX_RIVALS)
+		search->found->all[search->found->count++] = rival;
 }
 
-/* Known services are judged by their settings, but "cpufreq" is anybody's name. */
-static bool is_known_service(const char *path)
+/* Empty if it cannot be read, or is no plain file: a FIFO would block. */
+static char *load(const char *path)
 {
-	return starts_with(file_name(path), "armbian-hardware") ||
-	       (service_named(path) >= 0 && service_named(path) != service_named("cpufreq"));
+	struct stat status;
+
+	if (stat(path, &status) || !S_ISREG(status.st_mode))
+		return xstrdup("");
+	return read_file(path, FILE_LIMIT, NULL);
 }
 
-/* The file itself, or if @follow a script that it runs. It has no cure yet. */
-static struct rival file_as_rival(const struct contest *contest, const char *path, bool follow)
+static void read_choice(struct choice *choice, const struct service *service, const char *path,
+			const struct contest *contest)
 {
-	struct rival rival = { 0 };
-	struct script *script;
-	unsigned int line;
-	char *rest, *called;
+	__freed char *text = load(path);
+	struct lines lines = { .next = text };
 
-	/* Owners write their own cpupower.service. */
-	if (is_known_service(path) && !strstr(path, ".service"))
-		return rival;
-	script = script_load(path);
-	line = contest_line(contest, script, &rival.sure);
-	if (line)
-		rival.name = page_format("%s (line %u)", path, line);
-	rest = follow && !is_known_service(path) ? script->calls : NULL;
-	while (!*rival.name.text && (called = strsep(&rest, "\n"))) {
-		rival = file_as_rival(contest, called, false);
-		if (*rival.name.text)
-			rival.name = page_format("%s, through %s", file_name(path),
-						 rival.name.text);
+	while (lines_next(&lines)) {
+		struct brief name;
+		enum claim set = line_sets(contest, lines.clean, service->prefix ?: "", &name);
+		enum claim claim = set ?: line_writes(contest, lines.clean);
+
+		choice->off |= !strcasecmp(name.text, "enable") && strstr(lines.clean, "false");
+		choice->ours |= claim == CLAIM_OURS;
+		if (claim > CLAIM_OURS && !*choice->other.text)
+			choice->other = page_format("%s in %s (line %u)",
+						    set ? name.text : "the option", path,
+						    lines.at.line);
 	}
-	script_free(script);
-	return rival;
+}
+
+static bool starts_at_boot(const char *name)
+{
+	return strcmp(read_link(TEXT("/etc/systemd/system/%s.service", name)).text, "/dev/null") &&
+	       (any_path(TEXT("/etc/systemd/system/*.wants/%s.service /etc/runlevels/*/%s", name,
+			      name)) ||
+		any_path(TEXT("/etc/rc[2-5S].d/S??%s /etc/rc.d/S??%s", name, name)));
+}
+
+/*
+ * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before,
+ * it chose ondemand if that word was anywhere in it. The service has other work, and must stay.
+ */
+static void check_armbian(struct search *search, const struct choice *choice)
+{
+	__freed char *script = load(ARMBIAN_SCRIPT), *settings = load(CPUFREQUTILS);
+	bool recent = strstr(script, "MIN_SPEED"), early = *script && !recent;
+	struct rival rival = { { "Armbian's " ARMBIAN " service" }, .sure = true };
+
+	if (!exists("/etc/armbian-release") && !starts_at_boot(ARMBIAN))
+		return;
+	if (*choice->other.text && !early)
+		rival.cure = page_format("Remove %s, which Armbian applies even if ENABLE is false",
+					 choice->other.text);
+	else if (search->contest->knob == KNOB_GOVERNOR && !recent && strstr(settings, "ondemand"))
+		rival.cure = page_format("Remove the word ondemand from " CPUFREQUTILS
+					 ", comments included");
+	else
+		return;
+	add(search, rival);
+}
+
+static struct page advise_turning_off(const char *name)
+{
+	if (exists("/etc/rc.common"))
+		return page_format("/etc/init.d/%s disable", name);
+	if (exists("/etc/systemd/system"))
+		return page_format("systemctl disable --now %s", name);
+	return page_format("service %s stop; update-rc.d %s disable", name, name);
+}
+
+static void check_service(struct search *search, const struct service *service,
+			  const struct writer *writer)
+{
+	struct brief comm = brief_format("%.*s", COMM_LEN, service->name);
+	struct choice choice = { false };
+	struct rival rival = { page_format("the %s service", service->name), .sure = true };
+	bool writes;
+
+	for_each_path(path, "%s", service->files ?: "")
+		read_choice(&choice, service, *path, search->contest);
+	if (!strcmp(service->name, ARMBIAN)) {
+		check_armbian(search, &choice);
+		return;
+	}
+	writes = *choice.other.text ||
+		 (service->by_default && !choice.ours && search->contest->knob == KNOB_GOVERNOR);
+	writes &= !choice.off;
+	for (unsigned int i = 0; i < writer->count; i++)
+		writes |= !strcmp(writer->names[i], comm.text);
+	if (!writes || !(has_word(search->running, comm.text) || starts_at_boot(service->name)))
+		return;
+	rival.cure = page_format("Turn it off with '%s'", advise_turning_off(service->name).text);
+	if (*choice.other.text)
+		page_append(&rival.cure, ", or change %s", choice.other.text);
+	add(search, rival);
+}
+
+/*
+ * Known services are judged by their settings, and not by their init scripts. But "cpufreq"
+ * is anybody's name, and owners write their own cpupower.service.
+ */
+static bool is_known_script(const char *path)
+{
+	const char *name = file_name(path);
+
+	if (*name == 'S')
+		name += 1 + strspn(name + 1, DIGITS);
+	for (size_t i = 0; i < ARRAY_SIZE(services); i++)
+		if (!strcmp(name, services[i].name))
+			return strcmp(name, "cpufreq");
+	return false;
 }
 
 /* A distribution's file would come back with the next upgrade, so it is hidden by a @mask. */
 static void check_file(struct search *search, const char *path, const char *mask)
 {
-	struct rival rival = file_as_rival(search->contest, path, true);
+	__freed char *text = load(path), *real = realpath(path, NULL);
+	struct lines lines = { .next = text };
+	size_t before = search->found->count;
+	struct page cure = { "Remove that line" };
+	bool ended = false;
 
+	/* Links lead to one file by several ways. */
+	if (!real || is_known_script(path) || strstr(search->seen, TEXT("\n%s\n", real)))
+		return;
 	if (mask)
-		rival.cure = page_format("Turn it off with 'ln -s /dev/null %s%s'", *roots, mask);
-	else
-		rival.cure = page_format("Remove that line%s",
-					 search->contest->khz ? "" :
-								", or make it choose " GOVERNOR);
-	add(search, rival);
+		cure = page_format("Turn it off with 'ln -s /dev/null %s%s'", *roots, mask);
+	else if (search->contest->knob == KNOB_GOVERNOR)
+		page_append(&cure, ", or make it choose " GOVERNOR);
+
+	while (lines_next(&lines)) {
+		enum claim claim = line_writes(search->contest, lines.clean);
+		const char *enable = strstr(lines.clean, "soekrisctl enable");
+
+		ended |= starts_with(lines.clean, "exit ");
+		if (ended)
+			continue;
+		if (claim > CLAIM_OURS)
+			add(search,
+			    (struct rival){ page_format("%s (line %u)", path, lines.at.line), cure,
+					    claim == CLAIM_OTHER });
+		/* That puts right what the lines before it did. */
+		if (enable && enable < strchrnul(lines.clean, '#'))
+			search->found->count = before;
+	}
+	if (search->found->count > before)
+		append(&search->seen, "%s\n", real);
 }
 
 static void check_rules(struct search *search, size_t root, const char *pattern)
@@ -97,72 +231,22 @@ static void check_rules(struct search *search, size_t root, const char *pattern)
 	}
 }
 
-/* A script that is running may have done all its writing long ago, so it is only a suspect. */
-static void check_shell(struct search *search, const char *process, const char *argument)
+struct rivals *rivals_find(const struct contest *contest, const struct writer *writer)
 {
-	struct page path = *argument == '/' ? page_format("%s", argument) :
-					      page_format("%s/cwd/%.400s", process, argument);
-	bool file = *file_as_rival(search->contest, path.text, false).name.text, sure;
-	struct script *script = script_read(argument);
+	struct search search = { contest, xcalloc(1, sizeof(struct rivals)), xstrdup(""),
+				 xstrdup("\n") };
 
-	/* A command line may hold a password, so only a file is named. */
-	if (file || contest_line(search->contest, script, &sure))
-		add(search, (struct rival){ page_format("process %s (%.80s)", file_name(process),
-							file ? argument : "sh -c"),
-					    { "Stop it, and whatever starts it" } });
-	script_free(script);
-}
-
-static void check_process(struct search *search, const char *process)
-{
-	__freed char *args = NULL;
-	const char *script, *program, *end;
-	int len, service;
-
-	args = read_file(TEXT("%s/cmdline", process), CMDLINE_LIMIT, &len);
-	if (len <= 0)
-		return;
-	/* For an interpreter, that is the first argument that is not an option. */
-	program = file_name(args);
-	script = args;
-	end = args + len;
-	do {
-		script += strlen(script);
-		script += script < end;
-	} while (*script == '-');
-
-	service = service_named(read_attr("%s/comm", process).text);
-	if (service < 0)
-		service = service_named(starts_with(program, "python") ? script : program);
-	if (service >= 0)
-		search->running[service] = true;
-	else if (has_word("sh ash dash bash", program))
-		check_shell(search, process, script);
-}
-
-struct rivals rivals_find(const struct contest *contest, bool suspects)
-{
-	struct search search = { contest };
-	size_t kept = 0;
-
-	for_each_path(process, "/proc/[1-9]*")
-		check_process(&search, *process);
-	for (int i = 0; i < NR_SERVICES; i++)
-		add(&search, service_as_rival(i, search.running[i], contest));
+	for_each_path(comm, "/proc/[1-9]*/comm")
+		append(&search.running, " %s", read_attr("%s", *comm).text);
+	for (size_t i = 0; i < ARRAY_SIZE(services); i++)
+		check_service(&search, &services[i], writer);
 	for (size_t i = 0; i < ARRAY_SIZE(scripts); i++)
 		for_each_path(path, "%s", scripts[i])
 			check_file(&search, *path, NULL);
 	for (size_t root = 0; root < ARRAY_SIZE(roots); root++)
 		for (size_t i = 0; i < ARRAY_SIZE(rules); i++)
 			check_rules(&search, root, rules[i]);
-
-	for (size_t i = 0; i < search.found.count; i++)
-		if (search.found.all[i].sure || (suspects && !search.sure))
-			search.found.all[kept++] = search.found.all[i];
-	return (struct rivals){ search.found.all, kept };
-}
-
-void rivals_free(struct rivals *rivals)
-{
-	free(rivals->all);
+	free(search.running);
+	free(search.seen);
+	return search.found;
 }

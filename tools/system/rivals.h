@@ -2,23 +2,30 @@
 #ifndef SOEKRISCTL_RIVALS_H
 #define SOEKRISCTL_RIVALS_H
 
-#include "system/contest.h"
+#include "system/writer.h"
 
-struct rivals {
-	struct rival *all;
-	size_t count;
+#define MAX_RIVALS 20
+
+/* A setting of ours that others may overwrite. The governor needs only @knob. */
+struct contest {
+	enum knob knob;
+	const struct policies *policies;
+	const unsigned int *khz; /* the limit for each of @policies, or 0 where it is not ours */
 };
 
-/* With @suspects, and nothing sure, it has what might be one. */
-struct rivals rivals_find(const struct contest *contest, bool suspects);
-void rivals_free(struct rivals *rivals);
+/* A service or a line that is set up to write another value there. */
+struct rival {
+	struct page name;
+	struct page cure; /* an instruction, without its full stop */
+	bool sure; /* or else its value or its condition is more than a search can know */
+};
 
-/* services.c */
-#define NR_SERVICES 15
+struct rivals {
+	size_t count;
+	struct rival all[MAX_RIVALS];
+};
 
-/* From the name of a program, a unit or a link in rc.d. Returns its number, or -1. */
-int service_named(const char *path);
-
-struct rival service_as_rival(int number, bool running, const struct contest *contest);
+/* A known service that is among @writer's names is one, whatever its settings say. */
+struct rivals *rivals_find(const struct contest *contest, const struct writer *writer);
 
 #endif

@@ -2,7 +2,6 @@
 /* Putting back what a journal remembers, without passing through a skipped frequency. */
 
 #include "system/module.h"
-#include "system/thermal.h"
 #include "txn/restore.h"
 #include "util/file.h"
 #include "util/output.h"
@@ -59,23 +58,21 @@ static void write_limits(struct attempt *attempt)
 	}
 }
 
-/*
- * Only the tightest of everybody's requests shows, and the ceiling holds the floor down.
- * So a request that was taken may show lower, and one that was refused may be hidden.
- */
+/* Without the module only the tightest request shows, and one that was taken may be hidden. */
 static bool limit_is_back(const struct attempt *attempt, enum limit limit, unsigned int khz)
 {
 	const struct policy *policy = attempt->policy;
 	unsigned int wanted = policy_resolve(policy, limit, khz);
-	unsigned int shown = policy_shown(policy, limit);
-	bool pinned = policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX];
+	unsigned int own = policy_own(policy, limit);
 
-	if (khz && !policy->limit[limit])
+	if (policy->requests_known)
+		return own == wanted;
+	if (attempt->refused[limit] || !policy->limit[limit])
 		return false;
-	if (attempt->refused[limit])
-		return shown == wanted &&
-		       !(limit == LIMIT_MIN ? pinned : thermal_hides_limit(policy));
-	return shown == wanted || (shown < wanted && (limit == LIMIT_MAX || pinned));
+	if (limit == LIMIT_MAX)
+		return own <= wanted;
+	/* The ceiling holds the floor down. */
+	return own >= wanted || own >= policy->limit[LIMIT_MAX];
 }
 
 static bool setting_is_back(const struct attempt *attempt, const struct change *change)

@@ -211,11 +211,10 @@ static int fence(struct trial *trial, struct policy *policy)
 	const struct stance *stance = stance_of(trial, policy);
 	const unsigned int floor_only[] = { stance->usual[LIMIT_MIN], stance->now[LIMIT_MAX] };
 	int code = txn_remember_governor(policy) ?: trial_limit(trial, policy, floor_only);
-	bool capped;
 
 	if (!code && (stance->usual[LIMIT_MAX] < stance->now[LIMIT_MAX] ||
 		      stance->old[LIMIT_MAX] < stance->now[LIMIT_MAX]))
-		code = txn_remember_max(policy, trial->skips, &capped);
+		code = txn_remember_limit(policy, LIMIT_MAX);
 	return code ?: trial_limit(trial, policy, stance->usual);
 }
 

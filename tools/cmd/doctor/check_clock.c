@@ -33,7 +33,7 @@ static bool check_cap(const struct exam *exam, const char *heat)
 		finding("The firmware caps policy%d at %s of %s MHz (bios_limit)%s.", policy->id,
 			MHZ(cap.khz), MHZ(policy->highest), heat);
 		cure("Check the cooling, the power supply and the BIOS's power settings.");
-	} else if (exam->capped || exam->lowered_to) {
+	} else if (policy_is_held(policy, LIMIT_MAX) || exam->lowered_to) {
 		finding("policy%d is capped at %s of %s MHz%s, and not by you.%s", policy->id,
 			MHZ(exam->lowered_to ?: policy->limit[LIMIT_MAX]), MHZ(policy->highest),
 			heat, cool ? "" : " The usual cause is thermal throttling.");

@@ -4,31 +4,35 @@
 #include "cmd/doctor/doctor.h"
 #include "system/rivals.h"
 
-/* @damage says what has been overwritten, or is NULL. @ours is whether soekris is in use. */
-static void name_rivals(const struct contest *contest, const char *damage, bool ours)
+/* @damage says what has been overwritten. */
+static void report_damage(const struct contest *contest, const char *damage,
+			  const struct writer *writer)
 {
-	__cleanup(rivals_free) struct rivals rivals = rivals_find(contest, damage);
-	const char *file = contest->khz ? limit_files[contest->limit] : GOVERNOR_FILE;
+	__freed struct rivals *rivals = rivals_find(contest, writer);
 
-	if (damage && !rivals.count) {
-		finding("%s No known service did it.", damage);
-		cure("If it was you, %s. If not, find the writer with %s %s %s, and enable again.",
-		     contest->khz ? "make the two agree with 'soekrisctl enable'" :
-				    "run 'soekrisctl disable'",
-		     "'grep -rs", file, "/etc /usr/local'");
-	}
-	for (size_t i = 0; i < rivals.count; i++) {
-		const struct rival *rival = &rivals.all[i];
+	finding("%s; %s.", damage,
+		writer->count ? writer_describe(writer).text :
+				"the module has no record of who wrote it");
+	for (const struct rival *rival = rivals->all; rival < rivals->all + rivals->count; rival++)
+		cure("It %s set by %s. %s.", rival->sure ? "is" : "may be", rival->name.text,
+		     rival->cure.text);
+	cure("If you meant it, %s. If not, stop the writer, and run 'soekrisctl enable'.",
+	     contest->khz ? "configure that limit" : "run 'soekrisctl disable'");
+}
 
-		if (damage) {
-			finding("%s %s %s.", damage,
-				rival->sure ? "The likely cause is" : "One suspect is",
-				rival->name.text);
-			cure("%s. Then run 'soekrisctl enable'.", rival->cure.text);
-		} else if (ours) {
+/* Nothing is overwritten so far. @ours is whether soekris is in use. */
+static void report_threats(const struct contest *contest, bool ours)
+{
+	__freed struct rivals *rivals = rivals_find(contest, &(struct writer){ 0 });
+
+	for (const struct rival *rival = rivals->all; rival < rivals->all + rivals->count;
+	     rival++) {
+		if (!rival->sure)
+			continue;
+		if (ours) {
 			finding("Another %s is set by %s, which can overwrite %s.",
-				contest->khz ? file : "governor", rival->name.text,
-				contest->khz ? "the configured limit" : GOVERNOR);
+				contest->khz ? knob_file(contest->knob) : "governor",
+				rival->name.text, contest->khz ? "the configured limit" : GOVERNOR);
 			cure("%s.", rival->cure.text);
 		} else {
 			note("The governor is set by %s, which would overwrite soekris. %s.",
@@ -37,22 +41,42 @@ static void name_rivals(const struct contest *contest, const char *damage, bool 
 	}
 }
 
+/* These writes go against no setting. One program's, to policy after policy, are told once. */
+static void note_writers(const struct exam *exams, size_t count, enum knob knob)
+{
+	const struct writer *told = NULL;
+
+	for (const struct exam *exam = exams; exam < exams + count; exam++) {
+		const struct writer *writer = &exam->writers[knob];
+
+		if (!writer->count || (told && !strcmp(told->value, writer->value) &&
+				       !memcmp(told->names, writer->names, sizeof(told->names))))
+			continue;
+		note("On policy%d, %s.", exam->policy.id, writer_describe(writer).text);
+		told = writer;
+	}
+}
+
 /* Looks for a governor that is not the one that was given, during the test or before. */
 static void check_governor(const struct exam *exams, const struct policies *policies,
 			   const struct journal *state)
 {
-	__freed char *damage = NULL;
+	const struct contest contest = { KNOB_GOVERNOR };
 
-	for (const struct exam *exam = exams; exam < exams + policies->count && !damage; exam++) {
+	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
 		bool enabled = journal_find(state, exam->policy.id, GOVERNOR_FILE);
 		const char *given = enabled ? GOVERNOR : exam->policy.governor;
 
-		if (strcmp(exam->live->governor, given))
-			append(&damage,
-			       "Governor overwritten: policy%d was given %s, and now runs %s.",
-			       exam->policy.id, given, exam->live->governor);
+		if (!strcmp(exam->live->governor, given))
+			continue;
+		report_damage(&contest,
+			      TEXT("Governor overwritten: policy%d was given %s, and now runs %s",
+				   exam->policy.id, given, exam->live->governor),
+			      &exam->writers[KNOB_GOVERNOR]);
+		return;
 	}
-	name_rivals(&for_the_governor, damage, policies_run_soekris(policies));
+	note_writers(exams, policies->count, KNOB_GOVERNOR);
+	report_threats(&contest, policies_run_soekris(policies));
 }
 
 /* What "enable" asked for; or else the configuration, if soekris runs; or else 0. */
@@ -69,39 +93,35 @@ static unsigned int configured_limit(const struct policy *policy, enum limit lim
 	return khz;
 }
 
-/* A cap may lower the ceiling, and the ceiling the floor. */
-static bool is_overwritten(const struct exam *exam, enum limit limit, unsigned int khz)
-{
-	const struct policy *policy = &exam->policy;
-	unsigned int shown = policy_shown(policy, limit);
-	bool pressed = limit == LIMIT_MIN ? policy->limit[LIMIT_MIN] == policy->limit[LIMIT_MAX] :
-					    exam->capped || thermal_hides_limit(policy);
-
-	khz = policy_resolve(policy, limit, khz);
-	return shown > khz || (shown < khz && !pressed);
-}
-
+/* Only the owner's own request can be overwritten: another driver's leaves it as it is. */
 static void check_limit(const struct exam *exams, const struct policies *policies, enum limit limit,
 			const struct plan *plan, const struct journal *state)
 {
 	__freed unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
-	__freed char *damage = NULL;
+	const struct contest contest = { (enum knob)limit, policies, khz };
 	bool configured = false;
 
 	for (size_t i = 0; i < policies->count; i++) {
-		const struct policy *policy = &exams[i].policy;
-
-		khz[i] = configured_limit(policy, limit, plan, state);
+		khz[i] = configured_limit(&exams[i].policy, limit, plan, state);
 		configured |= khz[i];
-		if (khz[i] && !damage && is_overwritten(&exams[i], limit, khz[i]))
-			append(&damage,
-			       "Limit overwritten: policy%d's %s is configured as %s MHz, and is %s.",
-			       policy->id, limit_files[limit],
-			       MHZ(policy_resolve(policy, limit, khz[i])),
-			       MHZ(policy->limit[limit]));
 	}
+	for (size_t i = 0; i < policies->count; i++) {
+		const struct policy *policy = &exams[i].policy;
+		unsigned int wanted = policy_resolve(policy, limit, khz[i]);
+
+		if (!khz[i] || !policy->requests_known || policy_own(policy, limit) == wanted)
+			continue;
+		report_damage(
+			&contest,
+			TEXT("Limit overwritten: policy%d's %s is configured as %s MHz, and is %s",
+			     policy->id, limit_files[limit], MHZ(wanted),
+			     MHZ(policy_own(policy, limit))),
+			&exams[i].writers[limit]);
+		return;
+	}
+	note_writers(exams, policies->count, contest.knob);
 	if (configured)
-		name_rivals(&(struct contest){ policies, limit, khz }, damage, true);
+		report_threats(&contest, true);
 }
 
 void check_rivals(const struct exam *exams, const struct policies *policies,

@@ -100,9 +100,17 @@ static void note_restraints(const struct exam *exam)
 
 	if (!policy_takes_governors(policy))
 		return;
-	if (max < policy->highest && !thermal_hides_limit(policy) && !exam->capped)
+	if (!policy->requests_known && !thermal_hides_limit(policy))
+		note("policy%d is limited to %s to %s MHz. %s", policy->id,
+		     MHZ(policy->limit[LIMIT_MIN]), MHZ(max),
+		     "Only this release's module can tell whether by you or by another driver.");
+	else if (max < policy->highest && max == policy_own(policy, LIMIT_MAX) &&
+		 !thermal_hides_limit(policy))
 		note("scaling_max_freq holds policy%d to %s of %s MHz. To lift it: %s", policy->id,
 		     MHZ(max), MHZ(policy->highest), "soekrisctl enable --max none");
+	if (policy_is_held(policy, LIMIT_MIN))
+		note("Another driver holds policy%d at or above %s MHz for now. %s", policy->id,
+		     MHZ(policy->limit[LIMIT_MIN]), "That is not your limit, and is left alone.");
 	if (has_word("powersave userspace", policy->governor) && falls_short(exam->found.khz, max))
 		note("The %s governor keeps policy%d at %s of %s MHz, whatever the load.",
 		     policy->governor, policy->id, MHZ(exam->found.khz), MHZ(max));

@@ -58,10 +58,14 @@ static void print_exam(const struct exam *exam)
 static void note_gaps(const struct exam *exam)
 {
 	const struct policy *policy = &exam->policy;
-	bool hidden = thermal_hides_limit(policy);
+	const char *why = "fewer than two frequencies could be timed";
 
 	if (!policy_takes_governors(policy))
 		return;
+	if (thermal_hides_limit(policy))
+		why = "its limits are left alone while it is capped";
+	else if (!policy->requests_known)
+		why = "limits that may not be yours are left alone";
 	all_timed &= exam->count >= 2 && !exam->disturbed;
 	if (!exam->reachable)
 		note("policy%d was not timed: this process may not run on its CPUs.", policy->id);
@@ -69,9 +73,7 @@ static void note_gaps(const struct exam *exam)
 		note("policy%d's real clock is not known, as interrupts took too much time. %s",
 		     policy->id, "Run doctor again when the network is quiet.");
 	else if (exam->count < 2)
-		note("policy%d's real clock is not known, as %s.", policy->id,
-		     hidden ? "its limits are left alone while it is capped" :
-			      "fewer than two frequencies could be timed");
+		note("policy%d's real clock is not known, as %s.", policy->id, why);
 }
 
 static void diagnose(const struct exam *exams, const struct policies *policies,
@@ -126,9 +128,6 @@ static int examine(void)
 	exams = xcalloc(policies->count, sizeof(*exams));
 
 	code = require_cpufreq(policies) ?: exams_take(exams, policies, &plan);
-	/* Before the rollback, which could hide another writer's work. */
-	for_each_policy(policy, policies)
-		policy_refresh(policy);
 	code = txn_rollback(code);
 	if (!code)
 		diagnose(exams, policies, &plan, &state);
@@ -147,6 +146,7 @@ static int cmd_doctor(char **operands)
 	if (code)
 		return code;
 
+	note_savings();
 	putchar('\n');
 	if (findings)
 		print_part(RED, "%u finding%s.", findings, findings > 1 ? "s" : "");

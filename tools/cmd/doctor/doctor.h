@@ -19,6 +19,9 @@ void check_clocks(const struct exam *exams, const struct policies *policies,
 /* A driver or a governor that is set up badly. @path is that of the configuration. */
 void check_setup(const struct exam *exams, const struct policies *policies, const char *path);
 
+/* Settings outside cpufreq that cost more than any governor saves. These are only notes. */
+void note_savings(void);
+
 /* Others that have overwritten the governor or the limits, or are set up to. */
 void check_rivals(const struct exam *exams, const struct policies *policies,
 		  const struct plan *plan, const struct journal *state);

@@ -2,6 +2,7 @@
 /* doctor's measurements: the machine as it is, and then pinned to each usable frequency. */
 
 #include "cmd/doctor/exam.h"
+#include "system/module.h"
 #include "system/workload.h"
 #include "txn/txn.h"
 #include "util/file.h"
@@ -69,11 +70,25 @@ static void time_as_found(struct exam *exam)
 	read_sensors(exam);
 }
 
-/* With a cap in force the owner's own limit is hidden, and writing over it would lose it. */
+/* Limits that may be another driver's could not be put back, and a hot CPU needs no more load. */
 static bool can_sweep(const struct exam *exam)
 {
 	return exam->reachable && exam->usable.count > 1 && policy_takes_governors(&exam->policy) &&
-	       !thermal_hides_limit(&exam->policy);
+	       exam->policy.requests_known && !thermal_hides_limit(&exam->policy);
+}
+
+/* Loading the module selects no governor, and the transaction unloads it again. */
+static int find_requests(struct exam *exam)
+{
+	struct page said;
+
+	if (exam->policy.requests_known || !policy_takes_governors(&exam->policy))
+		return EXIT_OK;
+	if (txn_load(MODULE, &said) || txn_refresh(exam->live))
+		return EXIT_FAILED;
+	memcpy(exam->policy.request, exam->live->request, sizeof(exam->policy.request));
+	exam->policy.requests_known = exam->live->requests_known;
+	return EXIT_OK;
 }
 
 static void ask_driver(struct exam *exam)
@@ -89,16 +104,15 @@ static void ask_driver(struct exam *exam)
  * Limits hold any governor, so none is needed. With the floor raised to the top,
  * the ceiling alone moves the clock, in one step that passes over skipped entries.
  */
-static int start_sweep(struct exam *exam, const struct freqs *skips)
+static int start_sweep(struct exam *exam)
 {
 	const struct freqs *usable = &exam->usable;
 	struct policy *policy = exam->live;
 	int code;
 
 	exam->swept = true;
-	code = txn_remember_max(policy, skips, &exam->capped);
-	/* Without a table, turbo that is switched off looks like a cap. */
-	exam->capped &= policy->table.count || !policy->boost_off;
+	/* Both first, as without the module our ceiling would hide the floor. */
+	code = txn_remember_limit(policy, LIMIT_MAX) ?: txn_remember_limit(policy, LIMIT_MIN);
 	/* A kernel that believes it is at the first step already would not program it. */
 	if (!code)
 		code = txn_limit(policy, LIMIT_MAX,
@@ -173,6 +187,9 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 	for (exam = exams; exam < end; exam++) {
 		exam->live = &policies->all[exam - exams];
 		exam->policy = *exam->live;
+		/* Now, as the sweep takes their place in the module's record. */
+		exam->writers[KNOB_MIN] = writer_read(exam->live, KNOB_MIN);
+		exam->writers[KNOB_MAX] = writer_read(exam->live, KNOB_MAX);
 		progress("Timing policy%d as it is", exam->policy.id);
 		exam->usable = plan_usable(plan, &exam->policy);
 		exam->hottest.celsius = UNKNOWN;
@@ -180,21 +197,24 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 		exam->reachable = workload_move_to(&exam->policy);
 		if (exam->reachable)
 			time_as_found(exam);
+		if (interrupted() || find_requests(exam))
+			return EXIT_FAILED;
 		if (exam->reachable && !can_sweep(exam))
 			ask_driver(exam);
-		if (interrupted())
-			return EXIT_FAILED;
 	}
 	for (exam = exams; exam < end; exam++) {
 		if (!can_sweep(exam))
 			continue;
-		if (start_sweep(exam, &plan->skips))
+		if (start_sweep(exam))
 			return EXIT_FAILED;
 		if (exam->usable.count > steps)
 			steps = exam->usable.count;
 	}
 	code = sweep(exams, policies->count, steps);
 	for (exam = exams; exam < end; exam++) {
+		/* Before the rollback, which could hide another writer's work. */
+		policy_refresh(exam->live);
+		exam->writers[KNOB_GOVERNOR] = writer_read(exam->live, KNOB_GOVERNOR);
 		exam->throttle_events = thermal_throttle_events(&exam->policy) -
 					exam->throttle_events;
 		if (exam->count >= 2 && !exam->disturbed)

@@ -4,7 +4,7 @@
 
 #include "config/plan.h"
 #include "system/thermal.h"
-#include "util/util.h"
+#include "system/writer.h"
 
 /* The loop's speed at a clock that the kernel claimed. */
 struct reading {
@@ -28,6 +28,7 @@ bool falls_short(double real, double claimed);
 struct exam {
 	struct policy *live;
 	struct policy policy; /* as it was found */
+	struct writer writers[NR_KNOBS];
 	bool reachable; /* this process may run on it */
 	struct reading found;
 	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
@@ -35,7 +36,6 @@ struct exam {
 	bool swept;
 	struct reading sweep[MAX_FREQS];
 	size_t count;
-	bool capped; /* by somebody other than the owner */
 	unsigned int lowered_to; /* a cap that came during the sweep */
 	bool disturbed; /* by so many interrupts that slow timings prove nothing */
 	struct temperature hottest;

@@ -86,7 +86,8 @@ static int apply_skips(struct enable *enable)
 
 static struct limits choose_limits(const struct enable *enable, const struct policy *policy)
 {
-	struct limits limits = { .khz = { policy->limit[LIMIT_MIN], policy->limit[LIMIT_MAX] } };
+	struct limits limits = { .khz = { policy->request[LIMIT_MIN],
+					  policy->request[LIMIT_MAX] } };
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		const struct change *ours = journal_find(&enable->state, policy->id,
@@ -106,17 +107,14 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
  */
 static int narrow_limits(struct enable *enable, struct policy *policy, const struct limits *limits)
 {
-	const struct freqs *skips = &enable->plan.skips;
-	struct freqs usable = policy_usable(policy, limits->khz, skips);
+	struct freqs usable = policy_usable(policy, limits->khz, &enable->plan.skips);
 	int code = EXIT_OK;
-	bool capped;
 
-	if (limits->write[LIMIT_MIN] && usable.count && usable.khz[0] > policy->limit[LIMIT_MIN])
+	if (!usable.count)
+		return EXIT_OK;
+	if (limits->write[LIMIT_MIN] && usable.khz[0] > policy_own(policy, LIMIT_MIN))
 		code = txn_limit(policy, LIMIT_MIN, usable.khz[0]);
-	if (code || !limits->write[LIMIT_MAX])
-		return code;
-	code = txn_remember_max(policy, skips, &capped);
-	if (!code && usable.count && freqs_top(&usable) < policy->limit[LIMIT_MAX])
+	if (!code && limits->write[LIMIT_MAX] && freqs_top(&usable) < policy_own(policy, LIMIT_MAX))
 		code = txn_limit(policy, LIMIT_MAX, freqs_top(&usable));
 	return code;
 }
@@ -157,8 +155,8 @@ static int check_limits(const struct policy *policy, const struct limits *limits
 	    (limits->configured[LIMIT_MIN] && got[LIMIT_MIN] < asked[LIMIT_MIN]))
 		warn_user("policy%d is held at or below %s MHz for now, by %s", policy->id,
 			  MHZ(got[LIMIT_MAX]),
-			  limits->configured[LIMIT_MAX] ? "a thermal or firmware cap" :
-							  "its upper limit");
+			  policy_is_held(policy, LIMIT_MAX) ? "a cap that is not yours" :
+							      "its upper limit");
 	return EXIT_OK;
 }
 
@@ -180,18 +178,21 @@ static int keep_governor(struct enable *enable, struct policy *policy)
 
 static int switch_policy(struct enable *enable, struct policy *policy)
 {
-	struct limits limits = choose_limits(enable, policy);
+	int code = keep_governor(enable, policy);
+	struct limits limits;
 	enum limit first;
-	int code;
 
-	code = keep_governor(enable, policy);
+	/* If it was offline when the module loaded, its requests show once soekris is selected. */
+	if (!code && !policy->requests_known)
+		code = txn_governor(policy, GOVERNOR);
+	limits = choose_limits(enable, policy);
 	if (!code)
 		code = narrow_limits(enable, policy, &limits);
 	if (!code)
 		code = txn_governor(policy, GOVERNOR);
 
 	/* Where the limits cross on the way, the upper one wins. */
-	first = limits.khz[LIMIT_MAX] > policy->limit[LIMIT_MAX] ? LIMIT_MIN : LIMIT_MAX;
+	first = limits.khz[LIMIT_MAX] > policy->request[LIMIT_MAX] ? LIMIT_MIN : LIMIT_MAX;
 	if (!code)
 		code = write_limit(enable, policy, &limits, first);
 	if (!code)
@@ -199,13 +200,23 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 	return code ? code : check_limits(policy, &limits);
 }
 
-static void name_rivals(bool overwritten)
+/* Who has taken a policy back already, and who is set up to. */
+static void name_rivals(const struct policies *policies)
 {
-	__cleanup(rivals_free) struct rivals rivals = rivals_find(&for_the_governor, overwritten);
+	struct writer writer = { 0 };
+	__freed struct rivals *rivals = NULL;
 
-	for (size_t i = 0; i < rivals.count; i++)
-		warn_user("%s %s the governor too. %s.", rivals.all[i].name.text,
-			  rivals.all[i].sure ? "sets" : "may set", rivals.all[i].cure.text);
+	for_each_policy(policy, policies) {
+		writer = writer_read(policy, KNOB_GOVERNOR);
+		if (writer.count) {
+			warn_user("on policy%d, %s", policy->id, writer_describe(&writer).text);
+			break;
+		}
+	}
+	rivals = rivals_find(&(struct contest){ KNOB_GOVERNOR }, &writer);
+	for (size_t i = 0; i < rivals->count; i++)
+		warn_user("%s %s the governor too. %s.", rivals->all[i].name.text,
+			  rivals->all[i].sure ? "sets" : "may set", rivals->all[i].cure.text);
 }
 
 /* After a moment, in which a service that watches the governor would have acted. */
@@ -237,6 +248,6 @@ int enable_apply(struct enable *enable)
 		code = apply_skips(enable);
 	if (!code)
 		code = read_back(enable);
-	name_rivals(code && !interrupted());
+	name_rivals(enable->policies);
 	return code;
 }

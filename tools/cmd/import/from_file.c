@@ -4,7 +4,7 @@
 #include <ctype.h>
 
 #include "cmd/import/import.h"
-#include "system/script.h"
+#include "cmd/import/script.h"
 #include "util/file.h"
 
 #define MAX_NOTES_SIZE 8192
@@ -50,7 +50,6 @@ static const char *const doubts[] = {
 	[DOUBT_PATTERN] = "the shell does not expand a pattern after >",
 	[DOUBT_VALUE] = "only a shell could work it out",
 	[DOUBT_RUNS] = "it may not take effect, or not always",
-	[DOUBT_RULE] = "import does not read the rules of udev or tmpfiles",
 	[NEVER_RUNS] = "the script has ended by then",
 };
 
@@ -148,7 +147,7 @@ static void import_write(struct import *import, const struct write *write)
 	const struct setting *earlier;
 	unsigned int khz = 0;
 
-	import->understood |= write->doubt != DOUBT_RULE;
+	import->understood = true;
 	if (meaning > NICE || (meaning <= CEILING && strcmp(write->file, limit_files[meaning]))) {
 		why = meaning < NR_MEANINGS ? meanings[meaning].left : NULL;
 		if (strcmp(value, GOVERNOR))
@@ -304,7 +303,7 @@ static const char *other_tool(const struct script *script)
 		for (size_t j = 0; j < ARRAY_SIZE(tools); j++)
 			if (starts_with(script->shell.variables[i].name, tools[j].prefix))
 				return tools[j].name;
-	return script->writes.count ? "udev or tmpfiles" : NULL;
+	return script->rules ? "udev or tmpfiles" : NULL;
 }
 
 void import_settle(struct config *config)

@@ -9,20 +9,24 @@
 #include "txn/journal.h"
 #include "util/file.h"
 
-/* The owner's limit, or 0. The kernel shows only the tightest of everybody's requests. */
+/* The owner's limit, or 0. Unless the requests are known, it may be another driver's. */
 static unsigned int owners_limit(const struct policy *policy, enum limit limit)
 {
-	unsigned int khz = policy_shown(policy, limit);
+	unsigned int khz = policy_own(policy, limit), max = policy_own(policy, LIMIT_MAX);
 
+	/* The ceiling holds the floor down. */
+	if (khz > max)
+		khz = max;
+	if (policy->requests_known && policy_is_held(policy, limit))
+		note_user("left behind: policy%d's %s=%u (another driver's %s, and not yours)",
+			  policy->id, limit_files[limit], policy->limit[limit],
+			  limit == LIMIT_MIN ? "floor" : "cap");
 	if (khz == (limit == LIMIT_MIN ? policy->lowest : policy->highest))
 		return 0;
-	/* A driver that does not list its boost entries has them in the table even while off. */
-	if (limit == LIMIT_MAX && khz == policy_number(policy, "cpuinfo_max_freq"))
-		return 0;
-	if (!thermal_hides_limit(policy) || policy->limit[limit] < policy->limit[LIMIT_MAX])
+	if (policy->requests_known || khz < max || !thermal_hides_limit(policy))
 		return khz;
 	note_user("left behind: policy%d's %s=%u (%s)", policy->id, limit_files[limit], khz,
-		  "a thermal or firmware cap hides yours; import again once it is lifted");
+		  "a thermal or firmware cap hides yours");
 	return 0;
 }
 
@@ -91,18 +95,27 @@ static void drop_defaults(struct config *config)
 	config->count = kept;
 }
 
-int import_running(struct config *config)
+int import_running(struct config *config, struct config *unsure)
 {
 	__cleanup(journal_free) struct journal owed = journal_read(JOURNAL_UNDO);
 	__freed struct policies *policies = policies_read();
+	bool known = true;
 
 	if (require_cpufreq(policies))
 		return EXIT_NO_CPUFREQ;
 	if (owed.first)
 		return fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
 			    "let it finish, or run 'soekrisctl doctor' to put things back");
-	import_limit(config, policies, LIMIT_MIN);
-	import_limit(config, policies, LIMIT_MAX);
+	for_each_policy(policy, policies)
+		known &= policy->requests_known;
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		import_limit(known ? config : unsure, policies, limit);
+	import_settle(unsure);
+	if (!known)
+		warn_user("cannot tell your limits from another driver's, so none is imported; %s",
+			  module_loaded() ? "reload the module, and import again" :
+					    "run 'modprobe " MODULE
+					    "', which selects no governor, and import again");
 	for_each_policy(policy, policies)
 		import_tunables(config, policy,
 				policy == policies->all ||

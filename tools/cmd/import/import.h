@@ -13,7 +13,7 @@ int import_text(struct config *config, bool *off, const char *name, const char *
 /* Drops limits that limit nothing, and shares a tunable between policies that agree on it. */
 void import_settle(struct config *config);
 
-/* Fills in @config, which is empty, and says what it left behind. Returns an exit code. */
-int import_running(struct config *config);
+/* As import_text(). Limits that may be another driver's go to @unsure instead. */
+int import_running(struct config *config, struct config *unsure);
 
 #endif

@@ -29,6 +29,23 @@ static void json_floor(const struct floor *floor)
 		json("floor=null");
 }
 
+static void json_writer(const char *key, const struct writer *writer)
+{
+	if (!writer->count) {
+		json("%s=null", key);
+		return;
+	}
+	json("%s={ seconds_after_boot=%.3f", key, writer->seconds);
+	if (writer->knob == KNOB_GOVERNOR)
+		json("governor=%s", writer->value);
+	else
+		json("khz=%u", to_uint(writer->value));
+	json("names=[");
+	for (unsigned int i = 0; i < writer->count; i++)
+		json("%s", writer->names[i]);
+	json("] summary=%s }", writer_describe(writer).text);
+}
+
 static void json_status(const struct status *status)
 {
 	static const char *const since[] = { "boot", "enable", "last_look" };
@@ -36,6 +53,12 @@ static void json_status(const struct status *status)
 	const struct cap *cap = &status->cap;
 
 	json_policy(policy, policy->limit);
+	json("own_min_khz=%u? own_max_khz=%u?",
+	     policy->requests_known ? policy_own(policy, LIMIT_MIN) : 0,
+	     policy->requests_known ? policy_own(policy, LIMIT_MAX) : 0);
+	json_writer("governor_writer", &status->writers[KNOB_GOVERNOR]);
+	json_writer("min_writer", &status->writers[KNOB_MIN]);
+	json_writer("max_writer", &status->writers[KNOB_MAX]);
 	json("governor=%s mean_clock_khz=%.0f counted_since=%s counted_seconds=%.2f residency=[",
 	     policy->governor, residency_mean_khz(&status->counted) ?: UNKNOWN,
 	     since[status->since], status->counted.total);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One look at the machine, for "status". It only reads, and only what anybody may. */
+/* One look at the machine, for "status". It only reads, and needs root only for the writers. */
 
 #include "cmd/status/look.h"
 #include "system/module.h"
@@ -92,6 +92,8 @@ void look_take(struct look *look)
 		status->floor = floor_read(policy);
 		status->temperature = thermal_temperature(policy);
 		status->cap = thermal_cap(policy);
+		for (enum knob knob = 0; knob < NR_KNOBS; knob++)
+			status->writers[knob] = writer_read(policy, knob);
 		read_usable(status, &look->skips);
 		read_time(status, &last);
 		for (size_t i = 0; i < NR_COUNTERS; i++)

@@ -7,6 +7,7 @@
 #include "system/floor.h"
 #include "system/residency.h"
 #include "system/thermal.h"
+#include "system/writer.h"
 
 #define NR_COUNTERS 5
 
@@ -34,6 +35,7 @@ struct status {
 	struct floor floor;
 	struct temperature temperature;
 	struct cap cap;
+	struct writer writers[NR_KNOBS];
 	struct residency since_boot, counted;
 	enum since since; /* when @counted begins */
 	double counters[NR_COUNTERS];

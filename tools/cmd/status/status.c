@@ -64,6 +64,30 @@ static void print_heat(const struct status *status)
 	putchar('\n');
 }
 
+/* Lines without a label, which explain the one above. */
+#define print_more(format, ...) print_line("%15s" format, "", ##__VA_ARGS__)
+
+static void print_writer(const struct writer *writer)
+{
+	if (writer->count)
+		print_more("%s", writer_describe(writer).text);
+}
+
+static void print_limits(const struct status *status)
+{
+	const struct policy *policy = status->policy;
+
+	if (!policy->requests_known)
+		print_more("whether those are yours or another driver's, only the module can tell");
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		if (policy_is_held(policy, limit))
+			print_more("the %s limit is another driver's; yours is %s MHz",
+				   limit == LIMIT_MIN ? "lower" : "upper",
+				   MHZ(policy_own(policy, limit)));
+		print_writer(&status->writers[limit]);
+	}
+}
+
 static void print_status(const struct status *status)
 {
 	const struct policy *policy = status->policy;
@@ -80,10 +104,12 @@ static void print_status(const struct status *status)
 	print_part(PLAIN, "  governor     ");
 	print_part(status->soekris ? GREEN : PLAIN, "%s", policy->governor);
 	putchar('\n');
+	print_writer(&status->writers[KNOB_GOVERNOR]);
 	print_line("  clock        %s%s while looking, limits %s to %s MHz",
 		   status->clock_khz ? MHZ(status->clock_khz) : "unknown",
 		   status->clock_khz ? " MHz" : "", MHZ(policy->limit[LIMIT_MIN]),
 		   MHZ(policy->limit[LIMIT_MAX]));
+	print_limits(status);
 	print_part(PLAIN, "  period       ");
 	if (status->period_us < 0)
 		print_line("none");
@@ -95,8 +121,7 @@ static void print_status(const struct status *status)
 	if (status->floor.khz)
 		print_line("  floor        %s", floor_describe(&status->floor).text);
 	if (status->floor.one_voltage)
-		print_line("%15sall usable frequencies have one voltage: there is nothing to save",
-			   "");
+		print_more("all usable frequencies have one voltage: there is nothing to save");
 	if (status->soekris) {
 		print_part(PLAIN, "  counters     ");
 		for (size_t i = 0; i < NR_COUNTERS; i++)
@@ -187,7 +212,8 @@ const struct command status_command = {
 	.flags = flags,
 	.synopsis = " [--json] [--watch] [--prometheus]",
 	.summary = "show each policy's mean clock, and its time at each frequency",
-	.about = "Works under any governor, and without root.\n",
+	.about = "Works under any governor, and without root. Root also sees who took a policy\n"
+		 "from soekris, and who last changed a limit.\n",
 	.examples = "  soekrisctl status --watch\n"
 		    "  soekrisctl status --json | jq '.policies[].mean_clock_khz'\n"
 		    "  soekrisctl status --prometheus >soekris.prom\n",

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "util/shell.h"
+#include "cmd/import/shell.h"
 
 #define BLANKS " \t\f\v"
 #define ENDS_COMMAND "\n;&|()"
@@ -52,20 +52,15 @@ static void add(char *word, const char *text, size_t len)
 		copy_string(word, SHELL_WORD_SIZE, SHELL_UNKNOWN);
 }
 
-/*
- * @text opens a substitution; returns its end. What it says follows the mark, as
- * part of one file name, because it hints at the result.
- */
+/* @text opens a substitution; returns its end. */
 static const char *add_substitution(char *word, const char *text)
 {
 	char open = *text, close = open == '(' ? ')' : open == '{' ? '}' : open;
 	size_t depth = 1;
 
 	add(word, SHELL_UNKNOWN, 1);
-	while (*++text && depth) {
+	while (*++text && depth)
 		depth += *text == close ? -1 : *text == open;
-		add(word, isalnum((unsigned char)*text) ? text : "_", 1);
-	}
 	return text;
 }
 

@@ -6,13 +6,12 @@
 
 #include <ctype.h>
 
-#include "system/script.h"
+#include "cmd/import/script.h"
 #include "util/text.h"
 
 #define MAX_DEPTH 32
 #define MAX_NESTING 3
 #define MAX_ITEMS_SIZE 256
-#define MAX_CALLS_SIZE 4096
 
 #define LEADS_UP "then else elif do ! export local readonly declare exec sudo root nohup busybox"
 
@@ -24,6 +23,7 @@ struct walk {
 	enum doubt rest; /* on all that is still to come */
 	unsigned int depth;
 	bool chained, timed; /* after && or ||, and after a crontab's times */
+	bool unit, dead; /* on a unit's Exec line, and past what only a shell would obey */
 	bool jumps; /* the text has a break or a continue */
 	bool foreign; /* in a UCI section that is not the CPU's */
 	char *output, *pipe; /* what this command prints, and what the last one piped to it */
@@ -209,22 +209,6 @@ static void read_assignments(struct walk *walk, char **words)
 	}
 }
 
-/* ATTR{FILE}="VALUE" and RUN+="COMMAND". */
-static void read_udev_rule(struct walk *walk, char **words)
-{
-	for (; *words; words++) {
-		char *value = *words, *key = strsep(&value, "=");
-
-		if (!value || *value == '=' || strchr(key, '!'))
-			continue;
-		value = strsep(&value, ",");
-		if (starts_with(key, "RUN"))
-			walk_nested(walk, DOUBT_RULE, "", value);
-		else if (!strcmp(strsep(&key, "{"), "ATTR") && key)
-			write_to(walk, DOUBT_RULE, strsep(&key, "}"), value);
-	}
-}
-
 /* What echo or printf would print. */
 static char *printed_by(char **words)
 {
@@ -245,8 +229,7 @@ static char *printed_by(char **words)
 static void run_program(struct walk *walk, char **words)
 {
 	const char *program = file_name(*words);
-	bool shell = has_word("sh bash ash dash . source", program) && words[1];
-	struct script *script = walk->script;
+	bool shell = has_word("sh bash ash dash", program) && words[1];
 	enum doubt doubt = doubt_now(walk);
 
 	if (has_word("echo printf", program)) {
@@ -257,33 +240,33 @@ static void run_program(struct walk *walk, char **words)
 				write_to(walk, doubt, *words, walk->pipe);
 	} else if (shell && *words[1] == '-' && strchr(words[1], 'c') && words[2]) {
 		walk_nested(walk, doubt, "", words[2]);
-	} else if (!writes_add_program(&script->writes, walk->line, doubt, words) &&
+	} else if (!writes_add_program(&walk->script->writes, walk->line, doubt, words) &&
 		   !has_word("[ [[ test true : sleep exit return", program) &&
 		   walk->command.end != '(') {
 		leave_unread(walk);
 		if (has_word(". source eval read unset let getopts typeset", program) ||
 		    strchr(program, '+'))
 			forget_variables(walk);
-		if (*words[shell] == '/' && doubt != NEVER_RUNS &&
-		    strlen(script->calls ?: "") < MAX_CALLS_SIZE)
-			append(&script->calls, "%s\n", words[shell]);
 	}
 	if (has_word("exit return", program) || !strcmp(*walk->command.words, "exec"))
 		walk->rest = walk->rest ?: doubt ? DOUBT_RUNS : NEVER_RUNS;
 }
 
-/* systemd has no redirection. */
 static void read_exec_start(struct walk *walk, char **words)
 {
 	char *program = strchr(*words, '=');
 
 	program += strspn(program, "=-+!");
 	memmove(*words, program, strlen(program) + 1);
-	walk->script->unread[walk->line] |= !!walk->command.target;
-	free(walk->command.target);
-	walk->command.target = NULL;
 	if (**words || *++words)
 		run_program(walk, words);
+}
+
+/* Of udev or tmpfiles, which have their own conditions and precedence. */
+static bool is_rule(char **words)
+{
+	return (has_word("w w+ w- w!", *words) && words[1]) || starts_with(*words, "ATTR{") ||
+	       strstr(*words, "==") || strstr(*words, "!=");
 }
 
 static void run_command(struct walk *walk, char **words)
@@ -300,11 +283,9 @@ static void run_command(struct walk *walk, char **words)
 		walk->script->cpu_section |= !walk->foreign;
 	} else if (has_word("option list", *words) && words[1] && !walk->foreign) {
 		assign(walk, words[1], rest);
-	} else if (has_word("w w+ w- w!", *words) && words[1]) {
-		/* A line of tmpfiles.d. */
-		write_to(walk, DOUBT_RULE, words[1], walk->command.words[walk->command.count - 1]);
-	} else if (starts_with(*words, "ATTR{") || strstr(*words, "==") || strstr(*words, "!=")) {
-		read_udev_rule(walk, words);
+	} else if (is_rule(words)) {
+		walk->script->rules = true;
+		leave_unread(walk);
 	} else if (starts_with(*words, "ExecStart") && strchr(*words, '=')) {
 		read_exec_start(walk, words);
 	} else if (is_assignment(words)) {
@@ -341,6 +322,19 @@ static void end_command(struct walk *walk)
 	walk->output = NULL;
 }
 
+/* systemd runs no shell: a unit's "|", "&&" and ">" are arguments, and so is all after them. */
+static bool is_dead(struct walk *walk)
+{
+	const struct shell_command *command = &walk->command;
+	bool dead;
+
+	walk->unit |= command->count && starts_with(*command->words, "Exec");
+	dead = walk->dead || (walk->unit && (command->target || !strchr(";\n", command->end)));
+	walk->dead = dead && command->end != '\n';
+	walk->unit &= command->end != '\n';
+	return dead;
+}
+
 static void walk_text(struct walk *walk)
 {
 	const char *text = walk->shell->next.text;
@@ -353,10 +347,14 @@ static void walk_text(struct walk *walk)
 			walk->line = walk->command.line;
 		if (walk->command.open_quote)
 			walk->rest = walk->rest ?: DOUBT_RUNS;
-		words = skip_keywords(walk, walk->command.words);
-		if (*words)
-			run_command(walk, words);
-		end_command(walk);
+		if (is_dead(walk)) {
+			leave_unread(walk);
+		} else {
+			words = skip_keywords(walk, walk->command.words);
+			if (*words)
+				run_command(walk, words);
+			end_command(walk);
+		}
 		shell_command_free(&walk->command);
 	}
 	free(walk->pipe);
@@ -399,6 +397,5 @@ void script_free(struct script *script)
 	shell_free(&script->shell);
 	free(script->writes.all);
 	free(script->unread);
-	free(script->calls);
 	free(script);
 }

@@ -2,16 +2,16 @@
 #ifndef SOEKRISCTL_SCRIPT_H
 #define SOEKRISCTL_SCRIPT_H
 
-#include "system/writes.h"
-#include "util/shell.h"
+#include "cmd/import/writes.h"
+#include "cmd/import/shell.h"
 
-/* What another tool's script, unit, crontab, rule or file of settings does to cpufreq. */
+/* What another tool's script, unit, crontab or file of settings does to cpufreq. */
 struct script {
 	struct writes writes;
 	bool cpu_section; /* it is a UCI file with a section for the CPU */
+	bool rules; /* it has lines of udev or tmpfiles */
 	bool *unread; /* by line, from 1: it does something else, or something unknown */
 	unsigned int lines;
-	char *calls; /* the programs that it runs by their full paths, one a line; or NULL */
 	struct shell shell; /* with the variables and UCI options as they are at the end */
 };
 

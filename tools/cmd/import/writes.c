@@ -3,8 +3,8 @@
 
 #include <fnmatch.h>
 
-#include "system/writes.h"
-#include "util/shell.h"
+#include "cmd/import/writes.h"
+#include "cmd/import/shell.h"
 
 #define MAX_WRITES 4096
 
@@ -92,15 +92,10 @@ static const char *cpus_in_path(char *path, bool *by_cpu)
 bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value)
 {
-	static const char *const hinted[] = { GOVERNOR_FILE, "scaling_min_freq",
-					      "scaling_max_freq" };
 	const char *file = file_name(path), *cpus;
 	struct write write = { line, doubt };
 	char tidy[SHELL_WORD_SIZE] = "";
 
-	for (size_t i = 0; i < ARRAY_SIZE(hinted); i++)
-		if (strchr(file, *SHELL_UNKNOWN) && strstr(file, hinted[i]))
-			file = hinted[i];
 	for (size_t i = 0, len = 0; path[i] && len < sizeof(tidy) - 1; i++)
 		if (path[i] != '/' || path[i + 1] != '/')
 			tidy[len++] = path[i];
@@ -111,7 +106,7 @@ bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt,
 	    (!starts_with(file, "scaling_") && !strstr(tidy, "cpufreq/")))
 		return false;
 	cpus = cpus_in_path(tidy, &write.by_cpu);
-	add_for(writes, &write, file, file == file_name(path) ? cpus : "", value);
+	add_for(writes, &write, file, cpus, value);
 	return true;
 }
 

@@ -11,7 +11,6 @@ enum doubt {
 	DOUBT_PATTERN, /* it is redirected to one, which the shell does not expand */
 	DOUBT_VALUE,
 	DOUBT_RUNS,
-	DOUBT_RULE, /* of udev or tmpfiles, which have their own conditions and precedence */
 	NEVER_RUNS,
 };
 
