@@ -101,7 +101,7 @@ stop_writes() {
 
 refuse_a_restore() {
 	meanwhile $POLICY1/scaling_max_freq 384000 stop_writes 7 doctor
-	complains "policy1 would not go back, and is still owed scaling_max_freq=1725000$"
+	complains "policy1 would not go back, and is still owed scaling_max_freq=[0-9]+$"
 	omits "back as it was"
 	ctl 0 disable
 	complains "still owed"

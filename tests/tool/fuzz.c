@@ -7,7 +7,7 @@
 #include "cmd/import/import.h"
 #include "config/uci.h"
 #include "fuzz.h"
-#include "system/rival_line.h"
+#include "system/rivals.h"
 #include "txn/journal.h"
 #include "util/text.h"
 

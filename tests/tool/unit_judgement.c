@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "cmd/doctor/exam.h"
-#include "system/rival_line.h"
+#include "system/rivals.h"
 #include "unit.h"
 
 #define STEPS 4

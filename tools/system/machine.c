@@ -10,18 +10,6 @@
 
 #define CPUINFO_LIMIT (16 * 1024 * 1024)
 
-/* The first match wins. A family of 0 is any. */
-static const struct {
-	const char *vendor;
-	int family;
-	const char *driver;
-} x86_drivers[] = {
-	{ "AuthenticAMD", 5, "powernow-k6" },
-	{ "AuthenticAMD", 6, "powernow-k7" },
-	{ "AuthenticAMD", 15, "powernow-k8" },
-	{ "", 0, "acpi-cpufreq" },
-};
-
 /* The first CPU's value; empty if there is none. */
 struct page cpuinfo_field(const char *name)
 {
@@ -45,12 +33,13 @@ bool is_virtual_machine(void)
 static const char *x86_driver(const char *vendor)
 {
 	int family = first_number(cpuinfo_field("cpu family").text);
-	size_t i = 0;
+	bool amd = !strcmp(vendor, "AuthenticAMD");
 
-	while (x86_drivers[i].family &&
-	       (x86_drivers[i].family != family || strcmp(x86_drivers[i].vendor, vendor)))
-		i++;
-	return x86_drivers[i].driver;
+	if (amd && family == 5)
+		return "powernow-k6";
+	if (amd && family == 6)
+		return "powernow-k7";
+	return amd && family == 15 ? "powernow-k8" : "acpi-cpufreq";
 }
 
 struct page advise_driver(void)

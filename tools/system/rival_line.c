@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What one line of another tool's file plainly says. No variable or call is followed. */
 
-#include "system/rival_line.h"
+#include "system/rivals.h"
 
 #define BLANKS " \t"
 
@@ -22,9 +22,9 @@ static struct brief first_word(const char *text)
 /* @cpu may be ALL_POLICIES. */
 static enum claim judge(const struct contest *contest, int cpu, const char *value)
 {
+	__freed char *why = NULL;
 	enum limit limit = (enum limit)contest->knob;
 	enum claim claim = CLAIM_NONE;
-	__freed char *why = NULL;
 	unsigned int khz = 0;
 	bool known = *value && !strpbrk(value, "$`%");
 
@@ -65,7 +65,7 @@ static bool is_target(const char *line, const char *name)
 {
 	const char *tee = strstr(line, "tee ");
 
-	if (tee && tee < name && tee + strcspn(tee, ";|&") > name)
+	if (tee && tee < name && tee + strcspn(tee, ";|&") >= name)
 		return true;
 	while (name > line && !strchr(BLANKS ">", name[-1]))
 		name--;
@@ -105,8 +105,8 @@ static const char *find_value(const char *line, enum knob knob)
 
 enum claim line_writes(const struct contest *contest, const char *line)
 {
-	const char *start = line + strspn(line, BLANKS);
-	__freed char *text = xasprintf("%.*s", (int)(strchrnul(start, '#') - start), start);
+	__freed char *copy = xasprintf("%.*s", (int)strcspn(line, "#"), line);
+	const char *text = copy + strspn(copy, BLANKS);
 	const char *value = find_value(text, contest->knob);
 	enum claim claim;
 
@@ -116,7 +116,7 @@ enum claim line_writes(const struct contest *contest, const char *line)
 	claim = judge(contest, cpu_named(text), first_word(value).text);
 	/* A limit on a condition may well be meant for another governor. */
 	if (claim == CLAIM_OTHER && contest->knob != KNOB_GOVERNOR &&
-	    (start > line || strstr(text, "&&") || strstr(text, "||")))
+	    (text > copy || strstr(text, "&&") || strstr(text, "||")))
 		return CLAIM_MAYBE;
 	return claim;
 }

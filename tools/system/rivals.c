@@ -4,7 +4,7 @@
  * This is a warning beforehand, and misses much. Who really wrote is in system/writer.c.
  */
 
-#include "system/rival_line.h"
+#include "system/rivals.h"
 #include "util/file.h"
 #include "util/text.h"
 

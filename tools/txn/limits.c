@@ -25,12 +25,24 @@ static int refuse(const struct policy *policy)
 		    "without the " MODULE " module they could not be put back");
 }
 
+/* Loads the module if only that can show them. That selects no governor, and may not work. */
+int txn_find_requests(struct policy *policy)
+{
+	struct page said;
+
+	if (txn_refresh(policy))
+		return EXIT_FAILED;
+	if (policy->requests_known || journal_find(txn_changes(), OWNER_LOADED, MODULE))
+		return EXIT_OK;
+	return txn_load(MODULE, &said) ?: txn_refresh(policy);
+}
+
 /* Fails if the owner's request is not known. */
 int txn_remember_limit(struct policy *policy, enum limit limit)
 {
 	unsigned int khz;
 
-	if (txn_refresh(policy))
+	if (txn_find_requests(policy))
 		return EXIT_FAILED;
 	if (!policy->requests_known && !is_open(policy, limit) &&
 	    !journal_find(txn_changes(), policy->id, limit_files[limit]))

@@ -31,6 +31,7 @@ int txn_skips(const struct freqs *skips);
 int txn_remember_governor(struct policy *policy);
 int txn_governor(struct policy *policy, const char *governor);
 
+int txn_find_requests(struct policy *policy);
 int txn_remember_limit(struct policy *policy, enum limit limit);
 int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
 

@@ -101,9 +101,9 @@ static void found_flat(const struct exam *exam)
 }
 
 /* --max holds for every policy, so it is the cure only if it slows none of them. */
-static bool suits_all(const struct exam *exams, size_t count, unsigned int max)
+static bool suits_all(const struct visit *visit, unsigned int max)
 {
-	for (const struct exam *exam = exams; exam < exams + count; exam++) {
+	for_each_exam(exam, visit) {
 		const struct reading *ceiling = exam->verdict.ceiling;
 
 		if (max < (ceiling ? ceiling->khz : exam->policy.highest))
@@ -133,8 +133,7 @@ static void cure_gaps(const struct exam *exam, const struct verdict *verdict, st
 	     "'soekrisctl enable --skip", freqs_spell(&skips, ",").text);
 }
 
-static void check_speed(const struct exam *exam, const struct exam *exams, size_t count,
-			const struct freqs *skips)
+static void check_speed(const struct exam *exam, const struct visit *visit)
 {
 	bool hot = exam->hottest.celsius >= HOT_CELSIUS;
 	const struct verdict *verdict = &exam->verdict;
@@ -157,19 +156,16 @@ static void check_speed(const struct exam *exam, const struct exam *exams, size_
 	if (hot)
 		cure("It is at %.0f C. %s", exam->hottest.celsius, COOL_IT);
 	else if (verdict->ceiling)
-		cure_ceiling(exam, verdict->ceiling->khz,
-			     suits_all(exams, count, verdict->ceiling->khz));
+		cure_ceiling(exam, verdict->ceiling->khz, suits_all(visit, verdict->ceiling->khz));
 	else
-		cure_gaps(exam, verdict, *skips);
+		cure_gaps(exam, verdict, visit->plan.skips);
 }
 
-void check_clocks(const struct exam *exams, const struct policies *policies,
-		  const struct freqs *skips)
+void check_clocks(const struct visit *visit)
 {
-	const struct exam *exam, *end = exams + policies->count;
 	unsigned int alarms = thermal_firmware_alarm();
 
-	for (exam = exams; exam < end; exam++)
+	for_each_exam(exam, visit)
 		alarms |= exam->alarms;
 	if (alarms) {
 		finding("%s throttling: the firmware says that it is slowing the CPU.",
@@ -177,10 +173,10 @@ void check_clocks(const struct exam *exams, const struct policies *policies,
 		cure(alarms & ALARM_VOLTAGE ? "Use a stronger power supply, or a shorter cable." :
 					      COOL_IT);
 	}
-	for (exam = exams; exam < end; exam++) {
+	for_each_exam(exam, visit) {
 		check_heat(exam);
 		/* These slow the CPU unseen. A cap through cpufreq lowers the claim too. */
 		if (!alarms && exam->throttle_events <= 0)
-			check_speed(exam, exams, policies->count, skips);
+			check_speed(exam, visit);
 	}
 }

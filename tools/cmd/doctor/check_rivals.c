@@ -42,11 +42,11 @@ static void report_threats(const struct contest *contest, bool ours)
 }
 
 /* These writes go against no setting. One program's, to policy after policy, are told once. */
-static void note_writers(const struct exam *exams, size_t count, enum knob knob)
+static void note_writers(const struct visit *visit, enum knob knob)
 {
 	const struct writer *told = NULL;
 
-	for (const struct exam *exam = exams; exam < exams + count; exam++) {
+	for_each_exam(exam, visit) {
 		const struct writer *writer = &exam->writers[knob];
 
 		if (!writer->count || (told && !strcmp(told->value, writer->value) &&
@@ -58,13 +58,12 @@ static void note_writers(const struct exam *exams, size_t count, enum knob knob)
 }
 
 /* Looks for a governor that is not the one that was given, during the test or before. */
-static void check_governor(const struct exam *exams, const struct policies *policies,
-			   const struct journal *state)
+static void check_governor(const struct visit *visit)
 {
 	const struct contest contest = { KNOB_GOVERNOR };
 
-	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
-		bool enabled = journal_find(state, exam->policy.id, GOVERNOR_FILE);
+	for_each_exam(exam, visit) {
+		bool enabled = journal_find(&visit->state, exam->policy.id, GOVERNOR_FILE);
 		const char *given = enabled ? GOVERNOR : exam->policy.governor;
 
 		if (!strcmp(exam->live->governor, given))
@@ -75,59 +74,57 @@ static void check_governor(const struct exam *exams, const struct policies *poli
 			      &exam->writers[KNOB_GOVERNOR]);
 		return;
 	}
-	note_writers(exams, policies->count, KNOB_GOVERNOR);
-	report_threats(&contest, policies_run_soekris(policies));
+	note_writers(visit, KNOB_GOVERNOR);
+	report_threats(&contest, policies_run_soekris(visit->policies));
 }
 
 /* What "enable" asked for; or else the configuration, if soekris runs; or else 0. */
-static unsigned int configured_limit(const struct policy *policy, enum limit limit,
-				     const struct plan *plan, const struct journal *state)
+static unsigned int configured_limit(const struct visit *visit, const struct policy *policy,
+				     enum limit limit)
 {
-	const struct change *enabled = journal_find(state, policy->id, limit_files[limit]);
+	const struct change *enabled = journal_find(&visit->state, policy->id, limit_files[limit]);
 	unsigned int khz = 0;
 
 	if (enabled)
 		parse_uint(enabled->after, &khz);
 	else if (policy_runs_soekris(policy))
-		plan_limit(plan, policy, limit, &khz);
+		plan_limit(&visit->plan, policy, limit, &khz);
 	return khz;
 }
 
 /* Only the owner's own request can be overwritten: another driver's leaves it as it is. */
-static void check_limit(const struct exam *exams, const struct policies *policies, enum limit limit,
-			const struct plan *plan, const struct journal *state)
+static void check_limit(const struct visit *visit, enum limit limit)
 {
+	const struct policies *policies = visit->policies;
 	__freed unsigned int *khz = xcalloc(policies->count, sizeof(*khz));
 	const struct contest contest = { (enum knob)limit, policies, khz };
 	bool configured = false;
+	struct page damage;
 
 	for (size_t i = 0; i < policies->count; i++) {
-		khz[i] = configured_limit(&exams[i].policy, limit, plan, state);
+		khz[i] = configured_limit(visit, &visit->exams[i].policy, limit);
 		configured |= khz[i];
 	}
 	for (size_t i = 0; i < policies->count; i++) {
-		const struct policy *policy = &exams[i].policy;
+		const struct policy *policy = &visit->exams[i].policy;
 		unsigned int wanted = policy_resolve(policy, limit, khz[i]);
 
 		if (!khz[i] || !policy->requests_known || policy_own(policy, limit) == wanted)
 			continue;
-		report_damage(
-			&contest,
-			TEXT("Limit overwritten: policy%d's %s is configured as %s MHz, and is %s",
-			     policy->id, limit_files[limit], MHZ(wanted),
-			     MHZ(policy_own(policy, limit))),
-			&exams[i].writers[limit]);
+		damage = page_format("%s: policy%d's %s is configured as %s MHz, and is %s",
+				     "Limit overwritten", policy->id, limit_files[limit],
+				     MHZ(wanted), MHZ(policy_own(policy, limit)));
+		report_damage(&contest, damage.text, &visit->exams[i].writers[limit]);
 		return;
 	}
-	note_writers(exams, policies->count, contest.knob);
+	note_writers(visit, contest.knob);
 	if (configured)
 		report_threats(&contest, true);
 }
 
-void check_rivals(const struct exam *exams, const struct policies *policies,
-		  const struct plan *plan, const struct journal *state)
+void check_rivals(const struct visit *visit)
 {
-	check_governor(exams, policies, state);
+	check_governor(visit);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
-		check_limit(exams, policies, limit, plan, state);
+		check_limit(visit, limit);
 }

@@ -2,10 +2,8 @@
 /* doctor: what is wrong with the driver's and the governor's settings, and what to do. */
 
 #include "cmd/doctor/doctor.h"
-#include "system/board.h"
 #include "system/machine.h"
 #include "system/module.h"
-#include "util/file.h"
 
 #define SLOW_PERIOD_US 50000
 #define LONG_HOLD_S 10
@@ -65,14 +63,14 @@ static struct freqs find_reachable(const struct exam *exam)
 	return reachable.count ? reachable : policy_usable(policy, policy->limit, &none);
 }
 
-static void check_board(const struct exam *exams, const struct policies *policies, const char *path)
+static void check_board(const struct visit *visit)
 {
-	const struct soekris_board *board = board_find();
-	struct freqs bad = board_skips(board, policies), reached = { 0 };
+	const struct soekris_board *board = visit->plan.board;
+	struct freqs bad = board_skips(board, visit->policies), reached = { 0 };
 	struct freqs skips = module_skips();
 	const struct policy *policy = NULL;
 
-	for (const struct exam *exam = exams; exam < exams + policies->count; exam++) {
+	for_each_exam(exam, visit) {
 		struct freqs reachable = find_reachable(exam);
 
 		freqs_add_common(&reached, &reachable, &bad);
@@ -89,8 +87,8 @@ static void check_board(const struct exam *exams, const struct policies *policie
 	else if (freqs_has(&skips, reached.khz[0]))
 		cure("The limits leave nothing else, and win over skips: raise the upper one.");
 	else
-		cure("Your skip_freqs replaces the board's list. Add that to it in %s, %s.", path,
-		     "and run 'soekrisctl enable'");
+		cure("Your skip_freqs replaces the board's list. Add that to it in %s, %s.",
+		     visit->plan.path, "and run 'soekrisctl enable'");
 }
 
 static void note_restraints(const struct exam *exam)
@@ -116,16 +114,16 @@ static void note_restraints(const struct exam *exam)
 		     policy->governor, policy->id, MHZ(exam->found.khz), MHZ(max));
 }
 
-void check_setup(const struct exam *exams, const struct policies *policies, const char *path)
+void check_setup(const struct visit *visit)
 {
-	const struct exam *exam, *end = exams + policies->count;
-
-	check_driver(policies->all);
-	for (exam = exams; exam < end && !check_period(&exam->policy, path); exam++)
-		;
-	for (exam = exams; exam < end && !check_hold(&exam->policy, path); exam++)
-		;
-	check_board(exams, policies, path);
-	for (exam = exams; exam < end; exam++)
+	check_driver(visit->policies->all);
+	for_each_exam(exam, visit)
+		if (check_period(&exam->policy, visit->plan.path))
+			break;
+	for_each_exam(exam, visit)
+		if (check_hold(&exam->policy, visit->plan.path))
+			break;
+	check_board(visit);
+	for_each_exam(exam, visit)
 		note_restraints(exam);
 }

@@ -76,18 +76,17 @@ static void note_gaps(const struct exam *exam)
 		note("policy%d's real clock is not known, as %s.", policy->id, why);
 }
 
-static void diagnose(const struct exam *exams, const struct policies *policies,
-		     const struct plan *plan, const struct journal *state)
+static void diagnose(const struct visit *visit)
 {
-	for (size_t i = 0; i < policies->count; i++)
-		print_exam(&exams[i]);
-	check_clocks(exams, policies, &plan->skips);
-	check_setup(exams, policies, plan->path);
-	check_rivals(exams, policies, plan, state);
-	for (size_t i = 0; i < policies->count; i++)
-		note_gaps(&exams[i]);
-	if (plan->skips.count)
-		note("Skipped, so not timed: %s.", MHZ_LIST(&plan->skips));
+	for_each_exam(exam, visit)
+		print_exam(exam);
+	check_clocks(visit);
+	check_setup(visit);
+	check_rivals(visit);
+	for_each_exam(exam, visit)
+		note_gaps(exam);
+	if (visit->plan.skips.count)
+		note("Skipped, so not timed: %s.", MHZ_LIST(&visit->plan.skips));
 }
 
 /* There is nothing to hold the loop against, so this clock is only an estimate. */
@@ -110,27 +109,30 @@ static void diagnose_no_driver(void)
 	cure("First %s. Then run doctor again.", advise_driver().text);
 }
 
+static void visit_free(struct visit *visit)
+{
+	plan_free(&visit->plan);
+	journal_free(&visit->state);
+	free(visit->policies);
+	free(visit->exams);
+}
+
 static int examine(void)
 {
-	__cleanup(journal_free) struct journal state = { NULL };
-	__cleanup(plan_free) struct plan plan = { 0 };
-	__freed struct policies *policies = NULL;
-	__freed struct exam *exams = NULL;
-	int code = plan_load(&plan, config_path, NULL, false) ?:
-			   plan_check_board(&plan)	      ?:
-								txn_begin();
+	__cleanup(visit_free) struct visit visit = { 0 };
+	struct plan *plan = &visit.plan;
+	int code = plan_load(plan, config_path, NULL, false) ?:
+			   plan_check_board(plan)	     ?:
+							       txn_begin();
 
 	if (code)
 		return code;
-	policies = policies_read();
-	state = journal_read(JOURNAL_STATE);
-	plan_trial_skips(&plan, policies);
-	exams = xcalloc(policies->count, sizeof(*exams));
-
-	code = require_cpufreq(policies) ?: exams_take(exams, policies, &plan);
-	code = txn_rollback(code);
+	visit.policies = policies_read();
+	visit.state = journal_read(JOURNAL_STATE);
+	plan_trial_skips(plan, visit.policies);
+	code = txn_rollback(require_cpufreq(visit.policies) ?: exams_take(&visit));
 	if (!code)
-		diagnose(exams, policies, &plan, &state);
+		diagnose(&visit);
 	return code;
 }
 

@@ -12,18 +12,16 @@
 void print_finding(const char *text);
 void print_note(const char *text);
 
-/* Stuck, slow, capped and hot clocks. @skips are the frequencies that were not timed. */
-void check_clocks(const struct exam *exams, const struct policies *policies,
-		  const struct freqs *skips);
+/* Stuck, slow, capped and hot clocks. */
+void check_clocks(const struct visit *visit);
 
-/* A driver or a governor that is set up badly. @path is that of the configuration. */
-void check_setup(const struct exam *exams, const struct policies *policies, const char *path);
+/* A driver or a governor that is set up badly. */
+void check_setup(const struct visit *visit);
+
+/* Others that have overwritten the governor or the limits, or are set up to. */
+void check_rivals(const struct visit *visit);
 
 /* Settings outside cpufreq that cost more than any governor saves. These are only notes. */
 void note_savings(void);
-
-/* Others that have overwritten the governor or the limits, or are set up to. */
-void check_rivals(const struct exam *exams, const struct policies *policies,
-		  const struct plan *plan, const struct journal *state);
 
 #endif

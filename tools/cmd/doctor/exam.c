@@ -2,7 +2,6 @@
 /* doctor's measurements: the machine as it is, and then pinned to each usable frequency. */
 
 #include "cmd/doctor/exam.h"
-#include "system/module.h"
 #include "system/workload.h"
 #include "txn/txn.h"
 #include "util/file.h"
@@ -77,14 +76,12 @@ static bool can_sweep(const struct exam *exam)
 	       exam->policy.requests_known && !thermal_hides_limit(&exam->policy);
 }
 
-/* Loading the module selects no governor, and the transaction unloads it again. */
+/* Only the requests, as the rest is to stay as it was found. */
 static int find_requests(struct exam *exam)
 {
-	struct page said;
-
 	if (exam->policy.requests_known || !policy_takes_governors(&exam->policy))
 		return EXIT_OK;
-	if (txn_load(MODULE, &said) || txn_refresh(exam->live))
+	if (txn_find_requests(exam->live))
 		return EXIT_FAILED;
 	memcpy(exam->policy.request, exam->live->request, sizeof(exam->policy.request));
 	exam->policy.requests_known = exam->live->requests_known;
@@ -160,15 +157,15 @@ static void time_step(struct exam *exam, unsigned int khz)
 }
 
 /* All policies climb together: some share a clock, which then follows the fastest. */
-static int sweep(struct exam *exams, size_t count, unsigned int steps)
+static int sweep(const struct visit *visit, unsigned int steps)
 {
 	for (unsigned int step = 0; step < steps; step++) {
 		progress("Timing each frequency: %u of %u", step + 1, steps);
-		for (struct exam *exam = exams; exam < exams + count; exam++)
+		for_each_exam(exam, visit)
 			if (exam->swept && step < exam->usable.count &&
 			    txn_limit(exam->live, LIMIT_MAX, exam->usable.khz[step]))
 				return EXIT_FAILED;
-		for (struct exam *exam = exams; exam < exams + count; exam++) {
+		for_each_exam(exam, visit) {
 			if (interrupted())
 				return EXIT_FAILED;
 			if (exam->swept && step < exam->usable.count)
@@ -178,20 +175,21 @@ static int sweep(struct exam *exams, size_t count, unsigned int steps)
 	return EXIT_OK;
 }
 
-int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan)
+int exams_take(struct visit *visit)
 {
-	struct exam *exam, *end = exams + policies->count;
 	unsigned int steps = 0;
 	int code;
 
-	for (exam = exams; exam < end; exam++) {
-		exam->live = &policies->all[exam - exams];
+	visit->exams = xcalloc(visit->policies->count, sizeof(*visit->exams));
+	visit->end = visit->exams + visit->policies->count;
+	for_each_exam(exam, visit) {
+		exam->live = &visit->policies->all[exam - visit->exams];
 		exam->policy = *exam->live;
 		/* Now, as the sweep takes their place in the module's record. */
 		exam->writers[KNOB_MIN] = writer_read(exam->live, KNOB_MIN);
 		exam->writers[KNOB_MAX] = writer_read(exam->live, KNOB_MAX);
 		progress("Timing policy%d as it is", exam->policy.id);
-		exam->usable = plan_usable(plan, &exam->policy);
+		exam->usable = plan_usable(&visit->plan, &exam->policy);
 		exam->hottest.celsius = UNKNOWN;
 		exam->throttle_events = thermal_throttle_events(&exam->policy);
 		exam->reachable = workload_move_to(&exam->policy);
@@ -202,7 +200,7 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 		if (exam->reachable && !can_sweep(exam))
 			ask_driver(exam);
 	}
-	for (exam = exams; exam < end; exam++) {
+	for_each_exam(exam, visit) {
 		if (!can_sweep(exam))
 			continue;
 		if (start_sweep(exam))
@@ -210,8 +208,8 @@ int exams_take(struct exam *exams, struct policies *policies, const struct plan 
 		if (exam->usable.count > steps)
 			steps = exam->usable.count;
 	}
-	code = sweep(exams, policies->count, steps);
-	for (exam = exams; exam < end; exam++) {
+	code = sweep(visit, steps);
+	for_each_exam(exam, visit) {
 		/* Before the rollback, which could hide another writer's work. */
 		policy_refresh(exam->live);
 		exam->writers[KNOB_GOVERNOR] = writer_read(exam->live, KNOB_GOVERNOR);

@@ -44,7 +44,18 @@ struct exam {
 	struct verdict verdict; /* all zeroes if the timings prove nothing */
 };
 
-/* Fills in one exam for each policy, inside a transaction. Returns an exit code. */
-int exams_take(struct exam *exams, struct policies *policies, const struct plan *plan);
+/* One run of doctor. */
+struct visit {
+	struct plan plan;
+	struct journal state; /* what "enable" has done */
+	struct policies *policies;
+	struct exam *exams, *end; /* one for each of them */
+};
+
+#define for_each_exam(each, visit) \
+	for (struct exam *each = (visit)->exams; each < (visit)->end; each++)
+
+/* Makes the exams, inside a transaction. Returns an exit code. */
+int exams_take(struct visit *visit);
 
 #endif

@@ -203,8 +203,8 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 /* Who has taken a policy back already, and who is set up to. */
 static void name_rivals(const struct policies *policies)
 {
-	struct writer writer = { 0 };
 	__freed struct rivals *rivals = NULL;
+	struct writer writer = { 0 };
 
 	for_each_policy(policy, policies) {
 		writer = writer_read(policy, KNOB_GOVERNOR);

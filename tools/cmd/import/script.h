@@ -2,8 +2,35 @@
 #ifndef SOEKRISCTL_SCRIPT_H
 #define SOEKRISCTL_SCRIPT_H
 
-#include "cmd/import/writes.h"
 #include "cmd/import/shell.h"
+#include "system/policy.h"
+
+/* Why a write cannot be taken at its word. The later reason prevails. */
+enum doubt {
+	CERTAIN,
+	DOUBT_CPU,
+	DOUBT_PATTERN, /* it is redirected to one, which the shell does not expand */
+	DOUBT_VALUE,
+	DOUBT_RUNS,
+	NEVER_RUNS,
+};
+
+/* A write to one of cpufreq's files, directly or through a program. */
+struct write {
+	unsigned int line;
+	enum doubt doubt;
+	int policy; /* ALL_POLICIES too if it is not known */
+	bool by_cpu; /* @policy is the number of a CPU */
+	bool by_program; /* cpupower, cpufreq-set or soekrisctl; @value may have a unit */
+	char file[32];
+	char value[32]; /* empty if it is not known */
+};
+
+struct writes {
+	struct write *all;
+	size_t count;
+	bool too_many;
+};
 
 /* What another tool's script, unit, crontab or file of settings does to cpufreq. */
 struct script {
@@ -17,5 +44,10 @@ struct script {
 
 struct script *script_read(const char *text);
 void script_free(struct script *script);
+
+/* writes.c. @doubt is that so far. Each returns whether it added any. */
+bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
+		     const char *value);
+bool writes_add_program(struct writes *writes, unsigned int line, enum doubt doubt, char **words);
 
 #endif

@@ -3,8 +3,7 @@
 
 #include <fnmatch.h>
 
-#include "cmd/import/writes.h"
-#include "cmd/import/shell.h"
+#include "cmd/import/script.h"
 
 #define MAX_WRITES 4096
 

@@ -7,11 +7,13 @@
 #include "util/file.h"
 
 const struct counter counters[NR_COUNTERS] = {
-	{ "jumps", "jumps", "", "Rises caused by load." },
-	{ "falls", "falls", "", "Falls caused by the lack of load." },
-	{ "resyncs", "resyncs", "", "Times that the clock was found wrong." },
-	{ "failed_switches", "failed", "", "Switches that the driver refused." },
-	{ "slowest_switch_us", "slowest switch", " us", "The longest that a switch has taken." },
+	{ "jumps", "jumps", "", "jumps_total", "Rises caused by load." },
+	{ "falls", "falls", "", "falls_total", "Falls caused by the lack of load." },
+	{ "resyncs", "resyncs", "", "resyncs_total", "Times that the clock was found wrong." },
+	{ "failed_switches", "failed", "", "failed_switches_total",
+	  "Switches that the driver refused." },
+	{ "slowest_switch_us", "slowest switch", " us", "slowest_switch_seconds",
+	  "The longest that a switch has taken." },
 };
 
 static void read_tunables(struct look *look)

@@ -13,7 +13,7 @@
 
 /* A file of policyN/soekris/. It counts, unless it has a @unit. */
 struct counter {
-	const char *file, *label, *unit, *meaning;
+	const char *file, *label, *unit, *metric, *meaning;
 };
 
 extern const struct counter counters[NR_COUNTERS];

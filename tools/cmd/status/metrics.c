@@ -74,91 +74,73 @@ static void print_time(const struct look *look)
 	}
 }
 
-enum metric {
-	ENABLED,
-	CYCLES,
-	SWITCHES,
-	MIN_LIMIT,
-	MAX_LIMIT,
-	FLOOR,
-	THERMAL_CAP,
-	TEMPERATURE,
-	FIRST_COUNTER
+struct metric {
+	const char *name, *help;
+	double value;
 };
 
-static const char *const metrics[FIRST_COUNTER][2] = {
-	[ENABLED] = { "enabled", "1 if soekris governs the policy." },
-	[CYCLES] = { "cycles_total",
-		     "Clock cycles since boot, idle too: its rate is the mean clock." },
-	[SWITCHES] = { "switches_total", "Switches since boot, under any governor." },
-	[MIN_LIMIT] = { "min_frequency_hertz", "The lower limit." },
-	[MAX_LIMIT] = { "max_frequency_hertz", "The upper limit." },
-	[FLOOR] = { "floor_frequency_hertz", "Where soekris leaves the policy while it is idle." },
-	[THERMAL_CAP] = { "thermal_cap_hertz", "A cooling device's cap, while there is one." },
-	[TEMPERATURE] = { "temperature_celsius", "The CPU's temperature." },
+#define NR_METRICS (8 + NR_COUNTERS)
+
+/* One policy's. */
+struct metrics {
+	struct metric all[NR_METRICS];
 };
 
-static double value_of(const struct status *status, enum metric metric)
+static struct metrics read_metrics(const struct status *status)
 {
 	const struct residency *time = &status->since_boot;
-	double cycles = 0;
+	const unsigned int *limit = status->policy->limit;
+	struct metrics metrics = { {
+		{ "enabled", "1 if soekris governs the policy.", status->soekris },
+		{ "cycles_total", "Clock cycles since boot, idle too: its rate is the mean clock.",
+		  time->freqs.count ? residency_mean_khz(time) * HZ_PER_KHZ * time->total :
+				      UNKNOWN },
+		{ "switches_total", "Switches since boot, under any governor.",
+		  if_known(residency_switches(status->policy->id)) },
+		{ "min_frequency_hertz", "The lower limit.", limit[LIMIT_MIN] * HZ_PER_KHZ },
+		{ "max_frequency_hertz", "The upper limit.", limit[LIMIT_MAX] * HZ_PER_KHZ },
+		{ "floor_frequency_hertz", "Where soekris leaves the policy while it is idle.",
+		  status->floor.khz ? status->floor.khz * HZ_PER_KHZ : UNKNOWN },
+		{ "thermal_cap_hertz", "A cooling device's cap, while there is one.",
+		  status->cap.kind == CAP_THERMAL ? status->cap.khz * HZ_PER_KHZ : UNKNOWN },
+		{ "temperature_celsius", "The CPU's temperature.", status->temperature.celsius },
+	} };
 
-	switch (metric) {
-	case ENABLED:
-		return status->soekris;
-	case CYCLES:
-		for (unsigned int i = 0; i < time->freqs.count; i++)
-			cycles += time->freqs.khz[i] * HZ_PER_KHZ * time->seconds[i];
-		return time->freqs.count ? cycles : UNKNOWN;
-	case SWITCHES:
-		return if_known(residency_switches(status->policy->id));
-	case MIN_LIMIT:
-	case MAX_LIMIT:
-		return status->policy->limit[metric - MIN_LIMIT] * HZ_PER_KHZ;
-	case FLOOR:
-		return status->floor.khz ? status->floor.khz * HZ_PER_KHZ : UNKNOWN;
-	case THERMAL_CAP:
-		return status->cap.kind == CAP_THERMAL ? status->cap.khz * HZ_PER_KHZ : UNKNOWN;
-	case TEMPERATURE:
-		return status->temperature.celsius;
-	default:
-		return if_known(status->counters[metric - FIRST_COUNTER]);
-	}
+	for (size_t i = 0; i < NR_COUNTERS; i++)
+		metrics.all[NR_METRICS - NR_COUNTERS + i] = (struct metric){
+			counters[i].metric, counters[i].meaning,
+			if_known(status->counters[i]) / (*counters[i].unit ? 1e6 : 1)
+		};
+	return metrics;
 }
 
-static void print_metric(const struct look *look, enum metric metric, const char *name,
-			 const char *help, double divisor)
+/* The format wants all samples of one metric together. */
+static void print_metric(const struct look *look, const struct metrics *metrics, size_t number)
 {
 	bool declared = false;
 
 	for (size_t i = 0; i < look->policies->count; i++) {
-		double value = value_of(&look->statuses[i], metric) / divisor;
+		const struct metric *metric = &metrics[i].all[number];
 
-		if (!is_known(value))
+		if (!is_known(metric->value))
 			continue;
 		if (!declared)
-			declare(name, help);
+			declare(metric->name, metric->help);
 		declared = true;
-		begin_sample(name, &look->statuses[i]);
-		printf("} %.15g\n", value);
+		begin_sample(metric->name, &look->statuses[i]);
+		printf("} %.15g\n", metric->value);
 	}
 }
 
 void look_print_metrics(const struct look *look)
 {
+	__freed struct metrics *metrics = xcalloc(look->policies->count, sizeof(*metrics));
+
+	for (size_t i = 0; i < look->policies->count; i++)
+		metrics[i] = read_metrics(&look->statuses[i]);
 	print_info(look);
 	print_max_slowdown(look->tunables[KEY_MAX_SLOWDOWN]);
 	print_time(look);
-	for (enum metric metric = 0; metric < FIRST_COUNTER; metric++)
-		print_metric(look, metric, metrics[metric][0], metrics[metric][1], 1);
-	for (size_t i = 0; i < NR_COUNTERS; i++) {
-		const char *file = counters[i].file;
-		bool in_us = *counters[i].unit;
-		struct page name = page_format("%.*s_%s",
-					       (int)(strlen(file) - in_us * strlen("_us")), file,
-					       in_us ? "seconds" : "total");
-
-		print_metric(look, FIRST_COUNTER + i, name.text, counters[i].meaning,
-			     in_us ? 1e6 : 1);
-	}
+	for (size_t number = 0; number < NR_METRICS; number++)
+		print_metric(look, metrics, number);
 }
