@@ -270,6 +270,19 @@ int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *
 	return code;
 }
 
+/* Without the module, a request cannot be read once the other limit has been narrowed. */
+static int fence(struct trial *trial, struct policy *policy)
+{
+	const struct stance *stance = stance_of(trial, policy);
+	bool moves = memcmp(stance->usual, stance->now, sizeof(stance->now)) ||
+		     memcmp(stance->old, stance->now, sizeof(stance->now));
+	int code = txn_remember_governor(policy);
+
+	for (enum limit limit = 0; limit < NR_LIMITS && moves && !code; limit++)
+		code = txn_remember_limit(policy, limit);
+	return code ?: trial_limit(trial, policy, stance->usual);
+}
+
 /* Call it once the setups are entered, as modprobe may have given the module a skip list. */
 int trial_prepare(struct trial *trial, struct plan *plan)
 {
@@ -289,9 +302,7 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 	for (enum key key = 0; key < NR_TUNABLES; key++)
 		code = code ?: watch_add(OWNER_TUNABLES, key_names[key], NULL);
 	for_each_policy(policy, trial->policies)
-		code = code				     ?:
-			       txn_remember_governor(policy) ?:
-			       trial_limit(trial, policy, stance_of(trial, policy)->usual);
+		code = code ?: fence(trial, policy);
 	if (code)
 		return code;
 	trial->begun = true;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One look at the machine, for "status". It only reads, and only what anybody may. */
+/* One look at the machine, for "status". It only reads, and needs root only for the writers. */
 
 #include "cmd/status/look.h"
 #include "system/module.h"
@@ -7,11 +7,13 @@
 #include "util/file.h"
 
 const struct counter counters[NR_COUNTERS] = {
-	{ "jumps", "jumps", "", "Rises caused by load." },
-	{ "falls", "falls", "", "Falls caused by the lack of load." },
-	{ "resyncs", "resyncs", "", "Times that the clock was found wrong." },
-	{ "failed_switches", "failed", "", "Switches that the driver refused." },
-	{ "slowest_switch_us", "slowest switch", " us", "The longest that a switch has taken." },
+	{ "jumps", "jumps", "", "jumps_total", "Rises caused by load." },
+	{ "falls", "falls", "", "falls_total", "Falls caused by the lack of load." },
+	{ "resyncs", "resyncs", "", "resyncs_total", "Times that the clock was found wrong." },
+	{ "failed_switches", "failed", "", "failed_switches_total",
+	  "Switches that the driver refused." },
+	{ "slowest_switch_us", "slowest switch", " us", "slowest_switch_seconds",
+	  "The longest that a switch has taken." },
 };
 
 static void read_tunables(struct look *look)
@@ -92,6 +94,8 @@ void look_take(struct look *look)
 		status->floor = floor_read(policy);
 		status->temperature = thermal_temperature(policy);
 		status->cap = thermal_cap(policy);
+		for (enum knob knob = 0; knob < NR_KNOBS; knob++)
+			status->writers[knob] = writer_read(policy, knob);
 		read_usable(status, &look->skips);
 		read_time(status, &last);
 		for (size_t i = 0; i < NR_COUNTERS; i++)
