@@ -162,8 +162,9 @@ static pid_t offered_by(int fd)
 {
 	struct flock lock = { .l_type = F_WRLCK };
 
-	return fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK || lock.l_pid < 0 ? 0 :
-										       lock.l_pid;
+	if (fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK)
+		return 0;
+	return lock.l_pid < 0 ? 0 : lock.l_pid;
 }
 
 bool journal_lock_is_offered(void)

@@ -36,18 +36,36 @@ static struct brief read_time(int owner, const char *name)
 	return brief_format("%lld.%ld", (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
 }
 
-int watch_add(int owner, const char *name, const char *value)
+static void add(int owner, const char *name, const char *value)
 {
 	/* Until a time is set, sysfs makes up a new one whenever the inode has left the cache. */
 	utimensat(AT_FDCWD, TEXT(POLICY_DIR "/%s", owner, name), NULL, 0);
-	journal_record(&watched, owner, name, value ?: watch_read(owner, name).text,
-		       read_time(owner, name).text);
+	journal_record(&watched, owner, name, value, read_time(owner, name).text);
+}
+
+int watch_tunable(const char *name)
+{
+	add(OWNER_TUNABLES, name, tunable_read(name).text);
 	return journal_save(&watched, JOURNAL_WATCH);
 }
 
-int watch_remove(int owner, const char *name)
+int watch_policy(const struct policy *policy, const char *governor)
 {
-	journal_drop(&watched, journal_find(&watched, owner, name));
+	add(policy->id, GOVERNOR_FILE, governor);
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
+		const char *name = limit_files[limit];
+
+		if (!journal_find(&watched, policy->id, name))
+			add(policy->id, name, watch_read(policy->id, name).text);
+	}
+	return journal_save(&watched, JOURNAL_WATCH);
+}
+
+/* Applying a limit names the governor again, so that file is always written. */
+int watch_pause(const struct policy *policy, const char *name)
+{
+	journal_drop(&watched, journal_find(&watched, policy->id, name));
+	journal_drop(&watched, journal_find(&watched, policy->id, GOVERNOR_FILE));
 	return journal_save(&watched, JOURNAL_WATCH);
 }
 

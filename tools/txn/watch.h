@@ -8,11 +8,12 @@
 struct page watch_read(int owner, const char *name);
 
 /*
- * watch_add() expects the file to keep @value, or with NULL what it has now. A write of our
- * own goes between watch_remove() and watch_add(). Both report errors, and return an exit code.
+ * These report their errors, and return an exit code. watch_policy() expects @governor, and
+ * the present limits. Our own write to a file goes between watch_pause() and that.
  */
-int watch_add(int owner, const char *name, const char *value);
-int watch_remove(int owner, const char *name);
+int watch_tunable(const char *name);
+int watch_policy(const struct policy *policy, const char *governor);
+int watch_pause(const struct policy *policy, const char *name);
 
 /* A file of @policy, or of any owner for NULL, that somebody else has written; or NULL. */
 const struct change *watch_overruled(const struct policy *policy);

@@ -48,6 +48,8 @@ static int measure(struct comparison *comparison)
 		code = bursts_run(&comparison->bursts, trial, &comparison->plan);
 	if (code && interrupted())
 		trial->cut_short = page_format("%s", interruption());
+	else if (code && !*trial->cut_short.text && comparison->live.rounds)
+		trial->cut_short = page_format("a later round failed");
 	return code;
 }
 

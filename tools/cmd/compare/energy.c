@@ -71,16 +71,14 @@ double meter_joules(const struct meter *meter)
 		double now = read_number("%s", sensor->path.text);
 
 		if (now < 0 || sensor->start < 0 || (now < sensor->start && sensor->wrap <= 0))
-			return -1;
+			return UNKNOWN;
 		total += now - sensor->start + (now < sensor->start ? sensor->wrap : 0);
 	}
 	/* No CPU runs on nothing: a counter that stands still is a dummy. */
-	return total > 0 ? total / 1e6 : -1;
+	return total > 0 ? total / 1e6 : UNKNOWN;
 }
 
 double meter_watts(const struct meter *meter)
 {
-	double microwatts = read_number("%s", meter->sensors[0].path.text);
-
-	return microwatts < 0 ? -1 : microwatts / 1e6;
+	return if_known(read_number("%s", meter->sensors[0].path.text)) / 1e6;
 }

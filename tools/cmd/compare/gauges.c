@@ -95,7 +95,7 @@ void gauges_sample(struct gauges *gauges, double weight)
 	if (gauges->sample_clock)
 		gauges->khz += weight * mean_khz(gauges);
 	if (gauges->sample_power)
-		gauges->watts += weight * if_known(meter_watts(&gauges->trial->meter));
+		gauges->watts += weight * meter_watts(&gauges->trial->meter);
 }
 
 /* A count that has gone down was reset, or its interface is gone. */
@@ -109,7 +109,7 @@ void gauges_stop(struct gauges *gauges, double *figures)
 				  seconds;
 	figures[CLOCK_KHZ] = gauges->sample_clock ? gauges->khz / gauges->weight : mean_khz(gauges);
 	figures[WATTS] = gauges->sample_power ? gauges->watts / gauges->weight :
-						if_known(meter_joules(&trial->meter)) / seconds;
+						meter_joules(&trial->meter) / seconds;
 	figures[DROPPED] = if_known(network_drops() - gauges->drops);
 	free(gauges->residencies);
 	figures[CELSIUS] = UNKNOWN;

@@ -21,68 +21,55 @@
 #define LAST_ANSWER_SECONDS 1
 #define UNCOUNTED (-1)
 #define FOREVER __builtin_inf()
-/* More than there are setups. */
-#define TAGS_PER_ROUND 4
-
-struct session {
-	struct live *live;
-	struct trial *trial;
-	size_t rounds; /* for a command, the most */
-	double began, slice_s;
-	double ping_s, next_ping;
-	double sample_s, next_sample;
-	struct gauges *gauges; /* NULL while nothing is counted */
-	int slice; /* its round times TAGS_PER_ROUND, plus its setup */
-};
 
 /* Until @end, or until the command has ended if it runs. */
-static int pass_time(struct session *session, double end)
+static int pass_time(struct live *live, double end)
 {
-	struct gauges *gauges = session->gauges;
+	struct gauges *gauges = live->gauges;
 	bool sampled = gauges && (gauges->sample_clock || gauges->sample_power);
-	struct pinger *pinger = &session->live->pinger;
-	struct child *child = &session->live->child;
+	struct pinger *pinger = &live->pinger;
+	struct child *child = &live->child;
 	bool running = child->keeper;
+	int code = EXIT_OK;
 	double now;
 
-	while ((now = time_now()) < end && running == !!child->keeper) {
+	while (!code && (now = time_now()) < end && running == !!child->keeper) {
 		double wake = end;
 
-		if (sampled && now >= session->next_sample) {
-			gauges_sample(gauges, session->sample_s);
-			session->next_sample = now + session->sample_s;
+		if (sampled && now >= live->next_sample) {
+			gauges_sample(gauges, live->sample_s);
+			live->next_sample = now + live->sample_s;
 		}
-		if (pinger->probes && now >= session->next_ping) {
+		if (pinger->probes && now >= live->next_ping) {
 			ping_collect(pinger);
-			ping_send(pinger, gauges ? session->slice : UNCOUNTED);
+			ping_send(pinger, gauges ? live->slice : UNCOUNTED);
 			/* Unevenly, or the pings would keep step with a governor's timer. */
-			session->next_ping = now +
-					     session->ping_s * (0.75 + 0.5 * rand() / RAND_MAX);
+			live->next_ping = now + live->ping_s * (0.75 + 0.5 * rand() / RAND_MAX);
 		}
-		if (sampled && session->next_sample < wake)
-			wake = session->next_sample;
-		if (pinger->probes && session->next_ping < wake)
-			wake = session->next_ping;
-		if (running ? child_wait(child, wake) : !sleep_until(wake))
-			return EXIT_FAILED;
+		if (sampled && live->next_sample < wake)
+			wake = live->next_sample;
+		if (pinger->probes && live->next_ping < wake)
+			wake = live->next_ping;
+		if (running)
+			code = child_wait(child, wake);
+		else if (!sleep_until(wake))
+			code = EXIT_FAILED;
 	}
-	return EXIT_OK;
+	return code;
 }
 
-static int run_command(struct session *session, double rest_seconds, bool quiet)
+static int run_command(struct live *live, double rest_seconds, bool quiet)
 {
-	return child_start(&session->live->child, rest_seconds, quiet) ?:
-									 pass_time(session, FOREVER);
+	return child_start(&live->child, rest_seconds, quiet) ?: pass_time(live, FOREVER);
 }
 
 /* @turn counts the slices before it. */
-static int run_slice(struct session *session, size_t turn, size_t which)
+static int run_slice(struct live *live, size_t turn, size_t which)
 {
-	struct live *live = session->live;
-	struct setup *setup = &session->trial->setups[which];
+	struct setup *setup = &live->trial->setups[which];
 	struct tally *tally = &live->tallies[which];
-	double end = session->began + (turn + 1) * session->slice_s;
-	double gone = turn * session->slice_s;
+	double end = live->began + (turn + 1) * live->slice_s;
+	double gone = turn * live->slice_s;
 	double figures[NR_FIGURES] = { [COMMAND_S] = UNKNOWN };
 	struct gauges gauges;
 	int code;
@@ -90,26 +77,26 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	if (live->child.argv)
 		progress("Round %zu: %s", tally->count + 1, setup->name);
 	else
-		progress("Round %zu of %zu: %s, %s left", tally->count + 1, session->rounds,
+		progress("Round %zu of %zu: %s, %s left", tally->count + 1, live->most_rounds,
 			 setup->name, DURATION(live->seconds - gone));
-	code = trial_select(session->trial, setup);
+	code = trial_select(live->trial, setup);
 	/* The change of setup is load itself, and is left out. */
 	if (!code)
-		code = pass_time(session, time_now() + clamp(session->slice_s / 5, 0, 1));
+		code = pass_time(live, time_now() + clamp(live->slice_s / 5, 0, 1));
 	if (code)
 		return code;
 
-	gauges_start(&gauges, session->trial, NULL);
-	session->gauges = &gauges;
-	session->slice = tally->count * TAGS_PER_ROUND + which;
-	session->next_sample = time_now() + session->sample_s / 2;
+	gauges_start(&gauges, live->trial, NULL);
+	live->gauges = &gauges;
+	live->slice = tally->count * LIVE_SETUPS + which;
+	live->next_sample = time_now() + live->sample_s / 2;
 	if (live->child.argv)
-		code = run_command(session, REST_SECONDS, true);
+		code = run_command(live, REST_SECONDS, true);
 	else
-		code = pass_time(session, clamp(end, time_now() + session->slice_s / 2, FOREVER));
-	session->gauges = NULL;
+		code = pass_time(live, clamp(end, time_now() + live->slice_s / 2, FOREVER));
+	live->gauges = NULL;
 	gauges_stop(&gauges, figures);
-	if (code || trial_check(session->trial))
+	if (code || trial_check(live->trial))
 		return code ?: EXIT_FAILED;
 
 	if (live->child.argv)
@@ -120,15 +107,15 @@ static int run_slice(struct session *session, size_t turn, size_t which)
 	return EXIT_OK;
 }
 
-static int run_round(struct session *session, size_t round)
+static int run_round(struct live *live, size_t round)
 {
-	size_t count = session->live->nr_setups, which = rand() / (RAND_MAX + 1.0) * count;
+	size_t count = live->nr_setups, which = rand() % count;
 	size_t step = rand() % 2 ? 1 : count - 1;
 	int code = EXIT_OK;
 
 	for (size_t i = 0; i < count && !code; i++) {
-		code = run_slice(session, round * count + i, which);
-		which += which + step < count ? step : step - count;
+		code = run_slice(live, round * count + i, which);
+		which = (which + step) % count;
 	}
 	return code;
 }
@@ -145,9 +132,9 @@ static void count_pings(struct live *live, size_t which, size_t round)
 	for (size_t i = 0; i < pinger->count; i++) {
 		size_t slice = pinger->probes[i].tag;
 
-		if (pinger->probes[i].tag == UNCOUNTED || slice % TAGS_PER_ROUND != which ||
-		    slice / TAGS_PER_ROUND >= tally->count ||
-		    (round < tally->count && slice / TAGS_PER_ROUND != round))
+		if (pinger->probes[i].tag == UNCOUNTED || slice % LIVE_SETUPS != which ||
+		    slice / LIVE_SETUPS >= tally->count ||
+		    (round < tally->count && slice / LIVE_SETUPS != round))
 			continue;
 		ms[count] = pinger->probes[i].ms;
 		lost += !is_known(ms[count++]);
@@ -164,7 +151,7 @@ static void sum_up(struct live *live, size_t which)
 {
 	struct tally *tally = &live->tallies[which];
 
-	/* Totals compare only over the same rounds, so a part of one counts if there is no other. */
+	/* Totals compare only over equal rounds. A part of one counts if there is no other. */
 	if (live->rounds)
 		tally->count = live->rounds;
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++) {
@@ -220,46 +207,44 @@ static int enter_setups(struct live *live, struct trial *trial, struct plan *pla
 	return code;
 }
 
-static void set_pace(struct session *session)
+static void set_pace(struct live *live)
 {
-	const struct live *live = session->live;
-	double total = live->seconds;
 	double pace = 4 * REST_SECONDS;
 
-	session->rounds = MAX_ROUNDS;
+	live->most_rounds = MAX_ROUNDS;
 	if (!live->child.argv) {
-		session->rounds = clamp(live->seconds / live->nr_setups / SLICE_SECONDS,
-					LEAST_ROUNDS, MAX_ROUNDS);
-		session->slice_s = total / (session->rounds * live->nr_setups);
-		pace = session->slice_s;
+		live->most_rounds = clamp(live->seconds / live->nr_setups / SLICE_SECONDS,
+					  LEAST_ROUNDS, MAX_ROUNDS);
+		live->slice_s = live->seconds / (live->most_rounds * live->nr_setups);
+		pace = live->slice_s;
 	}
-	session->sample_s = clamp(pace / 16, 0, 1);
-	session->ping_s = clamp(pace / PINGS_PER_SLICE, 0.02, 0.1);
-	session->ping_s = clamp(session->ping_s, total / MOST_PINGS, FOREVER);
+	live->sample_s = clamp(pace / 16, 0, 1);
+	live->ping_s = clamp(pace / PINGS_PER_SLICE, 0.02, 0.1);
+	live->ping_s = clamp(live->ping_s, live->seconds / MOST_PINGS, FOREVER);
 }
 
 int live_run(struct live *live, struct trial *trial, struct plan *plan)
 {
-	struct session session = { live, trial };
 	int code = enter_setups(live, trial, plan);
 
+	live->trial = trial;
 	if (code)
 		return code;
-	set_pace(&session);
+	set_pace(live);
 	if (live->child.argv) {
 		note_user("running '%.60s' once untimed, and then %d times or more",
 			  *live->child.argv, VERDICT_ROUNDS * (int)live->nr_setups);
-		code = trial_select(trial, trial->setups) ?: run_command(&session, 0, false);
+		code = trial_select(trial, trial->setups) ?: run_command(live, 0, false);
 	}
-	session.began = time_now();
-	for (size_t round = 0; round < session.rounds && !code; round++) {
+	live->began = time_now();
+	for (size_t round = 0; round < live->most_rounds && !code; round++) {
 		if (live->child.argv && round >= VERDICT_ROUNDS &&
-		    time_now() - session.began > COMMAND_SECONDS)
+		    time_now() - live->began > COMMAND_SECONDS)
 			break;
-		code = run_round(&session, round);
+		code = run_round(live, round);
 		live->rounds += !code;
 	}
-	live->seconds = time_now() - session.began;
+	live->seconds = time_now() - live->began;
 
 	if (live->pinger.probes) {
 		if (!code)

@@ -37,7 +37,7 @@ int ping_open(struct pinger *pinger, const char *host);
 void ping_send(struct pinger *pinger, int tag);
 void ping_collect(struct pinger *pinger);
 
-/* The trial's setups, in order. The last is not there if the old setup is not known, or is the second. */
+/* The trial's setups, in order. The last is missing if it is not known, or equals the second. */
 enum {
 	LIVE_SOEKRIS,
 	LIVE_PERFORMANCE,
@@ -51,8 +51,15 @@ struct live {
 	struct child child;
 	struct pinger pinger;
 	size_t nr_setups; /* that run */
-	size_t rounds; /* that were completed */
+	size_t rounds, most_rounds; /* the first are those that were completed */
 	struct tally tallies[LIVE_SETUPS];
+
+	struct trial *trial;
+	double began, slice_s;
+	double ping_s, next_ping;
+	double sample_s, next_sample;
+	struct gauges *gauges; /* NULL while nothing is counted */
+	int slice; /* its round times LIVE_SETUPS, plus its setup */
 };
 
 /* After trial_begin(). It reports its errors, and returns an exit code. */

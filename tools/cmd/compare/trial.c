@@ -64,14 +64,6 @@ static void find_old(const struct policy *policy, struct stance *stance)
 	}
 }
 
-static int watch_policy(struct policy *policy)
-{
-	return watch_add(policy->id, GOVERNOR_FILE, NULL)		   ?:
-		       watch_add(policy->id, limit_files[LIMIT_MIN], NULL) ?:
-		       watch_add(policy->id, limit_files[LIMIT_MAX], NULL) ?:
-									     txn_refresh(policy);
-}
-
 /* Whether somebody else has changed @policy, or anything for NULL. */
 static bool is_overruled(struct trial *trial, const struct policy *policy)
 {
@@ -106,7 +98,7 @@ int trial_begin(struct trial *trial)
 
 		if (code)
 			break;
-		code = watch_policy(policy);
+		code = watch_policy(policy, policy->governor) ?: txn_refresh(policy);
 		find_old(policy, stance);
 		trial->old_known &= !!strcmp(stance->old_governor, GOVERNOR);
 		code = code ?: trial_load(trial, stance->old_governor);
@@ -224,7 +216,6 @@ static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
 			       MHZ(skipped.khz[i]));
 }
 
-/* Applying a limit names the governor again, so that file is written too. */
 static int set_limit(struct trial *trial, struct policy *policy, enum limit limit, unsigned int khz)
 {
 	struct brief governor = brief_format("%s", policy->governor);
@@ -232,12 +223,8 @@ static int set_limit(struct trial *trial, struct policy *policy, enum limit limi
 
 	if (is_overruled(trial, policy))
 		return EXIT_FAILED;
-	code = watch_remove(policy->id, GOVERNOR_FILE)		    ?:
-		       watch_remove(policy->id, limit_files[limit]) ?:
-								      txn_limit(policy, limit, khz);
-	return watch_add(policy->id, limit_files[limit], NULL)		   ?:
-		       watch_add(policy->id, GOVERNOR_FILE, governor.text) ?:
-									     code;
+	code = watch_pause(policy, limit_files[limit]) ?: txn_limit(policy, limit, khz);
+	return watch_policy(policy, governor.text) ?: code;
 }
 
 static int set_governor(struct trial *trial, struct policy *policy, const char *governor)
@@ -249,11 +236,11 @@ static int set_governor(struct trial *trial, struct policy *policy, const char *
 		return EXIT_FAILED;
 	if (!strcmp(before.text, governor))
 		return EXIT_OK;
-	code = watch_remove(policy->id, GOVERNOR_FILE) ?: txn_governor(policy, governor);
+	code = watch_pause(policy, GOVERNOR_FILE) ?: txn_governor(policy, governor);
 	/* If it was refused the last one stays, and any third is somebody else's. */
 	if (!strcmp(policy->governor, before.text))
 		governor = before.text;
-	return watch_add(policy->id, GOVERNOR_FILE, governor) ?: code;
+	return watch_policy(policy, governor) ?: code;
 }
 
 /* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
@@ -300,7 +287,7 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 	}
 	code = module_loaded() ? tune_soekris(trial, plan) : EXIT_OK;
 	for (enum key key = 0; key < NR_TUNABLES; key++)
-		code = code ?: watch_add(OWNER_TUNABLES, key_names[key], NULL);
+		code = code ?: watch_tunable(key_names[key]);
 	for_each_policy(policy, trial->policies)
 		code = code ?: fence(trial, policy);
 	if (code)

@@ -29,7 +29,7 @@ struct meter {
 void meter_find(struct meter *meter);
 void meter_start(struct meter *meter);
 
-/* A counter's energy since meter_start(), and a power sensor's reading. Negative if unknown. */
+/* A counter's energy since meter_start(), and a power sensor's reading. They may be UNKNOWN. */
 double meter_joules(const struct meter *meter);
 double meter_watts(const struct meter *meter);
 
@@ -64,7 +64,7 @@ struct trial {
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
 	bool begun; /* the setups are ready to take turns */
-	struct page cut_short; /* why they had to stop, if that was no failure of ours */
+	struct page cut_short; /* why they stopped early, if there is still a report to give */
 	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
 	size_t nr_setups;
 	struct setup setups[MAX_SETUPS];
