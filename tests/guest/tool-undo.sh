@@ -88,6 +88,16 @@ test_compare_and_enable_keep_their_rollback_for_a_cpu_that_goes_offline() {
 	unchanged_by lose_a_cpu_in enable --min 600MHz --max 1GHz
 }
 
+test_a_policy_that_was_offline_when_the_module_loaded_keeps_its_own_limit() {
+	limit max 1400000 $POLICY1
+	unplug
+	load_module cpufreq_soekris
+	plug
+	ctl 0 enable --max 1GHz
+	ctl 0 disable
+	expect "the ceilings" "$(every scaling_max_freq)" "1725000 1400000"
+}
+
 # read_only FILE: it still shows its value as that changes, but takes no write.
 read_only() {
 	mount -o bind "$1" "$1"
