@@ -115,7 +115,7 @@ static void check_armbian(struct search *search, const struct choice *choice)
 {
 	__freed char *script = load(ARMBIAN_SCRIPT), *settings = load(CPUFREQUTILS);
 	bool recent = strstr(script, "MIN_SPEED"), early = *script && !recent;
-	struct rival rival = { { "Armbian's " ARMBIAN " service" }, .sure = true };
+	struct rival rival = { page_format("Armbian's " ARMBIAN " service"), .sure = true };
 
 	if (!exists("/etc/armbian-release") && !starts_at_boot(ARMBIAN))
 		return;
@@ -188,7 +188,7 @@ static void check_file(struct search *search, const char *path, const char *mask
 	__freed char *text = load(path), *real = realpath(path, NULL);
 	struct lines lines = { .next = text };
 	size_t before = search->found->count;
-	struct page cure = { "Remove that line" };
+	struct page cure = page_format("Remove that line");
 	bool ended = false;
 
 	/* Links lead to one file by several ways. */
