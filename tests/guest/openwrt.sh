@@ -131,6 +131,21 @@ test_a_restart_or_an_upgrade_never_passes_through_the_old_governor() {
 	expect_governor performance
 }
 
+test_a_reload_ends_a_comparison_only_if_it_changes_something() {
+	router
+	configure
+	$SERVICE start
+	soekrisctl compare --live 1m >/tmp/report 2>&1 &
+	sleep 2
+	$SERVICE reload
+	expect "comparisons that have ended" "$(grep -c Verdict /tmp/report)" 0
+	configure "option max_freq '1GHz'"
+	$SERVICE reload
+	wait $! || true
+	grep "cut short: ended by enable" /tmp/report
+	expect ceilings "$(of_policies scaling_max_freq)" "1000000 1000000"
+}
+
 test_an_upgrade_ends_well_though_the_loaded_module_is_too_old() {
 	router
 	configure

@@ -53,3 +53,16 @@ test_doctor_and_compare_leak_nothing() {
 	ctl 0 compare --json -- true
 	ctl 0 compare
 }
+
+test_a_comparison_that_is_cut_short_leaks_nothing() {
+	put /etc/uci "config soekris" "option enabled 0"
+	ctl 7 compare --live 20s &
+	sleep 8
+	soekrisctl enable --service --config /etc/uci
+	soekrisctl enable
+	wait $!
+	ctl 7 compare --json &
+	sleep 8
+	limit max 800000
+	wait $!
+}
