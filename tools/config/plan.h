@@ -9,11 +9,11 @@
 /* The configuration, the flags and the board table, held against this machine. */
 struct plan {
 	const char *path;
-	struct freqs skips;
 	const struct soekris_board *board; /* NULL if it is not a known one */
 	bool skips_are_the_boards;
 	bool skips_are_the_modules; /* it has them without "enable" */
 	struct config config;
+	struct freqs skips;
 };
 
 /*

@@ -9,17 +9,11 @@ struct editor {
 	FILE *out;
 	const char *copied; /* the text before this has been dealt with */
 	const char *ending;
-	/* What the file says already. "none" is a skip of 0. */
+	struct freqs skips; /* the entries to write, where "none" is one of 0 */
+	/* What the file says already. */
 	bool has_switch, has_key[NR_KEYS];
 	struct freqs has_skips;
 };
-
-static const struct freqs *skip_entries(const struct config *config)
-{
-	static const struct freqs none = { 1 };
-
-	return config->skips.count ? &config->skips : &none;
-}
 
 static void copy_up_to(struct editor *editor, const char *end)
 {
@@ -75,8 +69,7 @@ static bool keep_skip(struct editor *editor, const struct uci_statement *option)
 {
 	__freed char *why = NULL;
 	unsigned int khz;
-	bool keep = freq_parse(option->value, &khz, &why) &&
-		    freqs_has(skip_entries(editor->flags), khz) &&
+	bool keep = freq_parse(option->value, &khz, &why) && freqs_has(&editor->skips, khz) &&
 		    (option->kind == UCI_LIST || !editor->has_skips.count);
 
 	if (keep)
@@ -117,7 +110,7 @@ static void add_line(struct editor *editor, const char *keyword, const char *nam
 static void add_missing(struct editor *editor)
 {
 	const struct config *flags = editor->flags;
-	const struct freqs *skips = skip_entries(flags);
+	const struct freqs *skips = &editor->skips;
 
 	if (!editor->has_switch)
 		add_line(editor, "option", UCI_SWITCH, "1");
@@ -184,6 +177,7 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 	const char *ending = text + strcspn(text, "\r\n");
 	struct editor editor = {
 		.flags = flags,
+		.skips = flags->skips,
 		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
 		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
 	};
@@ -191,6 +185,8 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 
 	if (uci_split(&file, name, text))
 		return NULL;
+	if (!editor.skips.count)
+		freqs_add(&editor.skips, 0);
 	editor.out = text_open();
 	edit_file(&editor, &file);
 	return text_close(editor.out);

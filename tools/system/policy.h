@@ -27,10 +27,7 @@ extern const char *const limit_files[NR_LIMITS];
 struct policy {
 	int id;
 	unsigned int nr_cpus;
-	unsigned short cpus[MAX_CPUS]; /* those that are online */
 	char driver[NAME_SIZE], governor[NAME_SIZE];
-	struct freqs table; /* with the boost entries; empty if the driver has none */
-	struct freqs boost;
 	bool boost_on, boost_off; /* neither, if there is no such switch */
 	unsigned int lowest, highest; /* what the hardware offers now */
 	unsigned int limit[NR_LIMITS]; /* in effect: the tightest of everybody's requests */
@@ -41,6 +38,10 @@ struct policy {
 	 */
 	unsigned int request[NR_LIMITS];
 	bool requests_known;
+	/* The large ones come last, as short offsets make smaller code. */
+	struct freqs table; /* with the boost entries; empty if the driver has none */
+	struct freqs boost;
+	unsigned short cpus[MAX_CPUS]; /* those that are online */
 };
 
 struct policies {

@@ -58,7 +58,7 @@ static unsigned int cooling_limit(const char *device, const struct policy *polic
 	if (state > ACPI_STEPS)
 		state = ACPI_STEPS;
 	return (int)(policy_number(policy, "cpuinfo_max_freq") * (100 - ACPI_STEP_PERCENT * state) /
-		     100);
+		     100.0);
 }
 
 /* @named says that the cap is known to be this policy's. */

@@ -4,9 +4,10 @@
  * once they have been put back.
  */
 
+#include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -151,23 +152,33 @@ pid_t parent_of(pid_t pid)
 	return end ? first_number(end) : 0;
 }
 
-pid_t spawn(const char *path, char *const *argv, int output)
+int become(const char *path, char *const *argv)
 {
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
 	sigset_t none;
-	pid_t child;
-	int err;
 
 	sigemptyset(&none);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setsigmask(&attributes, &none);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-	err = posix_spawnp(&child, path, &actions, &attributes, argv, environ);
-	posix_spawn_file_actions_destroy(&actions);
-	posix_spawnattr_destroy(&attributes);
+	sigprocmask(SIG_SETMASK, &none, NULL);
+	execvp(path, argv);
+	return errno;
+}
+
+pid_t spawn(const char *path, char *const *argv, int output)
+{
+	/* The child writes it, as the two share their memory until it has started. */
+	static int err;
+	pid_t child;
+
+	err = 0;
+	child = vfork();
+	if (!child) {
+		dup2(output, STDOUT_FILENO);
+		dup2(output, STDERR_FILENO);
+		err = become(path, argv);
+		_exit(EXIT_FAILED);
+	}
+	if (child < 0)
+		return -errno;
+	if (err)
+		waitpid(child, NULL, 0);
 	return err ? -err : child;
 }

@@ -228,6 +228,11 @@ long long sum_columns(char *text, unsigned int columns)
 	return sum;
 }
 
+double clamp(double value, double least, double most)
+{
+	return value < least ? least : value > most ? most : value;
+}
+
 /* The length of the character at @text, or 0 if it is not a printable one. */
 size_t printable_length(const char *text)
 {

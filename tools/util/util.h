@@ -41,11 +41,6 @@ static inline double if_known(double reading)
 	return reading < 0 ? UNKNOWN : reading;
 }
 
-static inline double clamp(double value, double least, double most)
-{
-	return value < least ? least : value > most ? most : value;
-}
-
 /*
  * Memory. What has a small bound is a value: the two strings below, a set of frequencies,
  * a policy. The rest comes from malloc(), and has one owner: a variable that is __freed, or
@@ -106,6 +101,7 @@ int first_number(const char *text);
 long long sum_columns(char *text, unsigned int columns);
 unsigned int to_uint(const char *text);
 bool parse_uint(const char *text, unsigned int *value);
+double clamp(double value, double least, double most);
 size_t printable_length(const char *text);
 
 /* spelling.c */

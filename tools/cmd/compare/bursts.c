@@ -67,11 +67,13 @@ static double gap(const struct load *load, unsigned int burst)
 
 static void cross(const struct bursts *bursts, unsigned int work_ms)
 {
-	for (unsigned int ms = 0; ms < work_ms; ms++) {
-		const struct stop *stop = &bursts->route[ms % bursts->nr_stops];
+	const struct stop *stop = bursts->route;
 
+	for (unsigned int ms = 0; ms < work_ms; ms++) {
 		sched_setaffinity(0, sizeof(stop->cpu), &stop->cpu);
 		workload_run(stop->top_speed / 1000);
+		if (++stop == bursts->route + bursts->nr_stops)
+			stop = bursts->route;
 	}
 }
 

@@ -47,17 +47,15 @@ static pid_t fork_bound(int signal)
 static void execute(const struct child *child, double rest_seconds, bool quiet)
 {
 	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
-	sigset_t none;
 
+	if (null < 0)
+		child->run->err = errno;
 	for (int fd = STDIN_FILENO; fd <= (quiet ? STDERR_FILENO : STDOUT_FILENO); fd++)
 		dup2(null, fd);
-	sigemptyset(&none);
-	sigprocmask(SIG_SETMASK, &none, NULL);
-	sleep_ms(rest_seconds * 1e3);
-	child->run->began = time_now();
-	if (null >= 0)
-		execvp(*child->argv, child->argv);
-	child->run->err = errno;
+	if (null >= 0 && sleep_for(rest_seconds)) {
+		child->run->began = time_now();
+		child->run->err = become(*child->argv, child->argv);
+	}
 	_exit(EXIT_FAILED);
 }
 

@@ -21,11 +21,11 @@ static struct {
 
 /* Either @live or @bursts is used. */
 struct comparison {
+	bool is_live;
+	struct bursts bursts;
+	struct live live;
 	struct plan plan;
 	struct trial trial;
-	bool is_live;
-	struct live live;
-	struct bursts bursts;
 };
 
 static void comparison_free(struct comparison *comparison)

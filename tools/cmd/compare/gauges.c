@@ -36,7 +36,7 @@ static double network_drops(void)
 	while ((field = strchr(field, ':')))
 		drops += sum_columns(++field, 1 << RX_FIFO | 1 << TX_DROP);
 	for_each_path(path, "/sys/class/net/*/statistics/rx_missed_errors")
-		drops += strtoull(read_attr("%s", *path).text, NULL, 10);
+		drops += strtod(read_attr("%s", *path).text, NULL);
 	return *text ? drops : -1;
 }
 

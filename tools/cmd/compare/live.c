@@ -19,7 +19,6 @@
 #define PINGS_PER_SLICE 40
 #define MOST_PINGS 60000
 #define LAST_ANSWER_SECONDS 1
-#define UNCOUNTED (-1)
 #define FOREVER __builtin_inf()
 
 /* Until @end, or until the command has ended if it runs. */
@@ -88,7 +87,7 @@ static int run_slice(struct live *live, size_t turn, size_t which)
 
 	gauges_start(&gauges, live->trial, NULL);
 	live->gauges = &gauges;
-	live->slice = tally->count * LIVE_SETUPS + which;
+	live->slice = (struct slice){ which, tally->count };
 	live->next_sample = time_now() + live->sample_s / 2;
 	if (live->child.argv)
 		code = run_command(live, REST_SECONDS, true);
@@ -109,13 +108,13 @@ static int run_slice(struct live *live, size_t turn, size_t which)
 
 static int run_round(struct live *live, size_t round)
 {
-	size_t count = live->nr_setups, which = rand() % count;
+	size_t count = live->nr_setups, which = rand() / (RAND_MAX + 1.0) * count;
 	size_t step = rand() % 2 ? 1 : count - 1;
 	int code = EXIT_OK;
 
 	for (size_t i = 0; i < count && !code; i++) {
 		code = run_slice(live, round * count + i, which);
-		which = (which + step) % count;
+		which += which + step < count ? step : step - count;
 	}
 	return code;
 }
@@ -130,11 +129,10 @@ static void count_pings(struct live *live, size_t which, size_t round)
 	double figures[NR_FIGURES];
 
 	for (size_t i = 0; i < pinger->count; i++) {
-		size_t slice = pinger->probes[i].tag;
+		struct slice slice = pinger->probes[i].slice;
 
-		if (pinger->probes[i].tag == UNCOUNTED || slice % LIVE_SETUPS != which ||
-		    slice / LIVE_SETUPS >= tally->count ||
-		    (round < tally->count && slice / LIVE_SETUPS != round))
+		if (slice.setup != which || slice.round >= tally->count ||
+		    (round < tally->count && slice.round != round))
 			continue;
 		ms[count] = pinger->probes[i].ms;
 		lost += !is_known(ms[count++]);

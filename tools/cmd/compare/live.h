@@ -18,10 +18,18 @@ struct child {
 int child_start(struct child *child, double rest_seconds, bool quiet);
 int child_wait(struct child *child, double deadline);
 
+/* A setup's turn in a round. */
+struct slice {
+	unsigned char setup, round;
+};
+
+/* Outside any. */
+#define UNCOUNTED ((struct slice){ .round = MAX_ROUNDS })
+
 struct probe {
 	double sent;
 	float ms; /* UNKNOWN until it is answered */
-	int tag;
+	struct slice slice;
 };
 
 /* Echo requests to one host. All zeroes is none. */
@@ -34,7 +42,7 @@ struct pinger {
 
 /* It reports its errors, and returns an exit code. The host must answer. */
 int ping_open(struct pinger *pinger, const char *host);
-void ping_send(struct pinger *pinger, int tag);
+void ping_send(struct pinger *pinger, struct slice slice);
 void ping_collect(struct pinger *pinger);
 
 /* The trial's setups, in order. The last is missing if it is not known, or equals the second. */
@@ -52,14 +60,14 @@ struct live {
 	struct pinger pinger;
 	size_t nr_setups; /* that run */
 	size_t rounds, most_rounds; /* the first are those that were completed */
-	struct tally tallies[LIVE_SETUPS];
 
 	struct trial *trial;
 	double began, slice_s;
 	double ping_s, next_ping;
 	double sample_s, next_sample;
 	struct gauges *gauges; /* NULL while nothing is counted */
-	int slice; /* its round times LIVE_SETUPS, plus its setup */
+	struct slice slice;
+	struct tally tallies[LIVE_SETUPS];
 };
 
 /* After trial_begin(). It reports its errors, and returns an exit code. */

@@ -30,8 +30,8 @@ static double seconds(const struct timeval *time)
 	return time->tv_sec + time->tv_usec / 1e6;
 }
 
-/* @tag is the caller's. A request that cannot be sent is lost like any other. */
-void ping_send(struct pinger *pinger, int tag)
+/* A request that cannot be sent is lost like any other. */
+void ping_send(struct pinger *pinger, struct slice slice)
 {
 	struct echo echo = { pinger->ipv6 ? ICMP6_ECHO_REQUEST : ICMP_ECHO, .id = htons(getpid()),
 			     .sequence = htons(pinger->count) };
@@ -44,7 +44,7 @@ void ping_send(struct pinger *pinger, int tag)
 	pinger->probes = make_room(pinger->probes, pinger->count, sizeof(*pinger->probes));
 	gettimeofday(&now, NULL);
 	send(pinger->fd, &echo, sizeof(echo), 0);
-	pinger->probes[pinger->count++] = (struct probe){ seconds(&now), UNKNOWN, tag };
+	pinger->probes[pinger->count++] = (struct probe){ seconds(&now), UNKNOWN, slice };
 }
 
 static void note_answer(struct pinger *pinger, const struct echo *echo, struct msghdr *message)
@@ -93,7 +93,7 @@ static bool answers(struct pinger *pinger)
 	for (int i = 0; i < GREETINGS; i++) {
 		double left, deadline = time_now() + GREETING_SECONDS;
 
-		ping_send(pinger, -1);
+		ping_send(pinger, UNCOUNTED);
 		while ((left = deadline - time_now()) > 0) {
 			poll(&readable, 1, left * 1e3 + 1);
 			ping_collect(pinger);

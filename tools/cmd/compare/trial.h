@@ -17,12 +17,12 @@ enum meter_kind {
 /* The machine's own energy or power sensors. Nothing here is modelled. */
 struct meter {
 	enum meter_kind kind;
-	struct page source; /* their names, for the report */
 	size_t count;
 	struct sensor {
-		struct page path;
 		double wrap, start; /* in microjoules */
+		struct page path;
 	} sensors[MAX_SENSORS];
+	struct page source; /* their names, for the report */
 };
 
 /* @meter starts as all zeroes. */
@@ -64,10 +64,10 @@ struct trial {
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
 	bool begun; /* the setups are ready to take turns */
-	struct page cut_short; /* why they stopped early, if there is still a report to give */
 	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
 	size_t nr_setups;
 	struct setup setups[MAX_SETUPS];
+	struct page cut_short; /* why they stopped early, if there is still a report to give */
 	struct meter meter;
 };
 

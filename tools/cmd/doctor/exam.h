@@ -27,14 +27,10 @@ bool falls_short(double real, double claimed);
 /* What doctor has measured of one policy. */
 struct exam {
 	struct policy *live;
-	struct policy policy; /* as it was found */
-	struct writer writers[NR_KNOBS];
 	bool reachable; /* this process may run on it */
 	struct reading found;
 	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
-	struct freqs usable;
 	bool swept;
-	struct reading sweep[MAX_FREQS];
 	size_t count;
 	unsigned int lowered_to; /* a cap that came during the sweep */
 	bool disturbed; /* by so many interrupts that slow timings prove nothing */
@@ -42,6 +38,10 @@ struct exam {
 	unsigned int alarms; /* each firmware_alarm that was seen */
 	double throttle_events;
 	struct verdict verdict; /* all zeroes if the timings prove nothing */
+	struct policy policy; /* as it was found */
+	struct writer writers[NR_KNOBS];
+	struct freqs usable;
+	struct reading sweep[MAX_FREQS];
 };
 
 /* One run of doctor. */
