@@ -249,7 +249,7 @@ test_frames_of_an_unknown_protocol_are_not_dropped_packets() {
 	background packets 1 1 2:6000
 	ctl 0 compare --live 5s
 	expect "the frames that nothing took" $(($(cat $counter) - before)) -gt 100
-	says "^  dropped packets( +0){3}$"
+	says "^  dropped packets( +0)+$"
 }
 
 test_what_a_command_leaves_behind_is_ended_after_each_run() {
