@@ -165,10 +165,9 @@ int become(const char *path, char *const *argv)
 pid_t spawn(const char *path, char *const *argv, int output)
 {
 	/* The child writes it, as the two share their memory until it has started. */
-	static int err;
+	_Atomic int err = 0;
 	pid_t child;
 
-	err = 0;
 	child = vfork();
 	if (!child) {
 		dup2(output, STDOUT_FILENO);
@@ -178,7 +177,8 @@ pid_t spawn(const char *path, char *const *argv, int output)
 	}
 	if (child < 0)
 		return -errno;
-	if (err)
-		waitpid(child, NULL, 0);
-	return err ? -err : child;
+	if (!err)
+		return child;
+	waitpid(child, NULL, 0);
+	return -err;
 }
