@@ -22,7 +22,6 @@ teardown() {
 
 # imports SETTING...: in the order of sort.
 imports() {
-	load_module cpufreq_soekris
 	ctl 0 import
 	expect "the settings" "$(grep -v '^#' /tmp/out | sort | xargs)" "$*"
 }
@@ -70,7 +69,7 @@ test_a_cap_does_not_become_a_limit() {
 	echo "2 800000" >/sys/module/faulty/parameters/thermal
 	heat 92000 2 3
 	limit max 1200000
-	ctl 0 import
+	AS=nobody ctl 0 import
 	complains "left behind: policy2's scaling_max_freq=800000 .*cap"
 	omits "policy2.m"
 	imports policy0.max_freq=1200000 policy2.min_freq=1600000

@@ -149,8 +149,27 @@ test_another_drivers_limits_are_not_imported_and_the_owners_beneath_them_are() {
 		[.min_khz, .max_khz, .own_min_khz, .own_max_khz] == [800000, 1000000, 600000, 1400000]'
 }
 
+test_import_loads_the_module_for_its_run_to_find_the_owners_limits() {
+	limit min 600000
+	hold floor_khz=1400000
+	unchanged_by imports min_freq=600000
+	complains "left behind: policy0's scaling_min_freq=1400000 \(another driver's floor"
+	omits warning
+	[ ! -d /sys/module/cpufreq_soekris ]
+}
+
+test_import_needs_no_module_while_no_limit_is_in_force() {
+	cover /lib/modules
+	unchanged_by imports
+	omits "warning|another driver"
+}
+
 test_without_the_module_import_and_status_say_that_they_cannot_tell() {
 	hold floor_khz=1400000
+	AS=nobody unchanged_by imports
+	says "^#min_freq=1400000$"
+	complains "cannot tell your limits from another driver's.*as root"
+	cover /lib/modules
 	unchanged_by imports
 	says "^#min_freq=1400000$"
 	complains "cannot tell your limits from another driver's.*modprobe cpufreq_soekris"

@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The setup that is running, as settings of ours, whichever tool made it. */
 
+#include <unistd.h>
+
 #include "cmd/import/import.h"
 #include "system/board.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/thermal.h"
-#include "txn/journal.h"
+#include "txn/txn.h"
 #include "util/file.h"
 
 /* The owner's limit, or 0. Unless the requests are known, it may be another driver's. */
@@ -95,27 +97,58 @@ static void drop_defaults(struct config *config)
 	config->count = kept;
 }
 
+static bool requests_known(const struct policies *policies)
+{
+	for_each_policy(policy, policies)
+		if (!policy->requests_known)
+			return false;
+	return true;
+}
+
+/* Only the module shows whose a limit is. If root lacks it, it is loaded for this moment. */
+static int find_requests(struct policies *policies)
+{
+	int code = EXIT_OK;
+
+	if (requests_known(policies) || module_loaded() || geteuid())
+		return EXIT_OK;
+	/* The limits can do without a journal, but not while another run is changing them. */
+	if (txn_begin_measuring())
+		return journal_is_locked() ? EXIT_FAILED : EXIT_OK;
+	for_each_policy(policy, policies)
+		code = code ?: txn_find_requests(policy);
+	return txn_rollback(code);
+}
+
+static const char *advise_module(void)
+{
+	if (module_loaded())
+		return "reload the module, and import again";
+	if (geteuid())
+		return "import again as root, or after 'modprobe " MODULE "'";
+	return "import again once 'modprobe " MODULE "' works";
+}
+
 int import_running(struct config *config, struct config *unsure)
 {
 	__cleanup(journal_free) struct journal owed = journal_read(JOURNAL_UNDO);
 	__freed struct policies *policies = policies_read();
-	bool known = true;
+	bool known;
 
 	if (require_cpufreq(policies))
 		return EXIT_NO_CPUFREQ;
 	if (owed.first)
 		return fail(EXIT_FAILED, "another soekrisctl has changed the setup for a while; %s",
 			    "let it finish, or run 'soekrisctl doctor' to put things back");
-	for_each_policy(policy, policies)
-		known &= policy->requests_known;
+	if (find_requests(policies))
+		return EXIT_FAILED;
+	known = requests_known(policies);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		import_limit(known ? config : unsure, policies, limit);
 	import_settle(unsure);
 	if (!known)
 		warn_user("cannot tell your limits from another driver's, so none is imported; %s",
-			  module_loaded() ? "reload the module, and import again" :
-					    "run 'modprobe " MODULE
-					    "', which selects no governor, and import again");
+			  advise_module());
 	for_each_policy(policy, policies)
 		import_tunables(config, policy,
 				policy == policies->all ||

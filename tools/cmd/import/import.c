@@ -65,9 +65,9 @@ const struct command import_command = {
 	.synopsis = " [FILE]",
 	.summary = "print a soekris.conf that keeps the present limits",
 	.about = "With no FILE, reads the running setup from sysfs, whichever tool made it.\n"
-		 "Load the module first: only it can tell your limits from another driver's.\n"
+		 "As root it may load the module for a moment, to tell which limits are yours.\n"
 		 "A FILE may be cpufrequtils' or cpupower's, OpenWrt's /etc/config/cpufreq, or a\n"
 		 "boot script; - is standard input. It is never run, and only what is certain is\n"
 		 "taken from it. The rest is reported by line number.\n",
-	.examples = "  modprobe cpufreq_soekris && soekrisctl import >soekris.conf\n",
+	.examples = "  soekrisctl import >soekris.conf\n",
 };
