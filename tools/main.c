@@ -30,19 +30,17 @@ static size_t count_flags(const struct command *command)
 
 static int print_help(const struct command *command)
 {
-	int width = 0;
+	size_t width = 0;
 
-	for (size_t i = 0; i < count_flags(command); i++) {
-		int len = strlen(command->flags[i].name) + strlen(command->flags[i].value);
-
-		width = len > width ? len : width;
-	}
+	for (size_t i = 0; i < count_flags(command); i++)
+		width = MAX(width,
+			    strlen(command->flags[i].name) + strlen(command->flags[i].value));
 	printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis, command->about);
 	for (size_t i = 0; i < count_flags(command); i++) {
 		const struct flag *flag = &command->flags[i];
 
-		printf("%s  --%s %-*s  %s\n", i ? "" : "\n", flag->name,
-		       width - (int)strlen(flag->name), flag->value, flag->help);
+		printf("%s  %s %-*s  %s\n", i ? "" : "\n", flag->name,
+		       (int)(width - strlen(flag->name)), flag->value, flag->help);
 	}
 	printf("\nExample%s:\n%s", strchr(command->examples, '\n')[1] ? "s" : "",
 	       command->examples);
@@ -99,7 +97,7 @@ static int refuse_option(const struct command *command, const char *typed)
 	const char *near;
 
 	for (size_t i = 0; i < count_flags(command); i++)
-		names[i] = command->flags[i].name;
+		names[i] = command->flags[i].name + 2;
 	near = near_name(typed + strspn(typed, "-"), names, count_flags(command));
 	if (near && starts_with(typed, "--") && !strcmp(typed + 2, near))
 		return fail(EXIT_INPUT, "%s takes no value", typed);
@@ -119,7 +117,7 @@ static int set_flag(const struct flag *flag, char **argv)
 		return EXIT_OK;
 	}
 	if (!optarg || (optarg == argv[optind - 1] && starts_with(optarg, "--")))
-		return fail(EXIT_INPUT, "--%s needs a value", flag->name);
+		return fail(EXIT_INPUT, "%s needs a value", flag->name);
 	if (flag->text) {
 		*flag->text = optarg;
 		return EXIT_OK;
@@ -127,7 +125,7 @@ static int set_flag(const struct flag *flag, char **argv)
 	value = xstrdup(optarg);
 	while (flag->spaced && argv[optind] && *argv[optind] != '-')
 		append(&value, " %s", argv[optind++]);
-	return flag->parse(value);
+	return flag->parse(flag, value);
 }
 
 /* @argv starts with the command's name. */
@@ -138,8 +136,8 @@ static int run_command(const struct command *command, int argc, char **argv)
 	size_t count = 0;
 
 	for (size_t i = 0; i < count_flags(command); i++)
-		options[i] = (struct option){ command->flags[i].name, !!*command->flags[i].value,
-					      NULL, FIRST_FLAG + i };
+		options[i] = (struct option){ command->flags[i].name + 2,
+					      !!*command->flags[i].value, NULL, FIRST_FLAG + i };
 	while (optind < argc) {
 		__freed char *typed = xstrdup(argv[optind]);
 		int found = getopt_long(argc, argv, "-:", options, NULL);

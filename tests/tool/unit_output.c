@@ -15,7 +15,7 @@
 
 static void test_json_is_valid_whatever_the_bytes(void)
 {
-	json_set_one_line(true);
+	json_one_line = true;
 	json("[ %s %.1f { } ]", HOSTILE, __builtin_nan(""));
 	CHECK(starts_with(printed(), "[\"\u00e9\\\"\\\\\\u000a\\u001b\\ufffd\\ufffd\\ufffd"));
 	json("[ %.1f %.2f ]", __builtin_inf(), 1.25);
@@ -24,7 +24,7 @@ static void test_json_is_valid_whatever_the_bytes(void)
 
 static void test_json_has_every_kind_of_value(void)
 {
-	json_set_one_line(true);
+	json_one_line = true;
 	json("{ %s=%i a=%s b=null c=%p }", "%d =", true, "", &(struct freqs){ 2, { 1, 2 } });
 	CHECK(!strcmp(printed(), "{\"%d =\": true,\"a\": null,\"b\": null,\"c\": [1, 2]}\n"));
 	json("[ %d %u %u? %u %.*f %.0f? %.0f? ]", -1, 0, 0, UINT32_MAX, 3, -0.5, -1.0, 0.0);

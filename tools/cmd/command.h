@@ -6,12 +6,14 @@
 
 /* An option of a command's. It has one of @on, @text and @parse. */
 struct flag {
-	const char *name; /* without its dashes */
+	const char *name; /* with its two dashes */
 	const char *value; /* what the help calls it; empty if it takes none */
 	const char *help;
 	bool *on;
 	const char **text;
-	int (*parse)(const char *value); /* reports its errors, and returns an exit code */
+	/* It reports its errors, and returns an exit code. */
+	int (*parse)(const struct flag *flag, const char *value);
+	int key; /* for @parse: the key of the configuration that it stands for */
 	bool spaced; /* for @parse: the value is every word up to the next option */
 };
 

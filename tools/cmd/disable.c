@@ -94,9 +94,7 @@ static int cmd_disable(char **operands)
 	int code;
 
 	report_begin();
-	code = require_root("disable");
-	if (!code)
-		code = txn_begin();
+	code = require_root("disable") ?: txn_begin();
 	if (code)
 		return code;
 

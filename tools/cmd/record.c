@@ -43,7 +43,7 @@ static char *make_header(const struct policies *policies)
 		fprintf(file, "policy %d cpus", policy->id);
 		for (unsigned int i = 0; i < policy->nr_cpus; i++)
 			fprintf(file, "%c%u", i ? ',' : ' ', policy->cpus[i]);
-		fprintf(file, " latency_ns %.0f table", latency < 0 ? 0 : latency);
+		fprintf(file, " latency_ns %.0f table", MAX(latency, 0));
 		for (unsigned int i = 0; i < policy->table.count; i++)
 			fprintf(file, " %u", policy->table.khz[i]);
 		fputc('\n', file);
@@ -98,7 +98,7 @@ static int put(struct recording *recording, const char *text)
 		writes_time_out(false);
 		if (len < 0 && err != EINTR)
 			return cannot_write(recording->path, err);
-		text += len < 0 ? 0 : len;
+		text += MAX(len, 0);
 	} while (*text && !is_over(recording, LAST_LINE_SECONDS));
 	if (*text)
 		return fail(EXIT_FAILED, "the recording is cut, as its reader has stopped");
@@ -192,13 +192,13 @@ static int cmd_record(char **operands)
 	return code;
 }
 
-static int parse_duration(const char *value)
+static int parse_duration(const struct flag *flag, const char *value)
 {
-	return duration_parse("--duration", value, 1, &seconds);
+	return duration_parse(flag->name, value, 1, &seconds);
 }
 
 static const struct flag flags[] = {
-	{ "duration", "TIME", "record for this long, and not for 10s", .parse = parse_duration },
+	{ "--duration", "TIME", "record for this long, and not for 10s", .parse = parse_duration },
 	{ NULL },
 };
 

@@ -30,17 +30,14 @@ static void replace_value(FILE *out, const struct lines *lines, const struct con
 /* @text must have passed config_parse().  */
 char *config_edit(const char *text, const struct config *flags)
 {
-	struct lines lines = { .next = text };
+	struct lines lines = { .next = skip_bom(text) };
 	bool written[NR_KEYS] = { false };
 	char ending[3] = "\n";
 	FILE *out = text_open();
 
 	if (!*text)
 		fprintf(out, "# Settings for the soekris governor; see soekrisctl(8).\n");
-	if (starts_with(text, TEXT_BOM)) {
-		fprintf(out, TEXT_BOM);
-		lines.next += strlen(TEXT_BOM);
-	}
+	fwrite(text, 1, lines.next - text, out);
 
 	while (lines_next(&lines)) {
 		const struct setting *flag = NULL;

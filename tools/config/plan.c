@@ -18,11 +18,6 @@ int plan_load(struct plan *plan, const char *path, const struct config *flags, b
 	return config_check(&plan->config);
 }
 
-void plan_free(struct plan *plan)
-{
-	config_free(&plan->config);
-}
-
 /* The request to write, if the configuration has one. */
 bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
 		unsigned int *khz)

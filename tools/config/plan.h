@@ -19,9 +19,9 @@ struct plan {
 /*
  * This reports its errors, and returns an exit code. A @path of NULL is the default file,
  * which may be missing; so may one that is to be @saved. @flags may be NULL.
+ * The caller frees @plan->config.
  */
 int plan_load(struct plan *plan, const char *path, const struct config *flags, bool saved);
-void plan_free(struct plan *plan);
 
 void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state);

@@ -42,11 +42,6 @@ static int unknown_option(const struct uci_statement *option)
 		       option->name);
 }
 
-static bool is_general(const struct uci_statement *section)
-{
-	return !strcmp(section->name, UCI_SECTION);
-}
-
 /* Returns ALL_POLICIES if the section's name is not a policy's. */
 static int named_policy(const struct uci_statement *section)
 {
@@ -100,9 +95,9 @@ static int set_option(struct parser *parser, const struct uci_statement *option,
 
 	if (!is_switch && (!is_name(option->name) || !config_lookup(option->name, &setting)))
 		return unknown_option(option);
-	setting.policy = is_general(parser->section) ? ALL_POLICIES : parser->policy;
+	setting.policy = uci_is_general(parser->section) ? ALL_POLICIES : parser->policy;
 	/* Any other type of section will do, if its name is a policy's. */
-	if (!is_general(parser->section) && setting.policy == ALL_POLICIES)
+	if (!uci_is_general(parser->section) && setting.policy == ALL_POLICIES)
 		return fail_at(parser->section->at, "expected \"config " UCI_SECTION "\", or %s",
 			       "a policy with its number, as in \"config policy 'policy0'\"");
 	if (setting.policy != ALL_POLICIES && (is_switch || setting.key < NR_TUNABLES))
@@ -136,7 +131,7 @@ static int parse_statement(struct parser *parser, const struct uci_statement *st
 		parser->policy = named_policy(statement);
 		if (!is_name(statement->value))
 			return fail_at(statement->at, "a name has only letters, digits and '_'");
-		if (is_general(statement) && parser->policy != ALL_POLICIES)
+		if (uci_is_general(statement) && parser->policy != ALL_POLICIES)
 			warn_at(statement->at, "this holds for every policy; did you mean \"%s\"?",
 				"config policy");
 		return EXIT_OK;

@@ -39,6 +39,7 @@ int uci_split(struct uci_file *file, const char *name, const char *text);
 void uci_free(struct uci_file *file);
 
 bool uci_recognise(const char *text);
+bool uci_is_general(const struct uci_statement *statement);
 
 /* uci_edit.c */
 char *uci_edit(const char *name, const char *text, const struct config *flags);

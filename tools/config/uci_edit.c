@@ -116,14 +116,13 @@ static void add_missing(struct editor *editor)
 		add_line(editor, "option", UCI_SWITCH, "1");
 	for (size_t n = 0; n < flags->count; n++) {
 		const struct setting *flag = &flags->settings[n];
+		const char *name = key_names[flag->key];
 
 		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
-			add_line(editor, "option", key_names[flag->key],
-				 config_spell(flags, flag).text);
+			add_line(editor, "option", name, config_spell(flags, flag).text);
 		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips->count; i++)
 			if (!freqs_has(&editor->has_skips, skips->khz[i]))
-				add_line(editor, "list", key_names[flag->key],
-					 freq_spell(skips->khz[i]).text);
+				add_line(editor, "list", name, freq_spell(skips->khz[i]).text);
 	}
 }
 
@@ -140,23 +139,18 @@ static void end_section(struct editor *editor, const struct uci_statement *last)
 		fputs(editor->ending, editor->out);
 }
 
-static bool opens_general(const struct uci_statement *statement)
-{
-	return statement->kind == UCI_CONFIG && !strcmp(statement->name, UCI_SECTION);
-}
-
 static void edit_file(struct editor *editor, const struct uci_file *file)
 {
 	const struct uci_statement *next, *section = NULL, *general = NULL;
 
 	for (next = file->all; next != file->end; next++)
-		if (opens_general(next))
+		if (uci_is_general(next))
 			general = next;
 	for (next = file->all; next != file->end; next++) {
 		if (next->kind == UCI_CONFIG)
 			section = next;
 		else if (section && next->kind != UCI_PACKAGE)
-			edit_option(editor, next, opens_general(section), section == general);
+			edit_option(editor, next, uci_is_general(section), section == general);
 		if (general && section == general &&
 		    (next + 1 == file->end || next[1].kind == UCI_CONFIG))
 			end_section(editor, next);
@@ -178,7 +172,7 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 	struct editor editor = {
 		.flags = flags,
 		.skips = flags->skips,
-		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
+		.copied = skip_bom(text),
 		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
 	};
 	__cleanup(uci_free) struct uci_file file = { 0 };

@@ -132,15 +132,9 @@ static void report(const struct uci_statement *statement, const char *problem)
 	fail_at(statement->at, "%s", problem);
 }
 
-static struct reader start_reading(const char *name, const char *text)
-{
-	return (struct reader){ text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
-				{ name, 1 } };
-}
-
 int uci_split(struct uci_file *file, const char *name, const char *text)
 {
-	struct reader reader = start_reading(name, text);
+	struct reader reader = { skip_bom(text), { name, 1 } };
 	size_t count = 0;
 	int errors = 0;
 
@@ -172,7 +166,13 @@ void uci_free(struct uci_file *file)
 /* No key of soekris.conf is a keyword, so the first word tells the two apart. */
 bool uci_recognise(const char *text)
 {
-	struct reader reader = start_reading(NULL, text);
+	struct reader reader = { skip_bom(text) };
 
 	return find_statement(&reader) && find_kind(reader.next) != NR_UCI_KINDS;
+}
+
+/* Whether it opens the section for all policies. */
+bool uci_is_general(const struct uci_statement *statement)
+{
+	return statement->kind == UCI_CONFIG && !strcmp(statement->name, UCI_SECTION);
 }

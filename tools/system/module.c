@@ -64,18 +64,25 @@ struct page module_load(const char *name)
 	/* cron and su leave sbin out of PATH. */
 	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
 	char *const args[] = { (char *)*paths, (char *)name, NULL };
-	pid_t child = -1;
+	pid_t child;
 	int ends[2];
 
 	if (pipe2(ends, O_CLOEXEC))
 		return page_format("%s", strerror(errno));
-	for (size_t i = 0; i < ARRAY_SIZE(paths) && child < 0; i++)
-		child = spawn(paths[i], args, ends[1]);
+	child = fork();
+	if (!child) {
+		dup2(ends[1], STDOUT_FILENO);
+		dup2(ends[1], STDERR_FILENO);
+		for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+			become(paths[i], args);
+		dprintf(ends[1], "there is no modprobe");
+		_exit(EXIT_FAILED);
+	}
 	close(ends[1]);
 	said = read_stream(ends[0], MODPROBE_OUTPUT_LIMIT, NULL);
 	close(ends[0]);
 	if (child < 0)
-		return page_format("there is no modprobe");
+		return page_format("cannot fork");
 	waitpid(child, NULL, 0);
 	return page_format("%.*s", (int)strcspn(said, "\n"), said);
 }
@@ -104,11 +111,6 @@ int tunable_write(const char *name, const char *text)
 struct freqs module_skips(void)
 {
 	return freqs_from_sysfs(tunable_read("skip_freqs").text);
-}
-
-int module_write_skips(const struct freqs *skips)
-{
-	return tunable_write("skip_freqs", freqs_to_sysfs(skips).text);
 }
 
 int debugfs_open(const char *command, const char *file, int *fd)

@@ -24,7 +24,6 @@ bool tunable_exists(const char *name);
 struct page tunable_read(const char *name);
 int tunable_write(const char *name, const char *text);
 struct freqs module_skips(void);
-int module_write_skips(const struct freqs *skips);
 
 /* Opens a file of DEBUG_DIR. It reports its errors, and returns an exit code. */
 int debugfs_open(const char *command, const char *file, int *fd);

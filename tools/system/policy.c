@@ -84,12 +84,14 @@ static void read_requests(struct policy *policy)
 					   policy->limit[LIMIT_MAX] >= policy->highest);
 }
 
-void policy_refresh(struct policy *policy)
+/* Returns false if it has gone offline. */
+bool policy_refresh(struct policy *policy)
 {
 	copy_string(policy->governor, NAME_SIZE, policy_read(policy, GOVERNOR_FILE).text);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
 		policy->limit[limit] = read_khz(policy, limit_files[limit]);
 	read_requests(policy);
+	return *policy->governor && policy->limit[LIMIT_MAX];
 }
 
 static int by_id(const void *a, const void *b)
@@ -253,11 +255,9 @@ struct freqs policy_usable(const struct policy *policy, const unsigned int *limi
 {
 	struct freqs all = policy->table;
 	unsigned int max = policy_resolve(policy, LIMIT_MAX, limits[LIMIT_MAX]);
-	unsigned int min = policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]);
+	unsigned int min = MIN(policy_resolve(policy, LIMIT_MIN, limits[LIMIT_MIN]), max);
 	struct freqs usable = { 0 };
 
-	if (min > max)
-		min = max;
 	if (!all.count) {
 		/* Most of these drivers work in steps of 100 MHz. */
 		for (unsigned int i = 1; i < TABLELESS_STEPS - 1; i++)
@@ -294,14 +294,9 @@ struct freqs policy_skipped(const struct policy *policy, const struct freqs *ski
 	return skipped;
 }
 
-static int write_file(const struct policy *policy, const char *file, const char *text)
-{
-	return write_attr(text, TEXT(POLICY_DIR "/%s", policy->id, file));
-}
-
 int policy_write_governor(struct policy *policy, const char *governor)
 {
-	int err = write_file(policy, GOVERNOR_FILE, governor);
+	int err = write_attr(governor, TEXT(POLICY_DIR "/" GOVERNOR_FILE, policy->id));
 
 	policy_refresh(policy);
 	return err;
@@ -315,7 +310,7 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	/* Some kernels turn boost off only by lowering this very request. */
 	if (policy->boost_off && policy->boost.count && khz > policy->highest)
 		khz = policy->highest;
-	err = write_file(policy, limit_files[limit], UINT(khz));
+	err = write_attr(UINT(khz), TEXT(POLICY_DIR "/%s", policy->id, limit_files[limit]));
 	policy_refresh(policy);
 	if (err || policy->limit[limit] == expected)
 		return err;

@@ -58,7 +58,7 @@ struct policies *policies_read(void);
 struct policy *policies_find(const struct policies *policies, int id);
 bool policies_run_soekris(const struct policies *policies);
 
-void policy_refresh(struct policy *policy);
+bool policy_refresh(struct policy *policy);
 unsigned int policy_clock(const struct policy *policy);
 long long policy_tunable(const struct policy *policy, const char *name);
 double policy_period_us(const struct policy *policy);

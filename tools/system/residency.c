@@ -68,14 +68,6 @@ double residency_mean_khz(const struct residency *residency)
 	return khz;
 }
 
-double residency_mean_since(const struct residency *before, int policy)
-{
-	struct residency residency = residency_read(policy);
-
-	residency_subtract(&residency, before);
-	return residency_mean_khz(&residency);
-}
-
 /* Since boot, under every governor; or -1. */
 double residency_switches(int policy)
 {

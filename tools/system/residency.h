@@ -20,7 +20,6 @@ struct residency residency_parse(char *text);
 bool residency_subtract(struct residency *later, const struct residency *earlier);
 double residency_share(const struct residency *residency, unsigned int entry);
 double residency_mean_khz(const struct residency *residency);
-double residency_mean_since(const struct residency *before, int policy);
 double residency_switches(int policy);
 
 #endif

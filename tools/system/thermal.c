@@ -55,8 +55,7 @@ static unsigned int cooling_limit(const char *device, const struct policy *polic
 	}
 	if (strcmp(type_of(device).text, "Processor"))
 		return 0;
-	if (state > ACPI_STEPS)
-		state = ACPI_STEPS;
+	state = MIN(state, ACPI_STEPS);
 	return (int)(policy_number(policy, "cpuinfo_max_freq") * (100 - ACPI_STEP_PERCENT * state) /
 		     100.0);
 }
@@ -85,7 +84,7 @@ struct cap thermal_cap(const struct policy *policy)
 			(struct cap){ CAP_THERMAL, cooling_limit(*device, policy),
 				      first_number(*device) },
 			starts_with(type_of(*device).text, "cpufreq-cpu"));
-	tighten(&cap, policy, (struct cap){ CAP_FIRMWARE, bios > 0 ? bios : 0 }, true);
+	tighten(&cap, policy, (struct cap){ CAP_FIRMWARE, MAX(bios, 0) }, true);
 	return cap;
 }
 
@@ -152,7 +151,7 @@ static double release_point(const char *zone, const struct policy *policy)
 		if (strcmp(type.text, "passive") || trip <= 0)
 			continue;
 		first = first && first < trip ? first : trip;
-		hysteresis = lag > hysteresis ? lag : hysteresis;
+		hysteresis = MAX(lag, hysteresis);
 	}
 	return (first ?: USUAL_TRIP) - hysteresis - COOL_MARGIN;
 }
@@ -196,18 +195,13 @@ struct temperature thermal_temperature(const struct policy *policy)
 	return best;
 }
 
-/* How often an Intel CPU has throttled itself since boot. */
+/* How often an Intel CPU's core or package has throttled itself since boot. */
 double thermal_throttle_events(const struct policy *policy)
 {
-	static const char *const scopes[] = { "core", "package" };
 	double events = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(scopes); i++) {
-		double count = read_number(CPU_DIR "/cpu%u/thermal_throttle/%s_throttle_count",
-					   policy->cpus[0], scopes[i]);
-
-		events += count > 0 ? count : 0;
-	}
+	for_each_path(path, CPU_DIR "/cpu%u/thermal_throttle/*_throttle_count", policy->cpus[0])
+		events += strtod(read_attr("%s", *path).text, NULL);
 	return events;
 }
 

@@ -56,8 +56,7 @@ static double run_for(double seconds)
 	do {
 		workload_run(chunk);
 		steps += chunk;
-		if (chunk < LAST_CHUNK_STEPS)
-			chunk *= 2;
+		chunk = MIN(2 * chunk, LAST_CHUNK_STEPS);
 		elapsed = time_now() - start;
 	} while (elapsed < seconds);
 	return steps / elapsed;
@@ -81,8 +80,7 @@ double workload_speed(void)
 	for (int i = 0; i < SLICES; i++) {
 		double speed = workload_slice();
 
-		if (speed > best)
-			best = speed;
+		best = MAX(best, speed);
 	}
 	return best;
 }

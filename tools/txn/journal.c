@@ -17,44 +17,42 @@
 
 static int lock_fd = -1;
 
+/* What points to that entry, or else ends the list. */
+static struct change **find_link(struct change **link, int owner, const char *name)
+{
+	while (*link && ((*link)->owner != owner || strcmp((*link)->name, name)))
+		link = &(*link)->next;
+	return link;
+}
+
 struct change *journal_find(const struct journal *journal, int owner, const char *name)
 {
-	struct change *change;
+	struct change *first = journal->first;
 
-	for (change = journal->first; change; change = change->next)
-		if (change->owner == owner && !strcmp(change->name, name))
-			return change;
-	return NULL;
+	return *find_link(&first, owner, name);
 }
 
 /* The first @before stands, and the last @after. */
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
 		    const char *after)
 {
-	struct change *change = journal_find(journal, owner, name);
+	struct change **link = find_link(&journal->first, owner, name);
 
-	if (!change) {
-		struct change **link = &journal->first;
-
-		while (*link)
-			link = &(*link)->next;
-		change = xcalloc(1, sizeof(*change));
-		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
-		*link = change;
+	if (!*link) {
+		*link = xcalloc(1, sizeof(**link));
+		**link = (struct change){ owner, xstrdup(name), xstrdup(before) };
 	}
-	free(change->after);
-	change->after = xstrdup(after);
+	free((*link)->after);
+	(*link)->after = xstrdup(after);
 }
 
-/* @change may be NULL. */
-void journal_drop(struct journal *journal, struct change *change)
+/* It need not be there. */
+void journal_drop(struct journal *journal, int owner, const char *name)
 {
-	struct change **link = &journal->first;
+	struct change **link = find_link(&journal->first, owner, name), *change = *link;
 
 	if (!change)
 		return;
-	while (*link != change)
-		link = &(*link)->next;
 	*link = change->next;
 	free(change->name);
 	free(change->before);
@@ -66,7 +64,7 @@ void journal_drop(struct journal *journal, struct change *change)
 void journal_free(struct journal *journal)
 {
 	while (journal->first)
-		journal_drop(journal, journal->first);
+		journal_drop(journal, journal->first->owner, journal->first->name);
 }
 
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
@@ -75,8 +73,16 @@ void journal_drop_if(struct journal *journal, bool (*test)(const struct change *
 	for (struct change *change = journal->first, *next; change; change = next) {
 		next = change->next;
 		if (test(change, data))
-			journal_drop(journal, change);
+			journal_drop(journal, change->owner, change->name);
 	}
+}
+
+/* Sets @khz to what the limit was before, if the journal has that. */
+bool journal_limit(const struct journal *journal, int policy, enum limit limit, unsigned int *khz)
+{
+	const struct change *change = journal_find(journal, policy, limit_files[limit]);
+
+	return change && parse_uint(change->before, khz);
 }
 
 bool is_governor_setting(const struct change *change)
@@ -133,11 +139,10 @@ struct journal journal_read(const char *file)
 int journal_save(const struct journal *journal, const char *file)
 {
 	struct page path = journal_path(file);
-	const struct change *change;
 	__freed char *text = NULL;
 	int err = 0;
 
-	for (change = journal->first; change; change = change->next)
+	for (const struct change *change = journal->first; change; change = change->next)
 		append(&text, "%d\t%s\t%s\t%s\n", change->owner, change->name, change->before,
 		       change->after);
 	if (text)
@@ -164,7 +169,7 @@ static pid_t offered_by(int fd)
 
 	if (fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK)
 		return 0;
-	return lock.l_pid < 0 ? 0 : lock.l_pid;
+	return MAX(lock.l_pid, 0);
 }
 
 bool journal_lock_is_offered(void)

@@ -34,7 +34,8 @@ struct journal {
 struct change *journal_find(const struct journal *journal, int owner, const char *name);
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
 		    const char *after);
-void journal_drop(struct journal *journal, struct change *change);
+bool journal_limit(const struct journal *journal, int policy, enum limit limit, unsigned int *khz);
+void journal_drop(struct journal *journal, int owner, const char *name);
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
 		     const void *data);
 void journal_free(struct journal *journal);

@@ -14,11 +14,9 @@ static struct page setting_path(const struct change *change)
 /* A governor forgets its settings when the last policy leaves it. */
 void restore_governor_settings(const struct journal *journal, int policy)
 {
-	const struct change *change;
-
 	/* Twice, as some are checked against each other: conservative's two thresholds. */
 	for (int pass = 0; pass < 2; pass++) {
-		for (change = journal->first; change; change = change->next) {
+		for (const struct change *change = journal->first; change; change = change->next) {
 			if (change->owner != policy || !is_governor_setting(change))
 				continue;
 			if (strcmp(read_attr("%s", setting_path(change).text).text, change->before))
@@ -34,28 +32,14 @@ struct attempt {
 	bool refused[NR_LIMITS];
 };
 
-static void write_governor(struct attempt *attempt)
-{
-	struct policy *policy = attempt->policy;
-	const struct change *change = journal_find(attempt->journal, policy->id, GOVERNOR_FILE);
-
-	if (change && strcmp(policy->governor, change->before))
-		policy_write_governor(policy, change->before);
-}
-
 /* The floor first: left high, it would drag the clock up as the ceiling lifts. */
 static void write_limits(struct attempt *attempt)
 {
-	struct policy *policy = attempt->policy;
+	unsigned int khz;
 
-	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *change = journal_find(attempt->journal, policy->id,
-							   limit_files[limit]);
-		unsigned int khz;
-
-		if (change && parse_uint(change->before, &khz))
-			attempt->refused[limit] = policy_write_limit(policy, limit, khz);
-	}
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		if (journal_limit(attempt->journal, attempt->policy->id, limit, &khz))
+			attempt->refused[limit] = policy_write_limit(attempt->policy, limit, khz);
 }
 
 /* Without the module only the tightest request shows, and one that was taken may be hidden. */
@@ -107,20 +91,21 @@ static bool is_back(const struct change *change, const void *data)
 
 static void restore_policy(struct journal *journal, struct policy *policy)
 {
+	const struct change *governor = journal_find(journal, policy->id, GOVERNOR_FILE);
 	struct attempt attempt = { policy, journal };
 	/* Widen the limits under soekris where possible, as it alone heeds the skips. */
 	bool limits_first = policy_runs_soekris(policy);
 
 	if (limits_first)
 		write_limits(&attempt);
-	write_governor(&attempt);
+	if (governor && strcmp(policy->governor, governor->before))
+		policy_write_governor(policy, governor->before);
 	if (!limits_first)
 		write_limits(&attempt);
 	restore_governor_settings(journal, policy->id);
 
 	/* Its last CPU may have gone offline meanwhile, and then nothing reads back. */
-	policy_refresh(policy);
-	if (*policy->governor && policy->limit[LIMIT_MAX])
+	if (policy_refresh(policy))
 		journal_drop_if(journal, is_back, &attempt);
 }
 
@@ -135,7 +120,7 @@ static void skip_both(const struct journal *journal)
 	skips = module_skips();
 	before = freqs_from_sysfs(change->before);
 	freqs_merge(&skips, &before);
-	module_write_skips(&skips);
+	tunable_write(change->name, freqs_to_sysfs(&skips).text);
 }
 
 static bool tunable_differs(const struct change *change)

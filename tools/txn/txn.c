@@ -185,8 +185,7 @@ int txn_rollback(int code)
 /* What is read of a policy that has gone offline is zeroes, which must never be restored. */
 int txn_refresh(struct policy *policy)
 {
-	policy_refresh(policy);
-	if (*policy->governor && policy->limit[LIMIT_MAX])
+	if (policy_refresh(policy))
 		return EXIT_OK;
 	return fail(EXIT_FAILED, "policy%d has gone offline", policy->id);
 }
@@ -206,7 +205,7 @@ int txn_record(int owner, const char *name, const char *before)
 /* So that the next txn_record() of it stands, or as a debt has been overtaken. */
 void txn_forget(int owner, const char *name)
 {
-	journal_drop(&undo, journal_find(&undo, owner, name));
+	journal_drop(&undo, owner, name);
 }
 
 /* @said gets modprobe's complaint, as from module_load(), which is no failure here. */

@@ -64,8 +64,8 @@ int watch_policy(const struct policy *policy, const char *governor)
 /* Applying a limit names the governor again, so that file is always written. */
 int watch_pause(const struct policy *policy, const char *name)
 {
-	journal_drop(&watched, journal_find(&watched, policy->id, name));
-	journal_drop(&watched, journal_find(&watched, policy->id, GOVERNOR_FILE));
+	journal_drop(&watched, policy->id, name);
+	journal_drop(&watched, policy->id, GOVERNOR_FILE);
 	return journal_save(&watched, JOURNAL_WATCH);
 }
 
@@ -94,7 +94,7 @@ bool watch_concede(struct journal *undo)
 
 	for (const struct change *file = watched.first; file; file = file->next) {
 		if (is_overruled(file)) {
-			journal_drop(undo, journal_find(undo, file->owner, file->name));
+			journal_drop(undo, file->owner, file->name);
 			any = true;
 		}
 	}

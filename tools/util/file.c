@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <libgen.h>
-#include <unistd.h>
 
 #include "util/file.h"
 
@@ -34,17 +33,6 @@ struct page read_attr(const char *format, ...)
 	return page;
 }
 
-long long read_number(const char *format, ...)
-{
-	struct page page;
-	va_list args;
-
-	va_start(args, format);
-	try_attr(page_vformat(format, args).text, &page);
-	va_end(args);
-	return parse_number(page.text);
-}
-
 int write_attr(const char *text, const char *path)
 {
 	__freed char *line = xasprintf("%s\n", text);
@@ -57,17 +45,6 @@ int write_attr(const char *text, const char *path)
 	return err;
 }
 
-bool exists(const char *format, ...)
-{
-	va_list args;
-	bool found;
-
-	va_start(args, format);
-	found = !access(page_vformat(format, args).text, F_OK);
-	va_end(args);
-	return found;
-}
-
 /* Empty if it is not a symlink. */
 struct page read_link(const char *path)
 {
@@ -78,17 +55,13 @@ struct page read_link(const char *path)
 	return target;
 }
 
-char **find_paths(const char *format, ...)
+char **find_paths(const char *list)
 {
+	struct page patterns = page_format("%s", list);
 	char *pattern, *rest, **paths;
 	glob_t found = { 0 };
-	struct page patterns;
 	size_t size = 0;
-	va_list args;
 
-	va_start(args, format);
-	patterns = page_vformat(format, args);
-	va_end(args);
 	for (rest = patterns.text; (pattern = strsep(&rest, " "));)
 		glob(pattern, found.gl_pathc ? GLOB_APPEND : 0, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
@@ -105,7 +78,7 @@ char **find_paths(const char *format, ...)
 
 bool any_path(const char *patterns)
 {
-	__freed char **paths = find_paths("%s", patterns);
+	__freed char **paths = find_paths(patterns);
 
 	return *paths;
 }
@@ -160,16 +133,6 @@ static int fill_replacement(int fd, const char *path, const char *text)
 	return dprintf(fd, "%s", text) < 0 || fsync(fd) ? -errno : 0;
 }
 
-static void sync_directory(char *path)
-{
-	int fd = open(dirname(path), O_RDONLY | O_CLOEXEC);
-
-	if (fd >= 0) {
-		fsync(fd);
-		close(fd);
-	}
-}
-
 /* After a power cut the file is either the old one or the new. A symlink stays one. */
 int replace_file(const char *path, const char *text)
 {
@@ -183,9 +146,12 @@ int replace_file(const char *path, const char *text)
 	close(fd);
 	if (!err && rename(temporary, target))
 		err = -errno;
-	if (err)
+	if (err) {
 		unlink(temporary);
-	else
-		sync_directory(temporary);
-	return err;
+		return err;
+	}
+	fd = open(dirname(temporary), O_RDONLY | O_CLOEXEC);
+	fsync(fd);
+	close(fd);
+	return 0;
 }

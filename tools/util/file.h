@@ -3,6 +3,7 @@
 #define SOEKRISCTL_FILE_H
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "util/util.h"
 
@@ -12,16 +13,18 @@
  */
 bool try_attr(const char *path, struct page *page);
 __printf(1, 2) struct page read_attr(const char *format, ...);
-__printf(1, 2) long long read_number(const char *format, ...);
-__printf(1, 2) bool exists(const char *format, ...);
 struct page read_link(const char *path);
 
+#define read_number(...) parse_number(read_attr(__VA_ARGS__).text)
+#define exists(...) (!access(TEXT(__VA_ARGS__), F_OK))
+
 /* The patterns are separated by spaces. NULL ends the result, which is one block with its text. */
-__printf(1, 2) char **find_paths(const char *format, ...);
+char **find_paths(const char *list);
 bool any_path(const char *patterns);
 
-#define for_each_path(path, ...) \
-	for (char **path##s __freed = find_paths(__VA_ARGS__), **path = path##s; *path; path++)
+#define for_each_path(path, ...)                                                              \
+	for (char **path##s __freed = find_paths(TEXT(__VA_ARGS__)), **path = path##s; *path; \
+	     path++)
 
 /* On failure the text is empty. *@len, which may be NULL, gets the length or a negative errno. */
 char *read_stream(int fd, int limit, int *len);

@@ -207,7 +207,7 @@ static bool parse_one(const char **text, unsigned int *result, char **why)
 		       *text);
 		return false;
 	}
-	len = number.end - number.start < 40 ? number.end - number.start : 40;
+	len = MIN(number.end - number.start, 40);
 	khz = scale(&number, number.exponent, &exact);
 
 	if (number.mark == ',' && number.fraction_digits >= 3 && number.exponent < 6) {

@@ -3,17 +3,13 @@
 
 #include "util/json.h"
 
-static bool one_line, first = true;
+bool json_one_line;
+static bool first = true;
 static int depth;
-
-void json_set_one_line(bool on)
-{
-	one_line = on;
-}
 
 static void new_line(void)
 {
-	if (!one_line)
+	if (!json_one_line)
 		printf("\n%*s", 2 * depth, "");
 }
 

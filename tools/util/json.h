@@ -17,6 +17,7 @@
  *	%.2f %.*f	a figure, or null if it is UNKNOWN; with a '?', if it is negative too
  */
 __printf(1, 2) void json(const char *format, ...);
-void json_set_one_line(bool on);
+
+extern bool json_one_line;
 
 #endif

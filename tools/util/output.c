@@ -92,9 +92,10 @@ void print_paragraph(enum colour ink, const char *label, const char *text)
 	putchar('\n');
 }
 
-static __printf(3, 0) int vtell(int code, struct origin at, const char *format, va_list args)
+int tell(int code, struct origin at, const char *format, ...)
 {
 	static unsigned int warnings;
+	va_list args;
 
 	if (code == WARNING && at.line && ++warnings > MAX_WARNINGS) {
 		if (warnings > MAX_WARNINGS + 1)
@@ -111,30 +112,12 @@ static __printf(3, 0) int vtell(int code, struct origin at, const char *format, 
 	}
 	if (code == WARNING)
 		put_text(stderr, YELLOW, "warning: ");
+	va_start(args, format);
 	put_format(stderr, PLAIN, format, args);
+	va_end(args);
 	fputc('\n', stderr);
 	writes_time_out(false);
 	return code == WARNING ? EXIT_OK : code;
-}
-
-int tell(int code, struct origin at, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	code = vtell(code, at, format, args);
-	va_end(args);
-	return code;
-}
-
-int fail(int code, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	code = vtell(code, (struct origin){ NULL }, format, args);
-	va_end(args);
-	return code;
 }
 
 int cannot_write(const char *path, int err)

@@ -29,10 +29,9 @@ void print_paragraph(enum colour ink, const char *label, const char *text);
 /* To standard error. It returns @code, but EXIT_OK for a WARNING. */
 #define WARNING 255
 __printf(3, 4) int tell(int code, struct origin at, const char *format, ...);
-__printf(2, 3) int fail(int code, const char *format, ...);
-
 int cannot_write(const char *path, int err);
 
+#define fail(code, ...) tell(code, (struct origin){ NULL }, __VA_ARGS__)
 #define warn_user(...) fail(WARNING, __VA_ARGS__)
 #define note_user(...) fail(EXIT_OK, __VA_ARGS__)
 #define fail_at(at, ...) tell(EXIT_INPUT, at, __VA_ARGS__)

@@ -7,7 +7,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -160,25 +159,4 @@ int become(const char *path, char *const *argv)
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	execvp(path, argv);
 	return errno;
-}
-
-pid_t spawn(const char *path, char *const *argv, int output)
-{
-	/* The child writes it, as the two share their memory until it has started. */
-	_Atomic int err = 0;
-	pid_t child;
-
-	child = vfork();
-	if (!child) {
-		dup2(output, STDOUT_FILENO);
-		dup2(output, STDERR_FILENO);
-		err = become(path, argv);
-		_exit(EXIT_FAILED);
-	}
-	if (child < 0)
-		return -errno;
-	if (!err)
-		return child;
-	waitpid(child, NULL, 0);
-	return -err;
 }

@@ -32,7 +32,4 @@ pid_t parent_of(pid_t pid);
 /* Runs a program in place of this one, with no signal held. Returns the errno of a failure. */
 int become(const char *path, char *const *argv);
 
-/* The same in a new process, which it returns, or else a negative errno. */
-pid_t spawn(const char *path, char *const *argv, int output);
-
 #endif

@@ -7,11 +7,6 @@
 
 #define LONGEST 40
 
-static unsigned int least(unsigned int a, unsigned int b)
-{
-	return a < b ? a : b;
-}
-
 /* How many letters are missing, extra or wrong, or pairs of them swapped. */
 static unsigned int slips(const char *a, const char *b)
 {
@@ -22,10 +17,10 @@ static unsigned int slips(const char *a, const char *b)
 		for (size_t j = 0; j <= columns; j++) {
 			cost[i][j] = i + j;
 			if (i && j)
-				cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-						   cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+				cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
+						 cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+				cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
 		}
 	}
 	return cost[rows][columns];

@@ -36,6 +36,11 @@ char *text_load(const char *path, bool may_be_missing)
 	return NULL;
 }
 
+const char *skip_bom(const char *text)
+{
+	return starts_with(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text;
+}
+
 /* Returns a copy, which is never longer. */
 char *text_clean(const char *raw, size_t len)
 {

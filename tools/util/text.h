@@ -25,6 +25,7 @@ struct lines {
 char *text_load(const char *path, bool may_be_missing);
 int text_check(const char *name, const char *text, size_t len);
 
+const char *skip_bom(const char *text);
 bool lines_next(struct lines *lines);
 char *text_clean(const char *raw, size_t len);
 

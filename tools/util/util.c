@@ -197,7 +197,7 @@ int first_number(const char *text)
 {
 	long number = strtol(text + strcspn(text, DIGITS), NULL, 10);
 
-	return number < INT_MAX ? number : INT_MAX;
+	return MIN(number, INT_MAX);
 }
 
 bool parse_uint(const char *text, unsigned int *value)

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #define __printf(string, first) __attribute__((__format__(__printf__, string, first)))
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof(*(array)))

@@ -67,13 +67,11 @@ static double gap(const struct load *load, unsigned int burst)
 
 static void cross(const struct bursts *bursts, unsigned int work_ms)
 {
-	const struct stop *stop = bursts->route;
-
 	for (unsigned int ms = 0; ms < work_ms; ms++) {
+		const struct stop *stop = &bursts->route[ms % bursts->nr_stops];
+
 		sched_setaffinity(0, sizeof(stop->cpu), &stop->cpu);
 		workload_run(stop->top_speed / 1000);
-		if (++stop == bursts->route + bursts->nr_stops)
-			stop = bursts->route;
 	}
 }
 
@@ -96,9 +94,7 @@ static bool run_load(const struct bursts *bursts, struct trial *trial,
 		double start, took;
 
 		/* A governor too slow to keep the timetable still gets a rest. */
-		due += gap(load, i);
-		if (due < idle_since + gap(load, i) / 4)
-			due = idle_since + gap(load, i) / 4;
+		due = MAX(due + gap(load, i), idle_since + gap(load, i) / 4);
 		/* Halfway, as reading a sensor is itself load. */
 		if ((gauges.sample_clock || gauges.sample_power) &&
 		    sleep_until((idle_since + due) / 2))
@@ -241,9 +237,9 @@ static int take_turn(struct bursts *bursts, struct trial *trial, size_t turn)
 	return EXIT_OK;
 }
 
-int bursts_run(struct bursts *bursts, struct trial *trial, struct plan *plan)
+int bursts_run(struct bursts *bursts, struct trial *trial)
 {
-	int code = enter_governors(trial) ?: trial_prepare(trial, plan);
+	int code = enter_governors(trial) ?: trial_prepare(trial);
 
 	bursts->subjects = xcalloc(trial->policies->count, sizeof(struct subject));
 	for_each_policy(policy, trial->policies)
@@ -264,8 +260,7 @@ static double speed_percent(const struct subject *subject, const struct outcome 
 
 	for (size_t i = 0; i < MAX_SETUPS; i++)
 		for (size_t load = 0; load < NR_LOADS; load++)
-			if (subject->outcomes[i][load].best_speed > best)
-				best = subject->outcomes[i][load].best_speed;
+			best = MAX(best, subject->outcomes[i][load].best_speed);
 	return 100 * outcome->speed / best;
 }
 

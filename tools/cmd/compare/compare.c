@@ -24,13 +24,11 @@ struct comparison {
 	bool is_live;
 	struct bursts bursts;
 	struct live live;
-	struct plan plan;
 	struct trial trial;
 };
 
 static void comparison_free(struct comparison *comparison)
 {
-	plan_free(&comparison->plan);
 	trial_free(&comparison->trial);
 	free(comparison->live.pinger.probes);
 	free(comparison->bursts.subjects);
@@ -43,9 +41,9 @@ static int measure(struct comparison *comparison)
 	int code = trial_begin(trial);
 
 	if (!code && comparison->is_live)
-		code = live_run(&comparison->live, trial, &comparison->plan);
+		code = live_run(&comparison->live, trial);
 	else if (!code)
-		code = bursts_run(&comparison->bursts, trial, &comparison->plan);
+		code = bursts_run(&comparison->bursts, trial);
 	if (code && interrupted())
 		trial->cut_short = page_format("%s", interruption());
 	else if (code && !*trial->cut_short.text && comparison->live.rounds)
@@ -121,23 +119,23 @@ static int cmd_compare(char **command)
 		return fail(EXIT_INPUT, "--ping needs --live TIME, or a command after --");
 	if (require_root("compare"))
 		return EXIT_NO_ROOT;
-	if (plan_load(&comparison.plan, options.config, NULL, false) ||
+	if (plan_load(&comparison.trial.plan, options.config, NULL, false) ||
 	    (options.host && ping_open(&comparison.live.pinger, options.host)))
 		return EXIT_INPUT;
 	return compare(&comparison);
 }
 
-static int parse_live(const char *value)
+static int parse_live(const struct flag *flag, const char *value)
 {
-	return duration_parse("--live", value, LEAST_LIVE_SECONDS, &options.seconds);
+	return duration_parse(flag->name, value, LEAST_LIVE_SECONDS, &options.seconds);
 }
 
 static const struct flag flags[] = {
-	{ "live", "TIME", "take turns for this long, under whatever the box is doing",
+	{ "--live", "TIME", "take turns for this long, under whatever the box is doing",
 	  .parse = parse_live, .spaced = true },
-	{ "ping", "HOST", "meanwhile, time round trips to HOST", .text = &options.host },
-	{ "json", "", "print a report to send in", &options.json },
-	{ "config", "FILE", "take soekris's setup, and what to keep away from, out of FILE",
+	{ "--ping", "HOST", "meanwhile, time round trips to HOST", .text = &options.host },
+	{ "--json", "", "print a report to send in", &options.json },
+	{ "--config", "FILE", "take soekris's setup, and what to keep away from, out of FILE",
 	  .text = &options.config },
 	{ NULL },
 };

@@ -76,13 +76,17 @@ static double mean_khz(const struct gauges *gauges)
 	double sum = 0, cpus = 0, khz;
 
 	for_each_policy(policy, policies) {
+		struct residency time;
+
 		if (gauges->only && policy != gauges->only)
 			continue;
-		if (gauges->sample_clock)
+		if (gauges->sample_clock) {
 			khz = policy_clock(policy);
-		else
-			khz = residency_mean_since(&gauges->residencies[policy - policies->all],
-						   policy->id);
+		} else {
+			time = residency_read(policy->id);
+			residency_subtract(&time, &gauges->residencies[policy - policies->all]);
+			khz = residency_mean_khz(&time);
+		}
 		sum += policy->nr_cpus * (khz > 0 ? khz : UNKNOWN);
 		cpus += policy->nr_cpus;
 	}

@@ -80,8 +80,7 @@ static int run_slice(struct live *live, size_t turn, size_t which)
 			 setup->name, DURATION(live->seconds - gone));
 	code = trial_select(live->trial, setup);
 	/* The change of setup is load itself, and is left out. */
-	if (!code)
-		code = pass_time(live, time_now() + clamp(live->slice_s / 5, 0, 1));
+	code = code ?: pass_time(live, time_now() + clamp(live->slice_s / 5, 0, 1));
 	if (code)
 		return code;
 
@@ -108,13 +107,13 @@ static int run_slice(struct live *live, size_t turn, size_t which)
 
 static int run_round(struct live *live, size_t round)
 {
-	size_t count = live->nr_setups, which = rand() / (RAND_MAX + 1.0) * count;
+	size_t count = live->nr_setups, which = rand() % count;
 	size_t step = rand() % 2 ? 1 : count - 1;
 	int code = EXIT_OK;
 
 	for (size_t i = 0; i < count && !code; i++) {
 		code = run_slice(live, round * count + i, which);
-		which += which + step < count ? step : step - count;
+		which = (which + step) % count;
 	}
 	return code;
 }
@@ -181,7 +180,7 @@ static bool old_is_performance(const struct trial *trial)
 	return true;
 }
 
-static int enter_setups(struct live *live, struct trial *trial, struct plan *plan)
+static int enter_setups(struct live *live, struct trial *trial)
 {
 	int code;
 
@@ -192,7 +191,7 @@ static int enter_setups(struct live *live, struct trial *trial, struct plan *pla
 	trial_enter(trial, "performance");
 	if (trial->old_known)
 		trial_enter(trial, OLD_SETUP)->old = true;
-	code = trial_load(trial, "performance") ?: trial_prepare(trial, plan);
+	code = trial_load(trial, "performance") ?: trial_prepare(trial);
 	if (!code && old_is_performance(trial)) {
 		trial->setups[LIVE_PERFORMANCE].old = true;
 		trial->nr_setups = LIVE_OLD;
@@ -221,9 +220,9 @@ static void set_pace(struct live *live)
 	live->ping_s = clamp(live->ping_s, live->seconds / MOST_PINGS, FOREVER);
 }
 
-int live_run(struct live *live, struct trial *trial, struct plan *plan)
+int live_run(struct live *live, struct trial *trial)
 {
-	int code = enter_setups(live, trial, plan);
+	int code = enter_setups(live, trial);
 
 	live->trial = trial;
 	if (code)

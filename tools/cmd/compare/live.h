@@ -71,7 +71,7 @@ struct live {
 };
 
 /* After trial_begin(). It reports its errors, and returns an exit code. */
-int live_run(struct live *live, struct trial *trial, struct plan *plan);
+int live_run(struct live *live, struct trial *trial);
 
 void live_print(const struct live *live, const struct trial *trial);
 void live_print_json(const struct live *live, const struct trial *trial);

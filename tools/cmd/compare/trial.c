@@ -57,10 +57,9 @@ static void find_old(const struct policy *policy, struct stance *stance)
 	copy_string(stance->old_governor, NAME_SIZE,
 		    stance->journalled ? change->before : policy->governor);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		change = journal_find(txn_state(), policy->id, limit_files[limit]);
 		stance->old[limit] = policy->limit[limit];
-		if (stance->journalled && change)
-			parse_uint(change->before, &stance->old[limit]);
+		if (stance->journalled)
+			journal_limit(txn_state(), policy->id, limit, &stance->old[limit]);
 	}
 }
 
@@ -69,14 +68,13 @@ static bool is_overruled(struct trial *trial, const struct policy *policy)
 {
 	const struct change *file = watch_overruled(policy);
 
-	if (file && file->owner == OWNER_TUNABLES)
-		trial->cut_short = page_format("something else set %s", file->name);
-	else if (file)
-		trial->cut_short = page_format("something else set policy%d's %s", file->owner,
-					       file->name);
-	if (file)
-		fail(EXIT_FAILED, "%s, and that stands", trial->cut_short.text);
-	return file;
+	if (!file)
+		return false;
+	trial->cut_short = page_format("something else set %s%s",
+				       file->owner < 0 ? "" : TEXT("policy%d's ", file->owner),
+				       file->name);
+	fail(EXIT_FAILED, "%s, and that stands", trial->cut_short.text);
+	return true;
 }
 
 int trial_begin(struct trial *trial)
@@ -112,6 +110,7 @@ void trial_free(struct trial *trial)
 		free(trial->setups[i].left_out);
 		free(trial->setups[i].settings);
 	}
+	config_free(&trial->plan.config);
 	free(trial->stances);
 	free(trial->policies);
 }
@@ -132,9 +131,10 @@ struct setup *trial_enter(struct trial *trial, const char *name)
 }
 
 /* A running soekris is compared as it is; otherwise as "enable" would set it up. */
-static int tune_soekris(const struct trial *trial, const struct plan *plan)
+static int tune_soekris(const struct trial *trial)
 {
-	int code = txn_skips(trial->skips);
+	const struct plan *plan = &trial->plan;
+	int code = txn_skips(&trial->plan.skips);
 
 	if (policies_run_soekris(trial->policies))
 		return code;
@@ -173,10 +173,10 @@ static void add_between(struct freqs *usable, const unsigned int *limits, const 
 			freqs_add(usable, limits[limit]);
 }
 
-static int choose_limits(struct trial *trial, const struct plan *plan, const struct policy *policy)
+static int choose_limits(struct trial *trial, const struct policy *policy)
 {
 	struct stance *stance = stance_of(trial, policy);
-	struct freqs usable = policy_usable(policy, policy->limit, trial->skips);
+	struct freqs usable = policy_usable(policy, policy->limit, &trial->plan.skips);
 
 	if (!usable.count)
 		return fail(EXIT_INPUT, "every frequency within policy%d's limits is skipped",
@@ -184,12 +184,12 @@ static int choose_limits(struct trial *trial, const struct plan *plan, const str
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
 		stance->now[limit] = policy_shown(policy, limit);
 		if (policy_runs_soekris(policy) ||
-		    !plan_limit(plan, policy, limit, &stance->usual[limit]))
+		    !plan_limit(&trial->plan, policy, limit, &stance->usual[limit]))
 			stance->usual[limit] = policy->limit[limit];
 	}
 	if (!policy->table.count) {
-		add_between(&usable, stance->usual, trial->skips);
-		add_between(&usable, stance->old, trial->skips);
+		add_between(&usable, stance->usual, &trial->plan.skips);
+		add_between(&usable, stance->old, &trial->plan.skips);
 	}
 	snap(policy, &usable, stance->usual);
 	trial->old_narrowed |= snap(policy, &usable, stance->old);
@@ -203,7 +203,7 @@ static void leave_out_if_unfit(struct trial *trial, const struct policy *policy,
 	const struct stance *stance = stance_of(trial, policy);
 	const unsigned int *limits = runs_old(trial, setup, stance) ? stance->old : stance->usual;
 	const char *governor = governor_of(setup, stance);
-	struct freqs skipped = policy_skipped(policy, trial->skips);
+	struct freqs skipped = policy_skipped(policy, &trial->plan.skips);
 
 	if (!setup->left_out && !policy_offers(policy, governor))
 		append(&setup->left_out, "the module of %s cannot be loaded", governor);
@@ -271,21 +271,20 @@ static int fence(struct trial *trial, struct policy *policy)
 }
 
 /* Call it once the setups are entered, as modprobe may have given the module a skip list. */
-int trial_prepare(struct trial *trial, struct plan *plan)
+int trial_prepare(struct trial *trial)
 {
-	int code = plan_check_board(plan);
+	int code = plan_check_board(&trial->plan);
 
 	if (code)
 		return code;
-	plan_trial_skips(plan, trial->policies);
-	trial->skips = &plan->skips;
+	plan_trial_skips(&trial->plan, trial->policies);
 	for_each_policy(policy, trial->policies) {
-		if (choose_limits(trial, plan, policy))
+		if (choose_limits(trial, policy))
 			return EXIT_INPUT;
 		for (size_t i = 0; i < trial->nr_setups; i++)
 			leave_out_if_unfit(trial, policy, &trial->setups[i]);
 	}
-	code = module_loaded() ? tune_soekris(trial, plan) : EXIT_OK;
+	code = module_loaded() ? tune_soekris(trial) : EXIT_OK;
 	for (enum key key = 0; key < NR_TUNABLES; key++)
 		code = code ?: watch_tunable(key_names[key]);
 	for_each_policy(policy, trial->policies)
@@ -297,18 +296,10 @@ int trial_prepare(struct trial *trial, struct plan *plan)
 	return note_user("the report will also be in " REPORT_PATH ", even if this is cut short");
 }
 
-static void read_settings(struct setup *setup, const struct policy *policy)
-{
-	for_each_path(path, "%s", policy_settings(policy).text) {
-		struct page value;
-
-		if (try_attr(*path, &value))
-			append(&setup->settings, "%s=%s\n", file_name(*path), value.text);
-	}
-}
-
 int trial_select(struct trial *trial, struct setup *setup)
 {
+	struct page value;
+
 	for_each_policy(policy, trial->policies) {
 		const struct stance *stance = stance_of(trial, policy);
 		const char *governor = governor_of(setup, stance);
@@ -323,8 +314,11 @@ int trial_select(struct trial *trial, struct setup *setup)
 		if (old && stance->journalled)
 			restore_governor_settings(txn_state(), policy->id);
 	}
-	if (!setup->settings)
-		read_settings(setup, trial->policies->all);
+	if (setup->settings)
+		return EXIT_OK;
+	for_each_path(path, "%s", policy_settings(trial->policies->all).text)
+		if (try_attr(*path, &value))
+			append(&setup->settings, "%s=%s\n", file_name(*path), value.text);
 	return EXIT_OK;
 }
 

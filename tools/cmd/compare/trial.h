@@ -59,7 +59,6 @@ struct stance {
 struct trial {
 	struct policies *policies;
 	struct stance *stances; /* one for each of them */
-	const struct freqs *skips;
 	bool old_known;
 	bool old_narrowed; /* by today's limits or skips */
 	bool throttled;
@@ -69,6 +68,7 @@ struct trial {
 	struct setup setups[MAX_SETUPS];
 	struct page cut_short; /* why they stopped early, if there is still a report to give */
 	struct meter meter;
+	struct plan plan;
 };
 
 /* Where the report goes too, as the terminal may be gone by the end. */
@@ -78,7 +78,7 @@ struct trial {
 int trial_begin(struct trial *trial);
 int trial_load(const struct trial *trial, const char *governor);
 struct setup *trial_enter(struct trial *trial, const char *name);
-int trial_prepare(struct trial *trial, struct plan *plan);
+int trial_prepare(struct trial *trial);
 
 int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits);
 int trial_select(struct trial *trial, struct setup *setup);
@@ -100,7 +100,7 @@ struct bursts {
 };
 
 /* After trial_begin(). It reports its errors, and returns an exit code. */
-int bursts_run(struct bursts *bursts, struct trial *trial, struct plan *plan);
+int bursts_run(struct bursts *bursts, struct trial *trial);
 
 void bursts_print(const struct bursts *bursts, const struct trial *trial);
 void bursts_print_json(const struct bursts *bursts, const struct trial *trial);

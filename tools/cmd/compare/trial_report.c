@@ -70,8 +70,8 @@ void trial_print_notes(const struct trial *trial)
 		print_line("Energy is %s %s.",
 			   meter->kind == METER_POWER ? "sampled from" : "counted by",
 			   meter->source.text);
-	if (trial->skips->count)
-		print_line("Kept away from %s.", MHZ_LIST(trial->skips));
+	if (trial->plan.skips.count)
+		print_line("Kept away from %s.", MHZ_LIST(&trial->plan.skips));
 	if (trial->throttled)
 		print_line("A thermal cap was in force, so these figures may be unfair.");
 	for (setup = trial->setups; setup < end; setup++)
@@ -113,7 +113,7 @@ static void json_policies(const struct trial *trial)
 {
 	for_each_policy(policy, trial->policies) {
 		const struct stance *stance = stance_of(trial, policy);
-		struct freqs skipped = policy_skipped(policy, trial->skips);
+		struct freqs skipped = policy_skipped(policy, &trial->plan.skips);
 
 		json_policy(policy, stance->usual);
 		json("old_governor=%s old_min_khz=%u? old_max_khz=%u?",

@@ -112,16 +112,6 @@ static bool suits_all(const struct visit *visit, unsigned int max)
 	return true;
 }
 
-static void cure_ceiling(const struct exam *exam, unsigned int khz, bool for_all)
-{
-	if (for_all)
-		cure("Run 'soekrisctl enable --max %sMHz --save', as higher entries only add heat.",
-		     MHZ(khz));
-	else
-		cure("Configure policy%d.max_freq=%sMHz, as higher entries only add heat.",
-		     exam->policy.id, MHZ(khz));
-}
-
 /* --skip replaces the list, so the cure keeps what is skipped already. */
 static void cure_gaps(const struct exam *exam, const struct verdict *verdict, struct freqs skips)
 {
@@ -155,10 +145,14 @@ static void check_speed(const struct exam *exam, const struct visit *visit)
 		exam->policy.id, verdict->slow->speed / verdict->scale / 1000, more.text);
 	if (hot)
 		cure("It is at %.0f C. %s", exam->hottest.celsius, COOL_IT);
-	else if (verdict->ceiling)
-		cure_ceiling(exam, verdict->ceiling->khz, suits_all(visit, verdict->ceiling->khz));
-	else
+	else if (!verdict->ceiling)
 		cure_gaps(exam, verdict, visit->plan.skips);
+	else if (suits_all(visit, verdict->ceiling->khz))
+		cure("Run 'soekrisctl enable --max %sMHz --save', as higher entries only add heat.",
+		     MHZ(verdict->ceiling->khz));
+	else
+		cure("Configure policy%d.max_freq=%sMHz, as higher entries only add heat.",
+		     exam->policy.id, MHZ(verdict->ceiling->khz));
 }
 
 void check_clocks(const struct visit *visit)

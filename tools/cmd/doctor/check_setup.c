@@ -8,14 +8,6 @@
 #define SLOW_PERIOD_US 50000
 #define LONG_HOLD_S 10
 
-static void check_driver(const struct policy *policy)
-{
-	if (policy_takes_governors(policy))
-		return;
-	finding(ACTIVE_MODE ".", policy->driver);
-	cure("To use soekris, %s.", advise_passive_mode(policy).text);
-}
-
 /* Policies share their governor's settings, so these checks return whether that is enough said. */
 static bool check_period(const struct policy *policy, const char *path)
 {
@@ -116,7 +108,12 @@ static void note_restraints(const struct exam *exam)
 
 void check_setup(const struct visit *visit)
 {
-	check_driver(visit->policies->all);
+	const struct policy *first = visit->policies->all;
+
+	if (!policy_takes_governors(first)) {
+		finding(ACTIVE_MODE ".", first->driver);
+		cure("To use soekris, %s.", advise_passive_mode(first).text);
+	}
 	for_each_exam(exam, visit)
 		if (check_period(&exam->policy, visit->plan.path))
 			break;

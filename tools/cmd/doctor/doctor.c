@@ -11,19 +11,12 @@ static const char *config_path;
 static bool all_timed = true;
 static unsigned int findings;
 
-void print_finding(const char *text)
+void print_remark(bool is_finding, const char *text)
 {
-	findings++;
+	findings += is_finding;
 	progress_clear();
 	putchar('\n');
-	print_paragraph(RED, "Finding:", text);
-}
-
-void print_note(const char *text)
-{
-	progress_clear();
-	putchar('\n');
-	print_paragraph(YELLOW, "Note:", text);
+	print_paragraph(is_finding ? RED : YELLOW, is_finding ? "Finding:" : "Note:", text);
 }
 
 static void print_reading(const char *label, const struct reading *reading,
@@ -111,7 +104,7 @@ static void diagnose_no_driver(void)
 
 static void visit_free(struct visit *visit)
 {
-	plan_free(&visit->plan);
+	config_free(&visit->plan.config);
 	journal_free(&visit->state);
 	free(visit->policies);
 	free(visit->exams);
@@ -121,10 +114,9 @@ static int examine(void)
 {
 	__cleanup(visit_free) struct visit visit = { 0 };
 	struct plan *plan = &visit.plan;
-	int code = plan_load(plan, config_path, NULL, false) ?:
-			   plan_check_board(plan)	     ?:
-							       txn_begin_measuring();
+	int code = plan_load(plan, config_path, NULL, false) ?: plan_check_board(plan);
 
+	code = code ?: txn_begin_measuring();
 	if (code)
 		return code;
 	visit.policies = policies_read();
@@ -161,7 +153,7 @@ static int cmd_doctor(char **operands)
 }
 
 static const struct flag flags[] = {
-	{ "config", "FILE", "take the frequencies to keep away from out of FILE",
+	{ "--config", "FILE", "take the frequencies to keep away from out of FILE",
 	  .text = &config_path },
 	{ NULL },
 };

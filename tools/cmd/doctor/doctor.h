@@ -5,12 +5,11 @@
 #include "cmd/doctor/exam.h"
 
 /* Each finding is followed by its cure. A note is worth knowing, but not a fault. */
-#define finding(...) print_finding(TEXT(__VA_ARGS__))
+#define finding(...) print_remark(true, TEXT(__VA_ARGS__))
 #define cure(...) print_paragraph(BOLD, "To do:", TEXT(__VA_ARGS__))
-#define note(...) print_note(TEXT(__VA_ARGS__))
+#define note(...) print_remark(false, TEXT(__VA_ARGS__))
 
-void print_finding(const char *text);
-void print_note(const char *text);
+void print_remark(bool is_finding, const char *text);
 
 /* Stuck, slow, capped and hot clocks. */
 void check_clocks(const struct visit *visit);

@@ -63,7 +63,7 @@ static void time_as_found(struct exam *exam)
 
 		after = claimed_clock(policy);
 		if (speed > exam->found.speed)
-			exam->found = (struct reading){ after < before ? after : before, speed };
+			exam->found = (struct reading){ MIN(before, after), speed };
 	}
 	exam->disturbed = disturbed_since(start);
 	read_sensors(exam);
@@ -114,7 +114,7 @@ static int start_sweep(struct exam *exam)
 	if (!code)
 		code = txn_limit(policy, LIMIT_MAX,
 				 usable->khz[policy_clock(policy) < usable->khz[1]]);
-	return code ? code : txn_limit(policy, LIMIT_MIN, freqs_top(usable));
+	return code ?: txn_limit(policy, LIMIT_MIN, freqs_top(usable));
 }
 
 static bool is_boost(const struct policy *policy, unsigned int khz)
@@ -139,8 +139,7 @@ static void time_step(struct exam *exam, unsigned int khz)
 	for (int i = 0; i < RETRIES; i++) {
 		double speed = workload_speed();
 
-		if (speed > reading.speed)
-			reading.speed = speed;
+		reading.speed = MAX(reading.speed, speed);
 		if (!falls_short(reading.speed * last->khz, last->speed * khz))
 			break;
 	}
@@ -205,8 +204,7 @@ int exams_take(struct visit *visit)
 			continue;
 		if (start_sweep(exam))
 			return EXIT_FAILED;
-		if (exam->usable.count > steps)
-			steps = exam->usable.count;
+		steps = MAX(steps, exam->usable.count);
 	}
 	code = sweep(visit, steps);
 	for_each_exam(exam, visit) {

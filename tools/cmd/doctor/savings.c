@@ -9,12 +9,8 @@
 /* devfreq does not say what a device is, so go by the names in device trees. */
 static bool is_memory_controller(const char *name)
 {
-	static const char *const parts[] = { "dmc", "ddr", "dram", "memory-controller" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		if (strstr(name, parts[i]))
-			return true;
-	return false;
+	return strstr(name, "dmc") || strstr(name, "ddr") || strstr(name, "dram") ||
+	       strstr(name, "memory-controller");
 }
 
 static void note_memory(const char *device)

@@ -66,11 +66,11 @@ static const struct reading *slowest_for_its_claim(const struct reading *sweep, 
 struct verdict verdict_of(const struct reading *found, const struct reading *sweep, size_t count)
 {
 	struct verdict verdict = { .scale = common_scale(sweep, count) };
-	double slowest = sweep[0].speed, fastest = slowest, top_khz = sweep[0].khz, expected;
+	double slowest = sweep[0].speed, fastest = slowest, top_khz = sweep[0].khz;
 
 	for (size_t i = 0; i < count; i++) {
-		slowest = sweep[i].speed < slowest ? sweep[i].speed : slowest;
-		fastest = sweep[i].speed > fastest ? sweep[i].speed : fastest;
+		slowest = MIN(slowest, sweep[i].speed);
+		fastest = MAX(fastest, sweep[i].speed);
 		if (!sweep[i].boost)
 			top_khz = sweep[i].khz;
 	}
@@ -83,7 +83,6 @@ struct verdict verdict_of(const struct reading *found, const struct reading *swe
 	for (const struct reading *step = sweep; verdict.slow && step < verdict.slow; step++)
 		if (!verdict.ceiling && step->speed >= fastest * (1 - AGREEMENT))
 			verdict.ceiling = step;
-	expected = found->khz * verdict.scale;
-	verdict.stuck = falls_short(found->speed, expected < fastest ? expected : fastest);
+	verdict.stuck = falls_short(found->speed, MIN(found->khz * verdict.scale, fastest));
 	return verdict;
 }

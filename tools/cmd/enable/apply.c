@@ -39,7 +39,7 @@ static int apply_tunable(struct enable *enable, const char *name, const char *va
 		/* What the owner has written by hand since then stays. */
 		if (!strcmp(tunable_read(name).text, ours->after))
 			code = txn_tunable(name, ours->before);
-		journal_drop(&enable->state, ours);
+		journal_drop(&enable->state, OWNER_TUNABLES, name);
 	}
 	return code;
 }
@@ -80,7 +80,7 @@ static int apply_skips(struct enable *enable)
 	if (!enable->plan.skips_are_the_modules)
 		keep(enable, OWNER_TUNABLES, name, text.text);
 	else
-		journal_drop(&enable->state, journal_find(&enable->state, OWNER_TUNABLES, name));
+		journal_drop(&enable->state, OWNER_TUNABLES, name);
 	return txn_skips(&enable->plan.skips);
 }
 
@@ -90,13 +90,11 @@ static struct limits choose_limits(const struct enable *enable, const struct pol
 					  policy->request[LIMIT_MAX] } };
 
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *ours = journal_find(&enable->state, policy->id,
-							 limit_files[limit]);
+		unsigned int *khz = &limits.khz[limit];
 
-		limits.configured[limit] = plan_limit(&enable->plan, policy, limit,
-						      &limits.khz[limit]);
+		limits.configured[limit] = plan_limit(&enable->plan, policy, limit, khz);
 		limits.write[limit] = limits.configured[limit] ||
-				      (ours && parse_uint(ours->before, &limits.khz[limit]));
+				      journal_limit(&enable->state, policy->id, limit, khz);
 	}
 	return limits;
 }
@@ -130,8 +128,7 @@ static int write_limit(struct enable *enable, struct policy *policy, const struc
 	if (limits->configured[limit])
 		keep(enable, policy->id, limit_files[limit], UINT(limits->khz[limit]));
 	else
-		journal_drop(&enable->state,
-			     journal_find(&enable->state, policy->id, limit_files[limit]));
+		journal_drop(&enable->state, policy->id, limit_files[limit]);
 	return code;
 }
 
@@ -168,7 +165,7 @@ static int keep_governor(struct enable *enable, struct policy *policy)
 
 	if (code || (first && strcmp(first->before, GOVERNOR)))
 		return code;
-	journal_drop(&enable->state, first);
+	journal_drop(&enable->state, policy->id, GOVERNOR_FILE);
 	keep(enable, policy->id, GOVERNOR_FILE, GOVERNOR);
 	for (const struct change *change = txn_changes()->first; change; change = change->next)
 		if (change->owner == policy->id && is_governor_setting(change))
@@ -186,18 +183,14 @@ static int switch_policy(struct enable *enable, struct policy *policy)
 	if (!code && !policy->requests_known)
 		code = txn_governor(policy, GOVERNOR);
 	limits = choose_limits(enable, policy);
-	if (!code)
-		code = narrow_limits(enable, policy, &limits);
-	if (!code)
-		code = txn_governor(policy, GOVERNOR);
+	code = code ?: narrow_limits(enable, policy, &limits);
+	code = code ?: txn_governor(policy, GOVERNOR);
 
 	/* Where the limits cross on the way, the upper one wins. */
 	first = limits.khz[LIMIT_MAX] > policy->request[LIMIT_MAX] ? LIMIT_MIN : LIMIT_MAX;
-	if (!code)
-		code = write_limit(enable, policy, &limits, first);
-	if (!code)
-		code = write_limit(enable, policy, &limits, !first);
-	return code ? code : check_limits(policy, &limits);
+	code = code ?: write_limit(enable, policy, &limits, first);
+	code = code ?: write_limit(enable, policy, &limits, !first);
+	return code ?: check_limits(policy, &limits);
 }
 
 /* Who has taken a policy back already, and who is set up to. */
@@ -236,18 +229,12 @@ static int read_back(struct enable *enable)
 
 int enable_apply(struct enable *enable)
 {
-	int code;
+	int code = skip_old_and_new(enable) ?: apply_numbers(enable);
 
-	code = skip_old_and_new(enable);
-	if (!code)
-		code = apply_numbers(enable);
 	for_each_policy(policy, enable->policies)
-		if (!code)
-			code = switch_policy(enable, policy);
-	if (!code)
-		code = apply_skips(enable);
-	if (!code)
-		code = read_back(enable);
+		code = code ?: switch_policy(enable, policy);
+	code = code ?: apply_skips(enable);
+	code = code ?: read_back(enable);
 	name_rivals(enable->policies);
 	return code;
 }

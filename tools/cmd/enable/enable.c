@@ -56,45 +56,32 @@ static int load_module(void)
 		    *why.text ? " (" : "", why.text, *why.text ? ")" : "", cure);
 }
 
-static int save(const char *path, const struct config *flags)
-{
-	int code = config_save(path, flags);
-
-	if (code)
-		journal_save(txn_state(), JOURNAL_STATE);
-	return code;
-}
-
 static int run(struct enable *enable)
 {
 	int code;
 
 	enable->policies = policies_read();
 	enable->state = journal_read(JOURNAL_STATE);
-	code = require_governors(enable->policies);
-	if (!code)
-		code = load_module();
-	if (!code)
-		code = plan_check_board(&enable->plan) ?: plan_check_tunables(&enable->plan);
+	code = require_governors(enable->policies) ?: load_module();
+	code = code ?: plan_check_board(&enable->plan);
+	code = code ?: plan_check_tunables(&enable->plan);
 	if (code)
 		return code;
 
 	plan_choose_skips(&enable->plan, enable->policies, &enable->state);
-	code = plan_check(&enable->plan, enable->policies);
-	if (code)
+	code = plan_check(&enable->plan, enable->policies) ?: enable_apply(enable);
+	code = code ?: journal_save(&enable->state, JOURNAL_STATE);
+	if (code || !options.save)
 		return code;
-
-	code = enable_apply(enable);
-	if (!code)
-		code = journal_save(&enable->state, JOURNAL_STATE);
-	if (!code && options.save)
-		code = save(enable->plan.path, &options.flags);
+	code = config_save(enable->plan.path, &options.flags);
+	if (code)
+		journal_save(txn_state(), JOURNAL_STATE);
 	return code;
 }
 
 static void enable_free(struct enable *enable)
 {
-	plan_free(&enable->plan);
+	config_free(&enable->plan.config);
 	free(enable->policies);
 	journal_free(&enable->state);
 }
@@ -112,44 +99,41 @@ static int cmd_enable(char **operands)
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable") ?:
 		       plan_load(&enable.plan, options.config, &options.flags, options.save);
-	if (!code && options.service && plan_spares_comparison(&enable.plan)) {
-		note_user("nothing has changed, so the compare or doctor that is running goes on");
-		return EXIT_OK;
-	}
-	if (!code && options.service && enable.plan.config.off) {
-		report_end();
+	if (code)
+		return code;
+	if (options.service && plan_spares_comparison(&enable.plan))
+		return note_user(
+			"nothing has changed, so the compare or doctor that is running goes on");
+	if (options.service && enable.plan.config.off)
 		return disable_command.run(operands);
-	}
-	if (!code) {
-		wait_for_driver(options.wait_seconds);
-		code = txn_begin();
-	}
-	if (!code) {
-		code = run(&enable);
-		code = code ? txn_rollback(code) : txn_commit(code);
-	}
-	if (!code)
-		enable_report(&enable, options.save);
+	wait_for_driver(options.wait_seconds);
+	code = txn_begin();
+	if (code)
+		return code;
+	code = run(&enable);
+	code = code ? txn_rollback(code) : txn_commit(code);
+	if (code)
+		return code;
+	enable_report(&enable, options.save);
 	report_end();
-	if (!code)
-		config_tell_service(enable.plan.path, options.save);
-	return code;
+	config_tell_service(enable.plan.path, options.save);
+	return EXIT_OK;
 }
 
-static int parse_setting(enum key key, const char *flag, const char *value)
+static int parse_setting(const struct flag *flag, const char *value)
 {
 	__freed char *clean = text_clean(value, strlen(value));
+	struct setting setting = { flag->key, ALL_POLICIES, .at.name = flag->name };
 
-	return config_set(&options.flags, &(struct setting){ key, ALL_POLICIES, .at.name = flag },
-			  clean);
+	return config_set(&options.flags, &setting, clean);
 }
 
 /* Each --skip adds to the list, but for "none". */
-static int parse_skip(const char *value)
+static int parse_skip(const struct flag *flag, const char *value)
 {
 	struct freqs *skips = &options.flags.skips, earlier = *skips;
 
-	if (parse_setting(KEY_SKIP_FREQS, "--skip", value))
+	if (parse_setting(flag, value))
 		return EXIT_INPUT;
 	if (skips->count)
 		freqs_merge(skips, &earlier);
@@ -158,22 +142,7 @@ static int parse_skip(const char *value)
 	return EXIT_OK;
 }
 
-static int parse_min(const char *value)
-{
-	return parse_setting(KEY_MIN_FREQ, "--min", value);
-}
-
-static int parse_max(const char *value)
-{
-	return parse_setting(KEY_MAX_FREQ, "--max", value);
-}
-
-static int parse_max_slowdown(const char *value)
-{
-	return parse_setting(KEY_MAX_SLOWDOWN, "--max-slowdown", value);
-}
-
-static int parse_wait(const char *value)
+static int parse_wait(const struct flag *flag, const char *value)
 {
 	if (parse_uint(value, &options.wait_seconds) && options.wait_seconds <= MAX_WAIT_SECONDS)
 		return EXIT_OK;
@@ -182,17 +151,19 @@ static int parse_wait(const char *value)
 }
 
 static const struct flag flags[] = {
-	{ "skip", "F", "never use these frequencies; 'none' overrides a board's list",
-	  .parse = parse_skip, .spaced = true },
-	{ "min", "F", "the lowest frequency, or 'none'", .parse = parse_min, .spaced = true },
-	{ "max", "F", "the highest frequency, or 'none'", .parse = parse_max, .spaced = true },
-	{ "max-slowdown", "N", "let work end up to N% later, to run cooler (1 to 75; 5)",
-	  .parse = parse_max_slowdown, .spaced = true },
-	{ "save", "", "write these four to the file, keeping its comments", &options.save },
-	{ "config", "FILE", "take the settings from FILE, in either format",
+	{ "--skip", "F", "never use these frequencies; 'none' overrides a board's list",
+	  .parse = parse_skip, .key = KEY_SKIP_FREQS, .spaced = true },
+	{ "--min", "F", "the lowest frequency, or 'none'", .parse = parse_setting,
+	  .key = KEY_MIN_FREQ, .spaced = true },
+	{ "--max", "F", "the highest frequency, or 'none'", .parse = parse_setting,
+	  .key = KEY_MAX_FREQ, .spaced = true },
+	{ "--max-slowdown", "N", "let work end up to N% later, to run cooler (1 to 75; 5)",
+	  .parse = parse_setting, .key = KEY_MAX_SLOWDOWN, .spaced = true },
+	{ "--save", "", "write these four to the file, keeping its comments", &options.save },
+	{ "--config", "FILE", "take the settings from FILE, in either format",
 	  .text = &options.config },
-	{ "wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
-	{ "service", "", "disable instead, if a UCI file's 'enabled' is off", &options.service },
+	{ "--wait", "SECONDS", "wait that long for a cpufreq driver to load", .parse = parse_wait },
+	{ "--service", "", "disable instead, if a UCI file's 'enabled' is off", &options.service },
 	{ NULL },
 };
 

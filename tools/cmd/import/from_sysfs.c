@@ -14,11 +14,10 @@
 /* The owner's limit, or 0. Unless the requests are known, it may be another driver's. */
 static unsigned int owners_limit(const struct policy *policy, enum limit limit)
 {
-	unsigned int khz = policy_own(policy, limit), max = policy_own(policy, LIMIT_MAX);
-
+	unsigned int max = policy_own(policy, LIMIT_MAX);
 	/* The ceiling holds the floor down. */
-	if (khz > max)
-		khz = max;
+	unsigned int khz = MIN(policy_own(policy, limit), max);
+
 	if (policy->requests_known && policy_is_held(policy, limit))
 		note_user("left behind: policy%d's %s=%u (another driver's %s, and not yours)",
 			  policy->id, limit_files[limit], policy->limit[limit],
@@ -35,7 +34,7 @@ static unsigned int owners_limit(const struct policy *policy, enum limit limit)
 /* One line serves if every policy has the same. */
 static void import_limit(struct config *config, const struct policies *policies, enum limit limit)
 {
-	struct setting setting = { limit == LIMIT_MIN ? KEY_MIN_FREQ : KEY_MAX_FREQ };
+	struct setting setting = { KEY_MIN_FREQ + limit };
 	bool same = !policies->offline;
 
 	for_each_policy(policy, policies) {

@@ -7,19 +7,13 @@
 
 #define MAX_WRITES 4096
 
-static void add_doubt(struct write *write, enum doubt doubt)
-{
-	if (doubt > write->doubt)
-		write->doubt = doubt;
-}
-
 static void add(struct writes *writes, const struct write *write, int policy)
 {
 	if (writes->count == MAX_WRITES) {
 		writes->too_many = true;
 		return;
 	}
-	writes->all = xrealloc(writes->all, writes->count + 1, sizeof(*write));
+	writes->all = make_room(writes->all, writes->count, sizeof(*write));
 	writes->all[writes->count] = *write;
 	writes->all[writes->count++].policy = policy;
 }
@@ -52,14 +46,14 @@ static void add_for(struct writes *writes, const struct write *so_far, const cha
 	if (*value && strlen(value) < sizeof(write.value) && !strpbrk(value, SHELL_UNKNOWN "\n"))
 		copy_string(write.value, sizeof(write.value), value);
 	else
-		add_doubt(&write, DOUBT_VALUE);
+		write.doubt = MAX(write.doubt, DOUBT_VALUE);
 
 	if (add_list(NULL, &write, cpus)) {
 		add_list(writes, &write, cpus);
 		return;
 	}
 	if (!has_word("all * ? [0-9] [0-9]*", cpus))
-		add_doubt(&write, DOUBT_CPU);
+		write.doubt = MAX(write.doubt, DOUBT_CPU);
 	add(writes, &write, ALL_POLICIES);
 }
 
@@ -164,7 +158,7 @@ bool writes_add_program(struct writes *writes, unsigned int line, enum doubt dou
 		else if (!strcmp(program, "soekrisctl") && words[1] && !strcmp(words[1], "enable"))
 			add_for(writes, &write, GOVERNOR_FILE, "all", GOVERNOR);
 		/* What another program is given, it may not run. */
-		doubt = doubt > DOUBT_RUNS ? doubt : DOUBT_RUNS;
+		doubt = MAX(doubt, DOUBT_RUNS);
 	}
 	return writes->count > before;
 }

@@ -187,7 +187,7 @@ static int cmd_status(char **operands)
 	if (options.prometheus && (options.json || options.watch))
 		return fail(EXIT_INPUT, "--prometheus goes with neither --json nor --watch");
 	txn_tell_owed();
-	json_set_one_line(options.watch);
+	json_one_line = options.watch;
 	for (bool first = true;; first = false) {
 		look_take(&look);
 		if (require_cpufreq(look.policies))
@@ -200,9 +200,9 @@ static int cmd_status(char **operands)
 }
 
 static const struct flag flags[] = {
-	{ "json", "", "print JSON; with --watch, one document a line", &options.json },
-	{ "watch", "", "look again every second, until interrupted", &options.watch },
-	{ "prometheus", "", "print metrics for a textfile collector", &options.prometheus },
+	{ "--json", "", "print JSON; with --watch, one document a line", &options.json },
+	{ "--watch", "", "look again every second, until interrupted", &options.watch },
+	{ "--prometheus", "", "print metrics for a textfile collector", &options.prometheus },
 	{ NULL },
 };
 

@@ -28,7 +28,7 @@ static void walk_to(struct walk *walk, const struct switches *switches, double a
 /* Nothing is known of the time before @age. */
 static void restart(struct walk *walk, double age)
 {
-	age = age < WINDOW_SECONDS ? age : WINDOW_SECONDS;
+	age = MIN(age, WINDOW_SECONDS);
 	*walk = (struct walk){ .top_khz = walk->top_khz, .began = age, .reached = age };
 }
 

@@ -119,7 +119,7 @@ static int cmd_why(char **operands)
 }
 
 static const struct flag flags[] = {
-	{ "json", "", "print JSON", &as_json },
+	{ "--json", "", "print JSON", &as_json },
 	{ NULL },
 };
 
