@@ -8,7 +8,6 @@
 
 #include "cmd/command.h"
 #include "util/output.h"
-#include "util/util.h"
 
 /* What getopt_long() returns. */
 #define OPERAND 1

@@ -4,7 +4,6 @@
 #include "cmd/command.h"
 #include "system/machine.h"
 #include "system/module.h"
-#include "txn/restore.h"
 #include "txn/txn.h"
 #include "util/file.h"
 #include "util/output.h"

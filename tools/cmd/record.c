@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cmd/command.h"
-#include "system/board.h"
+#include "system/machine.h"
 #include "system/module.h"
 #include "util/duration.h"
 #include "util/file.h"

@@ -3,7 +3,6 @@
 
 #include "config/config.h"
 #include "util/text.h"
-#include "util/util.h"
 
 const char *const key_names[NR_KEYS] = {
 	[KEY_SKIP_FREQS] = "skip_freqs",
@@ -187,12 +186,12 @@ bool config_unquote(char *value)
 	return !quote;
 }
 
-/* Returns what is wrong with the line, or NULL. */
-const char *config_split(char *text, struct config_line *line)
+/* Splits a line in place. *@name is NULL if it sets nothing. Returns what is wrong, or NULL. */
+const char *config_split(char *text, char **name, char **value)
 {
 	char *equals;
 
-	line->name = NULL;
+	*name = NULL;
 	text = trim(text);
 	if (!*text || *text == '#' || *text == ';')
 		return NULL;
@@ -204,8 +203,8 @@ const char *config_split(char *text, struct config_line *line)
 	*equals = '\0';
 	if (!config_unquote(equals + 1))
 		return "a quote is not closed";
-	line->name = trim(text);
-	line->value = trim(equals + 1);
+	*name = trim(text);
+	*value = trim(equals + 1);
 	return NULL;
 }
 
@@ -268,24 +267,24 @@ void config_warn_replaced(const struct config *config, const struct setting *set
 static int parse_line(struct config *config, char *text, struct origin at)
 {
 	struct setting setting = { .at = at };
-	struct config_line line;
-	const char *problem = config_split(text, &line);
+	char *name, *value;
+	const char *problem = config_split(text, &name, &value);
 
 	if (problem)
 		return fail_at(at, "%s", problem);
-	if (!line.name)
+	if (!name)
 		return EXIT_OK;
-	if (!config_lookup(line.name, &setting))
-		return unknown_key(at, line.name);
+	if (!config_lookup(name, &setting))
+		return unknown_key(at, name);
 	if (setting.policy != ALL_POLICIES && setting.key < NR_TUNABLES)
 		return fail_at(at, "%s holds for all policies; only %s take a policyN. prefix",
 			       key_names[setting.key], "min_freq and max_freq");
 	/* As in the shell, an empty limit is one that is not set. */
-	if (!*line.value && setting.key >= NR_TUNABLES)
+	if (!*value && setting.key >= NR_TUNABLES)
 		return EXIT_OK;
 
-	config_warn_replaced(config, &setting, line.name);
-	return config_set(config, &setting, line.value);
+	config_warn_replaced(config, &setting, name);
+	return config_set(config, &setting, value);
 }
 
 /* @name must last as long as @config. */

@@ -47,11 +47,6 @@ struct config {
 	bool off; /* a UCI file that does not turn the service on */
 };
 
-/* One line of the file, taken apart in place. @name is NULL if it sets nothing. */
-struct config_line {
-	char *name, *value;
-};
-
 void config_free(struct config *config);
 struct setting *config_find(const struct config *config, enum key key, int policy);
 const struct setting *config_limit(const struct config *config, enum key key, int policy);
@@ -65,7 +60,7 @@ void config_warn_replaced(const struct config *config, const struct setting *set
 struct page config_spell(const struct config *config, const struct setting *setting);
 bool config_unquote(char *value);
 bool config_parse_switch(const char *text, unsigned int *value, char **why);
-const char *config_split(char *text, struct config_line *line);
+const char *config_split(char *text, char **name, char **value);
 bool config_lookup(const char *name, struct setting *setting);
 
 /* These report their errors, and return an exit code. */

@@ -41,11 +41,11 @@ char *config_edit(const char *text, const struct config *flags)
 
 	while (lines_next(&lines)) {
 		const struct setting *flag = NULL;
-		struct config_line line;
+		char *name, *value;
 		struct setting setting;
 
-		config_split(lines.clean, &line);
-		if (line.name && config_lookup(line.name, &setting))
+		config_split(lines.clean, &name, &value);
+		if (name && config_lookup(name, &setting))
 			flag = config_find(flags, setting.key, ALL_POLICIES);
 
 		if (flag && setting.policy == ALL_POLICIES && !written[flag->key]) {

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whose setting wins: the flags', the file's, the module's or the board's. */
 
-#include "config/config.h"
 #include "config/plan.h"
 #include "system/module.h"
 #include "txn/watch.h"
@@ -16,6 +15,12 @@ int plan_load(struct plan *plan, const char *path, const struct config *flags, b
 	if (flags)
 		config_override(&plan->config, flags);
 	return config_check(&plan->config);
+}
+
+/* The configuration's, for all policies; or NULL. */
+const struct setting *plan_setting(const struct plan *plan, enum key key)
+{
+	return config_find(&plan->config, key, ALL_POLICIES);
 }
 
 /* The request to write, if the configuration has one. */
@@ -82,7 +87,7 @@ void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		freqs_from_sysfs(ours && !strcmp(now.text, ours->after) ? ours->before : now.text);
 
 	plan->skips = modules;
-	if (config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES)) {
+	if (plan_setting(plan, KEY_SKIP_FREQS)) {
 		plan->skips = plan->config.skips;
 		return;
 	}
@@ -94,7 +99,7 @@ void plan_choose_skips(struct plan *plan, const struct policies *policies,
 /* What "doctor" and "compare" keep away from: what is skipped now, or would be. */
 void plan_trial_skips(struct plan *plan, const struct policies *policies)
 {
-	bool configured = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
+	bool configured = plan_setting(plan, KEY_SKIP_FREQS);
 
 	plan->skips = module_skips();
 	if (!policies_run_soekris(policies) && is_default(plan, policies)) {
@@ -109,8 +114,7 @@ void plan_trial_skips(struct plan *plan, const struct policies *policies)
 /* A module that does not know the board lacks its skips, which would pass for the owner's wish. */
 int plan_check_board(const struct plan *plan)
 {
-	if (!plan->board || !module_loaded() ||
-	    config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES) ||
+	if (!plan->board || !module_loaded() || plan_setting(plan, KEY_SKIP_FREQS) ||
 	    !strcmp(read_attr(MODULE_DIR "/parameters/board").text, plan->board->name))
 		return EXIT_OK;
 	return module_too_old("this board's skips");
@@ -119,8 +123,7 @@ int plan_check_board(const struct plan *plan)
 int plan_check_tunables(const struct plan *plan)
 {
 	for (enum key key = 0; key < NR_TUNABLES; key++)
-		if (config_find(&plan->config, key, ALL_POLICIES) &&
-		    !tunable_exists(key_names[key]))
+		if (plan_setting(plan, key) && !tunable_exists(key_names[key]))
 			return module_too_old(key_names[key]);
 	return EXIT_OK;
 }
@@ -157,7 +160,7 @@ static bool is_enabled(const struct plan *plan, const struct policies *policies,
 	unsigned int khz;
 
 	for (enum key key = 0; key < NR_TUNABLES; key++) {
-		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
+		const struct setting *setting = plan_setting(plan, key);
 		struct page value = key == KEY_SKIP_FREQS ?
 					    freqs_to_sysfs(&plan->config.skips) :
 					    page_format("%u", setting ? setting->value : 0);

@@ -3,7 +3,7 @@
 #define SOEKRISCTL_PLAN_H
 
 #include "config/config.h"
-#include "system/board.h"
+#include "system/machine.h"
 #include "txn/journal.h"
 
 /* The configuration, the flags and the board table, held against this machine. */
@@ -26,6 +26,7 @@ int plan_load(struct plan *plan, const char *path, const struct config *flags, b
 void plan_choose_skips(struct plan *plan, const struct policies *policies,
 		       const struct journal *state);
 void plan_trial_skips(struct plan *plan, const struct policies *policies);
+const struct setting *plan_setting(const struct plan *plan, enum key key);
 bool plan_limit(const struct plan *plan, const struct policy *policy, enum limit limit,
 		unsigned int *khz);
 struct freqs plan_usable(const struct plan *plan, const struct policy *policy);

@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#include "config/config.h"
 #include "config/uci.h"
 #include "util/file.h"
 #include "util/text.h"

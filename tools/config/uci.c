@@ -5,7 +5,6 @@
 
 #include "config/uci.h"
 #include "util/text.h"
-#include "util/util.h"
 
 struct parser {
 	struct config *config;

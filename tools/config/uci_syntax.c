@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The syntax of OpenWrt's UCI files. What uci would drop or refuse is an error here. */
 
-#include "config/config.h"
 #include "config/uci.h"
 #include "util/text.h"
 

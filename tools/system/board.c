@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which board this is, by its device tree. The known ones are in core/boards.c. */
 
-#include "system/board.h"
+#include "system/machine.h"
 #include "util/file.h"
 
 #define DEVICE_TREE "/sys/firmware/devicetree/base"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A policy's floor, and the reason for it, which follows from the usable entries' voltages. */
 
-#include "system/floor.h"
+#include "system/policy.h"
 
 struct floor floor_read(const struct policy *policy)
 {

@@ -3,7 +3,6 @@
 
 #include <unistd.h>
 
-#include "system/board.h"
 #include "system/machine.h"
 #include "util/file.h"
 #include "util/output.h"

@@ -2,6 +2,7 @@
 #ifndef SOEKRISCTL_MACHINE_H
 #define SOEKRISCTL_MACHINE_H
 
+#include "core/boards.h"
 #include "system/policy.h"
 
 struct page cpuinfo_field(const char *name);
@@ -18,5 +19,11 @@ struct page advise_passive_mode(const struct policy *policy);
 int require_root(const char *command);
 int require_cpufreq(const struct policies *policies);
 int require_governors(const struct policies *policies);
+
+/* board.c */
+const struct soekris_board *board_find(void);
+struct freqs board_skips(const struct soekris_board *board, const struct policies *policies);
+struct page board_compatible(void);
+struct page board_model(void);
 
 #endif

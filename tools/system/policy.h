@@ -83,4 +83,23 @@ void json_policy(const struct policy *policy, const unsigned int *limits);
 int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz);
 int policy_write_governor(struct policy *policy, const char *governor);
 
+/* floor.c */
+enum floor_reason {
+	FLOOR_NO_VOLTAGES,
+	FLOOR_LOWEST_VOLTAGE,
+	FLOOR_MAX_SLOWDOWN
+};
+
+/* Where soekris leaves an idle policy. */
+struct floor {
+	unsigned int khz; /* 0 under another governor */
+	unsigned int microvolts; /* 0 if the kernel does not know */
+	enum floor_reason reason;
+	bool raised; /* it is above the lowest usable frequency */
+	bool one_voltage; /* there are several usable frequencies, and all have that one */
+};
+
+struct floor floor_read(const struct policy *policy);
+struct page floor_describe(const struct floor *floor);
+
 #endif

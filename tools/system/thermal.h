@@ -3,7 +3,6 @@
 #define SOEKRISCTL_THERMAL_H
 
 #include "system/policy.h"
-#include "util/util.h"
 
 #define THERMAL_DIR "/sys/class/thermal"
 

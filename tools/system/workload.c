@@ -91,9 +91,8 @@ double workload_interrupt_time(void)
 	__freed char *text = read_file("/proc/stat", STAT_LIMIT, NULL);
 	struct brief name = brief_format("\ncpu%d ", sched_getcpu());
 	char *field = strstr(text, name.text);
+	double hz = sysconf(_SC_CLK_TCK);
 
 	/* user, nice, system, idle and iowait come before irq and softirq. */
-	return field ? sum_columns(field + strlen(name.text), 1 << 5 | 1 << 6) /
-			       (double)sysconf(_SC_CLK_TCK) :
-		       0;
+	return field ? sum_columns(field + strlen(name.text), 1 << 5 | 1 << 6) / hz : 0;
 }

@@ -2,7 +2,7 @@
 /* Putting back what a journal remembers, without passing through a skipped frequency. */
 
 #include "system/module.h"
-#include "txn/restore.h"
+#include "txn/journal.h"
 #include "util/file.h"
 #include "util/output.h"
 

@@ -4,8 +4,7 @@
  * So it is never reset: what it stood at when soekris was enabled is kept under /run.
  */
 
-#include "txn/journal.h"
-#include "txn/since.h"
+#include "txn/txn.h"
 #include "util/file.h"
 
 /* An entry has the count as its @before, and soekris's start as its @after. */

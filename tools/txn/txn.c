@@ -8,8 +8,6 @@
 #include <unistd.h>
 
 #include "system/module.h"
-#include "txn/restore.h"
-#include "txn/since.h"
 #include "txn/txn.h"
 #include "txn/watch.h"
 #include "util/file.h"

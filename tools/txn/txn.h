@@ -2,6 +2,7 @@
 #ifndef SOEKRISCTL_TXN_H
 #define SOEKRISCTL_TXN_H
 
+#include "system/residency.h"
 #include "txn/journal.h"
 
 /*
@@ -37,5 +38,11 @@ int txn_governor(struct policy *policy, const char *governor);
 int txn_find_requests(struct policy *policy);
 int txn_remember_limit(struct policy *policy, enum limit limit);
 int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
+
+/* since.c. For the end of a transaction. It reports a failure, which harms only "status". */
+void since_update(void);
+
+/* Takes the time before soekris was enabled out of @residency, if that is known. */
+bool since_enabled(const struct policy *policy, struct residency *residency);
 
 #endif

@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <sys/prctl.h>
 
-#include "cmd/compare/gauges.h"
+#include "cmd/compare/trial.h"
 #include "system/workload.h"
 #include "util/json.h"
 #include "util/process.h"
@@ -267,7 +267,7 @@ static double speed_percent(const struct subject *subject, const struct outcome 
 static void print_table(const struct bursts *bursts, const struct trial *trial,
 			const struct subject *subject, size_t load)
 {
-	bool metered = trial->meter.kind != METER_NONE;
+	bool metered = trial->meter.count;
 
 	if (loads[load].crosses) {
 		print_part(BOLD, "Across %zu CPUs", bursts->nr_stops);

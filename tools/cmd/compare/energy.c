@@ -51,9 +51,8 @@ void meter_find(struct meter *meter)
 {
 	if (find_powercap(meter, "package") || find_powercap(meter, "") ||
 	    find_hwmon(meter, "energy*_input"))
-		meter->kind = METER_COUNTER;
-	else if (find_hwmon(meter, "power*_input") || find_hwmon(meter, "power*_average"))
-		meter->kind = METER_POWER;
+		return;
+	meter->sampled = find_hwmon(meter, "power*_input") || find_hwmon(meter, "power*_average");
 }
 
 void meter_start(struct meter *meter)

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the machine did during one turn. Reading is load, so the clock is read nearest to it. */
 
-#include "cmd/compare/gauges.h"
+#include "cmd/compare/trial.h"
 #include "system/thermal.h"
-#include "util/file.h"
 
 #define DEV_LIMIT (16 * 1024 * 1024)
 
@@ -58,7 +57,7 @@ void gauges_start(struct gauges *gauges, struct trial *trial, const struct polic
 		.only = only,
 		.residencies = xcalloc(policies->count, sizeof(*gauges->residencies)),
 		.drops = if_known(network_drops()),
-		.sample_power = trial->meter.kind == METER_POWER,
+		.sample_power = trial->meter.sampled,
 	};
 	meter_start(&trial->meter);
 	for (size_t i = 0; i < policies->count; i++) {

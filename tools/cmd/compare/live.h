@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "cmd/compare/gauges.h"
+#include "cmd/compare/trial.h"
 
 /* A run of the owner's command, while signals are held. */
 struct child {

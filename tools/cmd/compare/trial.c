@@ -11,7 +11,6 @@
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/thermal.h"
-#include "txn/restore.h"
 #include "txn/txn.h"
 #include "txn/watch.h"
 
@@ -133,14 +132,13 @@ struct setup *trial_enter(struct trial *trial, const char *name)
 /* A running soekris is compared as it is; otherwise as "enable" would set it up. */
 static int tune_soekris(const struct trial *trial)
 {
-	const struct plan *plan = &trial->plan;
 	int code = txn_skips(&trial->plan.skips);
 
 	if (policies_run_soekris(trial->policies))
 		return code;
-	code = code ?: plan_check_tunables(plan);
+	code = code ?: plan_check_tunables(&trial->plan);
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
-		const struct setting *setting = config_find(&plan->config, key, ALL_POLICIES);
+		const struct setting *setting = plan_setting(&trial->plan, key);
 
 		if (setting)
 			code = txn_tunable(key_names[key], UINT(setting->value));

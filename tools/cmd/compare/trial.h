@@ -2,22 +2,17 @@
 #ifndef SOEKRISCTL_TRIAL_H
 #define SOEKRISCTL_TRIAL_H
 
+#include "cmd/compare/contrast.h"
 #include "config/plan.h"
-#include "system/floor.h"
+#include "system/residency.h"
 #include "util/file.h"
 
 #define MAX_SENSORS 8
 
-enum meter_kind {
-	METER_NONE,
-	METER_COUNTER,
-	METER_POWER
-};
-
 /* The machine's own energy or power sensors. Nothing here is modelled. */
 struct meter {
-	enum meter_kind kind;
-	size_t count;
+	size_t count; /* 0 if it has none */
+	bool sampled; /* it is one power sensor, and not counters of energy */
 	struct sensor {
 		double wrap, start; /* in microjoules */
 		struct page path;
@@ -90,6 +85,27 @@ struct stance *stance_of(const struct trial *trial, const struct policy *policy)
 /* What every report says of the conditions. The JSON keys go into an open document. */
 void trial_print_notes(const struct trial *trial);
 void trial_print_json(const struct trial *trial);
+
+/* gauges.c */
+
+/* The machine's counters at the start of a turn, and readings of what has no counter. */
+struct gauges {
+	struct trial *trial;
+	const struct policy *only; /* whose clock counts, or NULL for all */
+	struct residency *residencies; /* one for each policy */
+	double began, seconds;
+	double drops, switches;
+	bool sample_clock, sample_power;
+	double khz, watts, weight; /* sums over the readings */
+};
+
+void gauges_start(struct gauges *gauges, struct trial *trial, const struct policy *only);
+
+/* @weight is the time that the reading stands for. */
+void gauges_sample(struct gauges *gauges, double weight);
+
+/* Fills in all of @figures but the command's and the pings'. */
+void gauges_stop(struct gauges *gauges, double *figures);
 
 /* bursts.c */
 struct bursts {

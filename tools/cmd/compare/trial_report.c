@@ -64,11 +64,10 @@ void trial_print_notes(const struct trial *trial)
 	if (!trial->old_known)
 		print_line("Your old setup is not known: soekris was not selected by 'enable'.");
 	print_soekris(trial);
-	if (meter->kind == METER_NONE)
+	if (!meter->count)
 		print_line("Energy is not shown: neither powercap nor hwmon has a sensor here.");
 	else
-		print_line("Energy is %s %s.",
-			   meter->kind == METER_POWER ? "sampled from" : "counted by",
+		print_line("Energy is %s %s.", meter->sampled ? "sampled from" : "counted by",
 			   meter->source.text);
 	if (trial->plan.skips.count)
 		print_line("Kept away from %s.", MHZ_LIST(&trial->plan.skips));

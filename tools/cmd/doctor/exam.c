@@ -4,7 +4,6 @@
 #include "cmd/doctor/exam.h"
 #include "system/workload.h"
 #include "txn/txn.h"
-#include "util/file.h"
 #include "util/output.h"
 #include "util/process.h"
 

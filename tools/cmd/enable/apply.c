@@ -49,8 +49,7 @@ static int apply_numbers(struct enable *enable)
 	int code = EXIT_OK;
 
 	for (enum key key = KEY_SKIP_FREQS + 1; key < NR_TUNABLES && !code; key++) {
-		const struct setting *setting = config_find(&enable->plan.config, key,
-							    ALL_POLICIES);
+		const struct setting *setting = plan_setting(&enable->plan, key);
 
 		code = apply_tunable(enable, key_names[key], setting ? UINT(setting->value) : NULL);
 	}

@@ -8,7 +8,7 @@
 
 static void warn_of_idle_skips(const struct plan *plan, const struct policies *policies)
 {
-	const struct setting *setting = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
+	const struct setting *setting = plan_setting(plan, KEY_SKIP_FREQS);
 	struct freqs matched = { 0 }, offered = { 0 };
 
 	if (!setting)
@@ -67,7 +67,7 @@ static int check_limit(const struct plan *plan, const struct setting *setting,
 
 static int nothing_left(const struct plan *plan, const struct policy *policy)
 {
-	const struct setting *skip = config_find(&plan->config, KEY_SKIP_FREQS, ALL_POLICIES);
+	const struct setting *skip = plan_setting(plan, KEY_SKIP_FREQS);
 	bool limited = config_limit(&plan->config, KEY_MIN_FREQ, policy->id) ||
 		       config_limit(&plan->config, KEY_MAX_FREQ, policy->id);
 

@@ -7,7 +7,6 @@
 #include "system/machine.h"
 #include "system/module.h"
 #include "txn/txn.h"
-#include "util/file.h"
 #include "util/text.h"
 
 #define MAX_WAIT_SECONDS 86400
@@ -23,10 +22,9 @@ static void wait_for_driver(unsigned int seconds)
 {
 	double deadline = time_now() + seconds;
 	size_t count = 0, before;
-	bool first = true;
 
 	/* A driver adds its policies one by one, so wait until it has stopped. */
-	for (;; first = false) {
+	for (bool first = true;; first = false) {
 		__freed struct policies *policies = policies_read();
 
 		before = count;
@@ -102,8 +100,8 @@ static int cmd_enable(char **operands)
 	if (code)
 		return code;
 	if (options.service && plan_spares_comparison(&enable.plan))
-		return note_user(
-			"nothing has changed, so the compare or doctor that is running goes on");
+		return note_user("nothing has changed, so %s",
+				 "the compare or doctor that is running goes on");
 	if (options.service && enable.plan.config.off)
 		return disable_command.run(operands);
 	wait_for_driver(options.wait_seconds);

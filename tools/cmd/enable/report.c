@@ -2,7 +2,6 @@
 /* What "enable" says once the plan is in force. */
 
 #include "cmd/enable/enable.h"
-#include "system/floor.h"
 #include "system/module.h"
 
 static void warn_of_unskipped(const struct plan *plan, const struct policies *policies)
@@ -69,7 +68,7 @@ void enable_report(const struct enable *enable, bool saved)
 		print_line("%s%s", skipped.count ? ", skipping " : "",
 			   skipped.count ? MHZ_LIST(&skipped) : "");
 	}
-	if (config_find(&plan->config, KEY_MAX_SLOWDOWN, ALL_POLICIES))
+	if (plan_setting(plan, KEY_MAX_SLOWDOWN))
 		print_line(PROMISE, to_uint(tunable_read(key_names[KEY_MAX_SLOWDOWN]).text));
 	warn_of_unskipped(plan, enable->policies);
 	if (enable->policies->offline)

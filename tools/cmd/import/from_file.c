@@ -238,7 +238,7 @@ static bool is_cpufreqs_own(const struct variable *variable)
 static void import_variables(struct import *import, const char *text)
 {
 	struct script *script = import->script;
-	bool acts = script->writes.count || memchr(script->unread, true, script->lines + 1);
+	bool acts = script->nr_writes || memchr(script->unread, true, script->lines + 1);
 	bool about = is_about_cpufreq(script, text);
 
 	for (size_t i = 0; i < script->shell.count; i++) {
@@ -251,7 +251,7 @@ static void import_variables(struct import *import, const char *text)
 			continue;
 		if (!strcmp(variable->name, "EnvironmentFile"))
 			leave_behind(import, variable->name, "", "import that file too");
-		else if (meaning == NR_MEANINGS || script->writes.count ||
+		else if (meaning == NR_MEANINGS || script->nr_writes ||
 			 !(about || meaning == SWITCH || is_cpufreqs_own(variable)))
 			script->unread[variable->line] = true;
 		else
@@ -353,7 +353,7 @@ static int conclude(struct import *import)
 	bool unread = list_unread_lines(import);
 	struct origin file = { import->at.name };
 
-	if (import->script->writes.too_many || import->script->shell.count == SHELL_VARIABLES)
+	if (import->script->too_many || import->script->shell.count == SHELL_VARIABLES)
 		return fail_at(file, "it sets too much to follow; %s", try_running);
 	if (import->errors)
 		return EXIT_INPUT;
@@ -373,19 +373,17 @@ static int conclude(struct import *import)
 
 int import_text(struct config *config, bool *off, const char *name, const char *text)
 {
-	struct import import = { .config = config, .at.name = name, .notes = xstrdup("") };
-	int code;
+	__cleanup(script_free) struct script script = { NULL };
+	struct import import = { &script, config, { name }, .notes = xstrdup("") };
 
-	import.script = script_read(text);
-	for (size_t i = 0; i < import.script->writes.count; i++) {
-		import.at.line = import.script->writes.all[i].line;
-		import.script->unread[import.at.line] = false;
-		import_write(&import, &import.script->writes.all[i]);
+	script_read(&script, text);
+	for (size_t i = 0; i < script.nr_writes; i++) {
+		import.at.line = script.writes[i].line;
+		script.unread[import.at.line] = false;
+		import_write(&import, &script.writes[i]);
 	}
 	import_variables(&import, text);
-	code = conclude(&import);
-	*off = import.off;
-	script_free(import.script);
 	free(import.notes);
-	return code;
+	*off = import.off;
+	return conclude(&import);
 }

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "cmd/import/import.h"
-#include "system/board.h"
 #include "system/machine.h"
 #include "system/module.h"
 #include "system/thermal.h"

@@ -50,7 +50,7 @@ static void leave_unread(struct walk *walk)
 
 static void write_to(struct walk *walk, enum doubt doubt, const char *path, const char *value)
 {
-	if (!writes_add_path(&walk->script->writes, walk->line, doubt, path, value ?: ""))
+	if (!writes_add_path(walk->script, walk->line, doubt, path, value ?: ""))
 		walk->script->unread[walk->line] |= !!strcmp(path, "/dev/null");
 }
 
@@ -240,7 +240,7 @@ static void run_program(struct walk *walk, char **words)
 				write_to(walk, doubt, *words, walk->pipe);
 	} else if (shell && *words[1] == '-' && strchr(words[1], 'c') && words[2]) {
 		walk_nested(walk, doubt, "", words[2]);
-	} else if (!writes_add_program(&walk->script->writes, walk->line, doubt, words) &&
+	} else if (!writes_add_program(walk->script, walk->line, doubt, words) &&
 		   !has_word("[ [[ test true : sleep exit return", program) &&
 		   walk->command.end != '(') {
 		leave_unread(walk);
@@ -300,13 +300,10 @@ static void end_command(struct walk *walk)
 	const struct shell_command *command = &walk->command;
 	bool pattern = command->target && strpbrk(command->target, "*?[") &&
 		       !(walk->item && strpbrk(walk->item, "*?["));
+	enum doubt doubt = MAX(doubt_now(walk), pattern ? DOUBT_PATTERN : CERTAIN);
 
 	if (command->target)
-		write_to(walk,
-			 doubt_now(walk) ?:
-				 pattern ? DOUBT_PATTERN :
-					   CERTAIN,
-			 command->target, walk->output);
+		write_to(walk, doubt, command->target, walk->output);
 	/* An operator at the end of a line holds for the next. */
 	if (command->count || command->end != '\n') {
 		free(walk->pipe);
@@ -361,9 +358,8 @@ static void walk_text(struct walk *walk)
 	free(walk->loop);
 }
 
-struct script *script_read(const char *text)
+void script_read(struct script *script, const char *text)
 {
-	struct script *script = xcalloc(1, sizeof(*script));
 	struct walk walk = { script, &script->shell };
 	struct lines lines = { .next = text };
 	__freed char *clean = NULL;
@@ -389,13 +385,11 @@ struct script *script_read(const char *text)
 	script->lines = lines.at.line;
 	script->unread = xcalloc(script->lines + 1, sizeof(bool));
 	walk_text(&walk);
-	return script;
 }
 
 void script_free(struct script *script)
 {
 	shell_free(&script->shell);
-	free(script->writes.all);
+	free(script->writes);
 	free(script->unread);
-	free(script);
 }

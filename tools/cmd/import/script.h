@@ -2,8 +2,54 @@
 #ifndef SOEKRISCTL_SCRIPT_H
 #define SOEKRISCTL_SCRIPT_H
 
-#include "cmd/import/shell.h"
 #include "system/policy.h"
+
+/* shell.c */
+#define SHELL_WORDS 64
+#define SHELL_WORD_SIZE 512
+#define SHELL_VARIABLES 256
+
+/* Marks a word that only a running shell could know. */
+#define SHELL_UNKNOWN "\001"
+
+struct variable {
+	char *name, *value;
+	unsigned int line;
+	bool used, open_quote;
+	bool unsure; /* it may have another value */
+};
+
+struct shell_place {
+	const char *text;
+	unsigned int line;
+};
+
+/* Set @next, and zero the rest. */
+struct shell {
+	struct shell_place next;
+	char *heredoc; /* the line that ends the one which is about to start */
+	size_t count;
+	struct variable variables[SHELL_VARIABLES];
+};
+
+/* One simple command, with its quotes removed and its variables expanded. */
+struct shell_command {
+	size_t count;
+	unsigned int line;
+	char *target; /* of the redirection of standard output, or NULL */
+	char end; /* one of "\n;|()", or '&' for both && and || */
+	bool unsure; /* as one of its variables is */
+	bool open_quote;
+	char *words[SHELL_WORDS + 1]; /* ended by NULL */
+};
+
+struct variable *shell_assign(struct shell *shell, const char *name, const char *value);
+void shell_free(struct shell *shell);
+
+void shell_read(struct shell *shell, struct shell_command *command);
+void shell_command_free(struct shell_command *command);
+
+/* script.c */
 
 /* Why a write cannot be taken at its word. The later reason prevails. */
 enum doubt {
@@ -26,15 +72,11 @@ struct write {
 	char value[32]; /* empty if it is not known */
 };
 
-struct writes {
-	struct write *all;
-	size_t count;
-	bool too_many;
-};
-
 /* What another tool's script, unit, crontab or file of settings does to cpufreq. */
 struct script {
-	struct writes writes;
+	struct write *writes;
+	size_t nr_writes;
+	bool too_many; /* of them */
 	bool cpu_section; /* it is a UCI file with a section for the CPU */
 	bool rules; /* it has lines of udev or tmpfiles */
 	bool *unread; /* by line, from 1: it does something else, or something unknown */
@@ -42,12 +84,13 @@ struct script {
 	struct shell shell; /* with the variables and UCI options as they are at the end */
 };
 
-struct script *script_read(const char *text);
+/* @script starts as all zeroes. */
+void script_read(struct script *script, const char *text);
 void script_free(struct script *script);
 
 /* writes.c. @doubt is that so far. Each returns whether it added any. */
-bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
+bool writes_add_path(struct script *script, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value);
-bool writes_add_program(struct writes *writes, unsigned int line, enum doubt doubt, char **words);
+bool writes_add_program(struct script *script, unsigned int line, enum doubt doubt, char **words);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include <ctype.h>
 
-#include "cmd/import/shell.h"
+#include "cmd/import/script.h"
 
 #define BLANKS " \t\f\v"
 #define ENDS_COMMAND "\n;&|()"

@@ -7,19 +7,19 @@
 
 #define MAX_WRITES 4096
 
-static void add(struct writes *writes, const struct write *write, int policy)
+static void add(struct script *script, const struct write *write, int policy)
 {
-	if (writes->count == MAX_WRITES) {
-		writes->too_many = true;
+	if (script->nr_writes == MAX_WRITES) {
+		script->too_many = true;
 		return;
 	}
-	writes->all = make_room(writes->all, writes->count, sizeof(*write));
-	writes->all[writes->count] = *write;
-	writes->all[writes->count++].policy = policy;
+	script->writes = make_room(script->writes, script->nr_writes, sizeof(*write));
+	script->writes[script->nr_writes] = *write;
+	script->writes[script->nr_writes++].policy = policy;
 }
 
-/* Adds @write for each of "0,2-3", or with no @writes only checks that it is such a list. */
-static bool add_list(struct writes *writes, const struct write *write, const char *list)
+/* Adds @write for each of "0,2-3", or with no @script only checks that it is such a list. */
+static bool add_list(struct script *script, const struct write *write, const char *list)
 {
 	char *end;
 
@@ -30,14 +30,14 @@ static bool add_list(struct writes *writes, const struct write *write, const cha
 			last = strtoul(end + 1, &end, 10);
 		if (!strspn(list, DIGITS) || first > last || last >= POLICY_ID_LIMIT)
 			return false;
-		while (writes && first <= last && !writes->too_many)
-			add(writes, write, first++);
+		while (script && first <= last && !script->too_many)
+			add(script, write, first++);
 		list = end + 1;
 	} while (*end == ',');
 	return !*end;
 }
 
-static void add_for(struct writes *writes, const struct write *so_far, const char *file,
+static void add_for(struct script *script, const struct write *so_far, const char *file,
 		    const char *cpus, const char *value)
 {
 	struct write write = *so_far;
@@ -49,12 +49,12 @@ static void add_for(struct writes *writes, const struct write *so_far, const cha
 		write.doubt = MAX(write.doubt, DOUBT_VALUE);
 
 	if (add_list(NULL, &write, cpus)) {
-		add_list(writes, &write, cpus);
+		add_list(script, &write, cpus);
 		return;
 	}
 	if (!has_word("all * ? [0-9] [0-9]*", cpus))
 		write.doubt = MAX(write.doubt, DOUBT_CPU);
-	add(writes, &write, ALL_POLICIES);
+	add(script, &write, ALL_POLICIES);
 }
 
 /* Returns what @path has for the policy or the CPU, cut out in place, or "" if it is no such. */
@@ -82,7 +82,7 @@ static const char *cpus_in_path(char *path, bool *by_cpu)
 	return fnmatch(CPUFREQ_DIR "/[!p]*/[!s]*", path, FNM_PATHNAME) ? "" : "all";
 }
 
-bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt, const char *path,
+bool writes_add_path(struct script *script, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value)
 {
 	const char *file = file_name(path), *cpus;
@@ -99,7 +99,7 @@ bool writes_add_path(struct writes *writes, unsigned int line, enum doubt doubt,
 	    (!starts_with(file, "scaling_") && !strstr(tidy, "cpufreq/")))
 		return false;
 	cpus = cpus_in_path(tidy, &write.by_cpu);
-	add_for(writes, &write, file, cpus, value);
+	add_for(script, &write, file, cpus, value);
 	return true;
 }
 
@@ -120,7 +120,7 @@ static const char *option_value(char **words, const char *brief, const char *ful
 }
 
 /* "cpupower frequency-set" acts on all CPUs unless told, and cpufreq-set on the first. */
-static void add_options(struct writes *writes, struct write *write, char **words,
+static void add_options(struct script *script, struct write *write, char **words,
 			const char *usual_cpus)
 {
 	static const struct {
@@ -141,24 +141,24 @@ static void add_options(struct writes *writes, struct write *write, char **words
 	for (size_t i = 0; i < ARRAY_SIZE(options); i++) {
 		value = option_value(words, options[i].brief, options[i].full);
 		if (value)
-			add_for(writes, write, options[i].file, cpus ? cpus : usual_cpus, value);
+			add_for(script, write, options[i].file, cpus ? cpus : usual_cpus, value);
 	}
 }
 
-bool writes_add_program(struct writes *writes, unsigned int line, enum doubt doubt, char **words)
+bool writes_add_program(struct script *script, unsigned int line, enum doubt doubt, char **words)
 {
-	size_t before = writes->count;
+	size_t before = script->nr_writes;
 
-	for (; *words && writes->count == before; words++) {
+	for (; *words && script->nr_writes == before; words++) {
 		struct write write = { line, doubt, .by_program = true };
 		const char *program = file_name(*words);
 
 		if (has_word("cpufreq-set cpupower", program))
-			add_options(writes, &write, words, strchr(program, '-') ? "0" : "all");
+			add_options(script, &write, words, strchr(program, '-') ? "0" : "all");
 		else if (!strcmp(program, "soekrisctl") && words[1] && !strcmp(words[1], "enable"))
-			add_for(writes, &write, GOVERNOR_FILE, "all", GOVERNOR);
+			add_for(script, &write, GOVERNOR_FILE, "all", GOVERNOR);
 		/* What another program is given, it may not run. */
 		doubt = MAX(doubt, DOUBT_RUNS);
 	}
-	return writes->count > before;
+	return script->nr_writes > before;
 }

@@ -3,7 +3,7 @@
 
 #include "cmd/status/look.h"
 #include "system/module.h"
-#include "txn/since.h"
+#include "txn/txn.h"
 #include "util/file.h"
 
 const struct counter counters[NR_COUNTERS] = {
@@ -49,11 +49,10 @@ static void read_usable(struct status *status, const struct freqs *module_list)
 
 static void read_time(struct status *status, const struct look *last)
 {
-	const struct policy *earlier = last->policies ?
-					       policies_find(last->policies, status->policy->id) :
-					       NULL;
+	int id = status->policy->id;
+	const struct policy *earlier = last->policies ? policies_find(last->policies, id) : NULL;
 
-	status->since_boot = residency_read(status->policy->id);
+	status->since_boot = residency_read(id);
 	status->counted = status->since_boot;
 	if (earlier &&
 	    residency_subtract(&status->counted,

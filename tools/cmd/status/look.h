@@ -3,8 +3,7 @@
 #define SOEKRISCTL_LOOK_H
 
 #include "config/config.h"
-#include "system/board.h"
-#include "system/floor.h"
+#include "system/machine.h"
 #include "system/residency.h"
 #include "system/thermal.h"
 #include "system/writer.h"

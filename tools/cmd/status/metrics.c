@@ -6,7 +6,6 @@
 
 #include "cmd/status/look.h"
 #include "util/output.h"
-#include "util/util.h"
 
 #define HZ_PER_KHZ 1000.0
 
@@ -51,14 +50,6 @@ static void print_info(const struct look *look)
 		print_label("governor", look->policies->all[i].governor);
 		puts("} 1");
 	}
-}
-
-static void print_max_slowdown(double percent)
-{
-	if (!is_known(percent))
-		return;
-	declare("max_slowdown_ratio", "How much later than under performance work may end.");
-	printf("soekris_max_slowdown_ratio %g\n", percent / 100);
 }
 
 static void print_time(const struct look *look)
@@ -139,7 +130,11 @@ void look_print_metrics(const struct look *look)
 	for (size_t i = 0; i < look->policies->count; i++)
 		metrics[i] = read_metrics(&look->statuses[i]);
 	print_info(look);
-	print_max_slowdown(look->tunables[KEY_MAX_SLOWDOWN]);
+	if (is_known(look->tunables[KEY_MAX_SLOWDOWN])) {
+		declare("max_slowdown_ratio",
+			"How much later than under performance work may end.");
+		printf("soekris_max_slowdown_ratio %g\n", look->tunables[KEY_MAX_SLOWDOWN] / 100);
+	}
 	print_time(look);
 	for (size_t number = 0; number < NR_METRICS; number++)
 		print_metric(look, metrics, number);

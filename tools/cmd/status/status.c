@@ -3,7 +3,6 @@
 
 #include "cmd/command.h"
 #include "cmd/status/look.h"
-#include "system/machine.h"
 #include "system/module.h"
 #include "txn/txn.h"
 #include "util/duration.h"
@@ -167,19 +166,6 @@ static void look_print(const struct look *look)
 			   possible ? "enable' turns it on" : "doctor' says what it needs");
 }
 
-static void show(const struct look *look, bool first)
-{
-	if (options.prometheus) {
-		look_print_metrics(look);
-	} else if (options.json) {
-		look_print_json(look);
-	} else {
-		if (options.watch)
-			fputs(is_screen(stdout) ? "\033[H\033[J" : first ? "" : "\n", stdout);
-		look_print(look);
-	}
-}
-
 static int cmd_status(char **operands)
 {
 	__cleanup(look_free) struct look look = { 0 };
@@ -192,7 +178,14 @@ static int cmd_status(char **operands)
 		look_take(&look);
 		if (require_cpufreq(look.policies))
 			return EXIT_NO_CPUFREQ;
-		show(&look, first);
+		if (options.watch && !options.json)
+			fputs(is_screen(stdout) ? "\033[H\033[J" : first ? "" : "\n", stdout);
+		if (options.prometheus)
+			look_print_metrics(&look);
+		else if (options.json)
+			look_print_json(&look);
+		else
+			look_print(&look);
 		if (!options.watch || fflush(stdout) || ferror(stdout))
 			return EXIT_OK;
 		sleep_ms(WATCH_MS);

@@ -3,9 +3,8 @@
 
 #include "cmd/command.h"
 #include "cmd/why/why.h"
-#include "system/floor.h"
+#include "system/policy.h"
 #include "util/duration.h"
-#include "util/file.h"
 #include "util/json.h"
 #include "util/output.h"
 
@@ -35,13 +34,6 @@ static void print_switch(const struct clock_switch *entry)
 	putchar('\n');
 }
 
-static void json_switch(const struct clock_switch *entry)
-{
-	json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u took_us=%u", entry->age,
-	     entry->policy, entry->cpu, entry->from_khz, entry->to_khz, entry->took_us);
-	json("cause=%s pid=%d? task=%s }", entry->cause, entry->pid, entry->task);
-}
-
 static void print_switches(const struct switches *switches)
 {
 	print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz", "took");
@@ -54,9 +46,16 @@ static void print_switches(const struct switches *switches)
 static void json_switches(const struct switches *switches, const char *key, bool takeovers)
 {
 	json("%s=[", key);
-	for (size_t i = 0; i < switches->count; i++)
-		if (!switches->all[i].own && is_takeover(&switches->all[i]) == takeovers)
-			json_switch(&switches->all[i]);
+	for (size_t i = 0; i < switches->count; i++) {
+		const struct clock_switch *entry = &switches->all[i];
+
+		if (entry->own || is_takeover(entry) != takeovers)
+			continue;
+		json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u", entry->age,
+		     entry->policy, entry->cpu, entry->from_khz, entry->to_khz);
+		json("took_us=%u cause=%s pid=%d? task=%s }", entry->took_us, entry->cause,
+		     entry->pid, entry->task);
+	}
 	json("]");
 }
 
