@@ -8,7 +8,6 @@
 
 #include "cmd/command.h"
 #include "util/output.h"
-#include "util/spelling.h"
 
 /* What getopt_long() returns. */
 #define OPERAND 1
@@ -23,26 +22,24 @@ static size_t count_flags(const struct command *command)
 {
 	size_t count = 0;
 
-	while (command->flags && *command->flags[count].name)
+	while (command->flags && command->flags[count].name)
 		count++;
 	return count;
 }
 
 static int print_help(const struct command *command)
 {
-	int width = 0;
+	size_t width = 0;
 
-	for (size_t i = 0; i < count_flags(command); i++) {
-		int len = strlen(command->flags[i].name) + strlen(command->flags[i].value);
-
-		width = len > width ? len : width;
-	}
+	for (size_t i = 0; i < count_flags(command); i++)
+		width = MAX(width,
+			    strlen(command->flags[i].name) + strlen(command->flags[i].value));
 	printf("Usage: soekrisctl %s%s\n\n%s", command->name, command->synopsis, command->about);
 	for (size_t i = 0; i < count_flags(command); i++) {
 		const struct flag *flag = &command->flags[i];
 
-		printf("%s  --%s %-*s  %s\n", i ? "" : "\n", flag->name,
-		       width - (int)strlen(flag->name), flag->value, flag->help);
+		printf("%s  %s %-*s  %s\n", i ? "" : "\n", flag->name,
+		       (int)(width - strlen(flag->name)), flag->value, flag->help);
 	}
 	printf("\nExample%s:\n%s", strchr(command->examples, '\n')[1] ? "s" : "",
 	       command->examples);
@@ -95,11 +92,11 @@ static const struct command *find_command(const char *name)
 
 static int refuse_option(const struct command *command, const char *typed)
 {
-	const char **names = xcalloc(count_flags(command), sizeof(*names));
+	__freed const char **names = xcalloc(count_flags(command), sizeof(*names));
 	const char *near;
 
 	for (size_t i = 0; i < count_flags(command); i++)
-		names[i] = command->flags[i].name;
+		names[i] = command->flags[i].name + 2;
 	near = near_name(typed + strspn(typed, "-"), names, count_flags(command));
 	if (near && starts_with(typed, "--") && !strcmp(typed + 2, near))
 		return fail(EXIT_INPUT, "%s takes no value", typed);
@@ -112,14 +109,14 @@ static int refuse_option(const struct command *command, const char *typed)
 
 static int set_flag(const struct flag *flag, char **argv)
 {
-	char *value = NULL;
+	__freed char *value = NULL;
 
 	if (flag->on) {
 		*flag->on = true;
 		return EXIT_OK;
 	}
 	if (!optarg || (optarg == argv[optind - 1] && starts_with(optarg, "--")))
-		return fail(EXIT_INPUT, "--%s needs a value", flag->name);
+		return fail(EXIT_INPUT, "%s needs a value", flag->name);
 	if (flag->text) {
 		*flag->text = optarg;
 		return EXIT_OK;
@@ -127,21 +124,21 @@ static int set_flag(const struct flag *flag, char **argv)
 	value = xstrdup(optarg);
 	while (flag->spaced && argv[optind] && *argv[optind] != '-')
 		append(&value, " %s", argv[optind++]);
-	return flag->parse(value);
+	return flag->parse(flag, value);
 }
 
 /* @argv starts with the command's name. */
 static int run_command(const struct command *command, int argc, char **argv)
 {
-	char **operands = xcalloc(argc, sizeof(*operands));
-	struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
+	__freed char **operands = xcalloc(argc, sizeof(*operands));
+	__freed struct option *options = xcalloc(count_flags(command) + 1, sizeof(*options));
 	size_t count = 0;
 
 	for (size_t i = 0; i < count_flags(command); i++)
-		options[i] = (struct option){ command->flags[i].name, !!*command->flags[i].value,
-					      NULL, FIRST_FLAG + i };
+		options[i] = (struct option){ command->flags[i].name + 2,
+					      !!*command->flags[i].value, NULL, FIRST_FLAG + i };
 	while (optind < argc) {
-		char *typed = xstrdup(argv[optind]);
+		__freed char *typed = xstrdup(argv[optind]);
 		int found = getopt_long(argc, argv, "-:", options, NULL);
 		int index = (found == ':' ? optopt : found) - FIRST_FLAG;
 

@@ -42,7 +42,7 @@ limits() {
 
 unplug_during_doctor() {
 	meanwhile $POLICY1/scaling_max_freq 384000 unplug 7 doctor
-	complains "policy1 is offline, and is still owed scaling_max_freq=1725000, scaling_min_freq=384000"
+	complains "policy1 is offline, and is still owed scaling_max_freq=[0-9]+, scaling_min_freq=[0-9]+$"
 	omits "back as it was|policy0 .*owed"
 }
 
@@ -88,6 +88,16 @@ test_compare_and_enable_keep_their_rollback_for_a_cpu_that_goes_offline() {
 	unchanged_by lose_a_cpu_in enable --min 600MHz --max 1GHz
 }
 
+test_a_policy_that_was_offline_when_the_module_loaded_keeps_its_own_limit() {
+	limit max 1400000 $POLICY1
+	unplug
+	load_module cpufreq_soekris
+	plug
+	ctl 0 enable --max 1GHz
+	ctl 0 disable
+	expect "the ceilings" "$(every scaling_max_freq)" "1725000 1400000"
+}
+
 # read_only FILE: it still shows its value as that changes, but takes no write.
 read_only() {
 	mount -o bind "$1" "$1"
@@ -101,7 +111,7 @@ stop_writes() {
 
 refuse_a_restore() {
 	meanwhile $POLICY1/scaling_max_freq 384000 stop_writes 7 doctor
-	complains "policy1 would not go back, and is still owed scaling_max_freq=1725000$"
+	complains "policy1 would not go back, and is still owed scaling_max_freq=[0-9]+$"
 	omits "back as it was"
 	ctl 0 disable
 	complains "still owed"

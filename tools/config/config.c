@@ -2,7 +2,6 @@
 /* The settings, and the syntax of soekris.conf. */
 
 #include "config/config.h"
-#include "util/spelling.h"
 #include "util/text.h"
 
 const char *const key_names[NR_KEYS] = {
@@ -20,8 +19,8 @@ const char *const key_names[NR_KEYS] = {
 
 const unsigned int tunable_defaults[NR_TUNABLES] = {
 	[KEY_MAX_SLOWDOWN] = SOEKRIS_SLOWDOWN,
-	[KEY_UP_THRESHOLD] = 80,
-	[KEY_RESYNC_INTERVAL_MS] = 1000,
+	[KEY_UP_THRESHOLD] = SOEKRIS_UP_THRESHOLD,
+	[KEY_RESYNC_INTERVAL_MS] = SOEKRIS_RESYNC_INTERVAL_MS,
 };
 
 /* The module's own ranges, known here so that an error can name its line. */
@@ -31,40 +30,62 @@ static const struct range {
 	const char *unit;
 } ranges[NR_TUNABLES] = {
 	[KEY_MAX_SLOWDOWN] = { 1, SOEKRIS_MAX_SLOWDOWN, false, "percent" },
-	[KEY_SAMPLING_RATE] = { 200, 1000000, true, "microseconds" },
+	[KEY_SAMPLING_RATE] = { SOEKRIS_MIN_SAMPLING_RATE_US, SOEKRIS_MAX_SAMPLING_RATE_US, true,
+				"microseconds" },
 	[KEY_UP_THRESHOLD] = { 1, 100, false, "percent" },
-	[KEY_SAMPLING_DOWN_FACTOR] = { 1, 100000, true, "periods" },
-	[KEY_RESYNC_INTERVAL_MS] = { 0, 3600000, false, "milliseconds" },
+	[KEY_SAMPLING_DOWN_FACTOR] = { 1, SOEKRIS_MAX_DOWN_FACTOR, true, "periods" },
+	[KEY_RESYNC_INTERVAL_MS] = { 0, SOEKRIS_MAX_RESYNC_INTERVAL_MS, false, "milliseconds" },
 };
 
-static struct setting *find(const struct config *config, enum key key, int policy)
+void config_free(struct config *config)
 {
-	for (size_t i = 0; i < config->count; i++)
-		if (config->settings[i].key == key && config->settings[i].policy == policy)
-			return &config->settings[i];
-	return NULL;
+	free(config->settings);
 }
 
-const struct setting *config_find(const struct config *config, enum key key, int policy)
+/* Where the settings of @policy begin, or would. A file may name thousands of policies. */
+static size_t first_of(const struct config *config, int policy)
 {
-	return find(config, key, policy);
+	size_t low = 0, high = config->count;
+
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (config->settings[middle].policy < policy)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+struct setting *config_find(const struct config *config, enum key key, int policy)
+{
+	size_t end = first_of(config, policy + 1);
+
+	for (size_t i = first_of(config, policy); i < end; i++)
+		if (config->settings[i].key == key)
+			return &config->settings[i];
+	return NULL;
 }
 
 /* The policy's own limit, or else the general one. */
 const struct setting *config_limit(const struct config *config, enum key key, int policy)
 {
-	const struct setting *own = find(config, key, policy);
+	const struct setting *own = config_find(config, key, policy);
 
-	return own ? own : find(config, key, ALL_POLICIES);
+	return own ? own : config_find(config, key, ALL_POLICIES);
 }
 
 void config_put(struct config *config, const struct setting *setting)
 {
-	struct setting *slot = find(config, setting->key, setting->policy);
+	struct setting *slot = config_find(config, setting->key, setting->policy);
 
 	if (!slot) {
-		config->settings = xrealloc(config->settings, config->count + 1, sizeof(*slot));
-		slot = &config->settings[config->count++];
+		size_t place = first_of(config, setting->policy + 1);
+
+		config->settings = make_room(config->settings, config->count, sizeof(*slot));
+		slot = &config->settings[place];
+		memmove(slot + 1, slot, (config->count++ - place) * sizeof(*slot));
 	}
 	*slot = *setting;
 }
@@ -86,7 +107,7 @@ void config_override(struct config *config, const struct config *flags)
 {
 	for (size_t i = 0; i < flags->count; i++)
 		config_replace(config, &flags->settings[i]);
-	if (find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
+	if (config_find(flags, KEY_SKIP_FREQS, ALL_POLICIES))
 		config->skips = flags->skips;
 }
 
@@ -102,7 +123,8 @@ bool config_parse_switch(const char *text, unsigned int *value, char **why)
 static bool parse_ranged(const char *text, const struct range *range, unsigned int *value,
 			 char **why)
 {
-	char *number = trim(xstrdup(text)), *sign = strchrnul(number, '%');
+	__freed char *copy = xstrdup(text);
+	char *number = trim(copy), *sign = strchrnul(number, '%');
 
 	if (!strcmp(range->unit, "percent") && !strcmp(sign, "%"))
 		*sign = '\0';
@@ -116,7 +138,7 @@ static bool parse_ranged(const char *text, const struct range *range, unsigned i
 
 int config_set(struct config *config, struct setting *setting, const char *value)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 	bool good;
 
 	if (setting->key == KEY_SKIP_FREQS)
@@ -137,6 +159,16 @@ int config_set(struct config *config, struct setting *setting, const char *value
 	return good ? EXIT_OK : EXIT_INPUT;
 }
 
+/* As it is saved. A list is separated by spaces. */
+struct page config_spell(const struct config *config, const struct setting *setting)
+{
+	if (setting->key == KEY_SKIP_FREQS)
+		return freqs_spell(&config->skips, " ");
+	if (setting->key < NR_TUNABLES)
+		return page_format("%u", setting->value);
+	return freq_spell(setting->value);
+}
+
 /* Drops the quotes and the comment. Returns false if a quote is left open. */
 bool config_unquote(char *value)
 {
@@ -154,12 +186,12 @@ bool config_unquote(char *value)
 	return !quote;
 }
 
-/* Returns what is wrong with the line, or NULL. */
-const char *config_split(char *text, struct config_line *line)
+/* Splits a line in place. *@name is NULL if it sets nothing. Returns what is wrong, or NULL. */
+const char *config_split(char *text, char **name, char **value)
 {
 	char *equals;
 
-	line->name = NULL;
+	*name = NULL;
 	text = trim(text);
 	if (!*text || *text == '#' || *text == ';')
 		return NULL;
@@ -171,8 +203,8 @@ const char *config_split(char *text, struct config_line *line)
 	*equals = '\0';
 	if (!config_unquote(equals + 1))
 		return "a quote is not closed";
-	line->name = trim(text);
-	line->value = trim(equals + 1);
+	*name = trim(text);
+	*value = trim(equals + 1);
 	return NULL;
 }
 
@@ -187,9 +219,10 @@ static const char *strip_policy(const char *name, int *policy)
 		return name;
 	number = name + strlen("policy");
 	digits = strspn(number, DIGITS);
-	if (!digits || digits > 4 || number[digits] != '.' || atoi(number) >= POLICY_ID_LIMIT)
+	if (!digits || digits > 4 || number[digits] != '.' ||
+	    first_number(number) >= POLICY_ID_LIMIT)
 		return name;
-	*policy = atoi(number);
+	*policy = first_number(number);
 	return number + digits + 1;
 }
 
@@ -225,7 +258,7 @@ static int unknown_key(struct origin at, const char *name)
 void config_warn_replaced(const struct config *config, const struct setting *setting,
 			  const char *name)
 {
-	const struct setting *earlier = find(config, setting->key, setting->policy);
+	const struct setting *earlier = config_find(config, setting->key, setting->policy);
 
 	if (earlier)
 		warn_at(setting->at, "%s replaces the value on line %u", name, earlier->at.line);
@@ -234,24 +267,24 @@ void config_warn_replaced(const struct config *config, const struct setting *set
 static int parse_line(struct config *config, char *text, struct origin at)
 {
 	struct setting setting = { .at = at };
-	struct config_line line;
-	const char *problem = config_split(text, &line);
+	char *name, *value;
+	const char *problem = config_split(text, &name, &value);
 
 	if (problem)
 		return fail_at(at, "%s", problem);
-	if (!line.name)
+	if (!name)
 		return EXIT_OK;
-	if (!config_lookup(line.name, &setting))
-		return unknown_key(at, line.name);
+	if (!config_lookup(name, &setting))
+		return unknown_key(at, name);
 	if (setting.policy != ALL_POLICIES && setting.key < NR_TUNABLES)
 		return fail_at(at, "%s holds for all policies; only %s take a policyN. prefix",
 			       key_names[setting.key], "min_freq and max_freq");
 	/* As in the shell, an empty limit is one that is not set. */
-	if (!*line.value && setting.key >= NR_TUNABLES)
+	if (!*value && setting.key >= NR_TUNABLES)
 		return EXIT_OK;
 
-	config_warn_replaced(config, &setting, line.name);
-	return config_set(config, &setting, line.value);
+	config_warn_replaced(config, &setting, name);
+	return config_set(config, &setting, value);
 }
 
 /* @name must last as long as @config. */
@@ -262,6 +295,7 @@ int config_parse(struct config *config, const char *name, const char *text)
 
 	while (errors < MAX_ERRORS && lines_next(&lines))
 		errors += parse_line(config, lines.clean, lines.at) != EXIT_OK;
+	free(lines.clean);
 	return errors ? EXIT_INPUT : EXIT_OK;
 }
 

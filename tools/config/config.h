@@ -7,6 +7,7 @@
 #include "util/output.h"
 
 #define CONFIG_PATH "/etc/soekris.conf"
+#define UCI_PATH "/etc/config/soekris"
 /* Reading a file stops after this many. */
 #define MAX_ERRORS 10
 
@@ -40,18 +41,14 @@ struct setting {
 
 /* All zeroes sets nothing. */
 struct config {
-	struct setting *settings;
+	struct setting *settings; /* in the order of their policies */
 	size_t count;
 	struct freqs skips;
 	bool off; /* a UCI file that does not turn the service on */
 };
 
-/* One line of the file, taken apart in place. @name is NULL if it sets nothing. */
-struct config_line {
-	char *name, *value;
-};
-
-const struct setting *config_find(const struct config *config, enum key key, int policy);
+void config_free(struct config *config);
+struct setting *config_find(const struct config *config, enum key key, int policy);
 const struct setting *config_limit(const struct config *config, enum key key, int policy);
 void config_put(struct config *config, const struct setting *setting);
 void config_replace(struct config *config, const struct setting *setting);
@@ -60,9 +57,10 @@ void config_override(struct config *config, const struct config *flags);
 void config_warn_replaced(const struct config *config, const struct setting *setting,
 			  const char *name);
 
+struct page config_spell(const struct config *config, const struct setting *setting);
 bool config_unquote(char *value);
 bool config_parse_switch(const char *text, unsigned int *value, char **why);
-const char *config_split(char *text, struct config_line *line);
+const char *config_split(char *text, char **name, char **value);
 bool config_lookup(const char *name, struct setting *setting);
 
 /* These report their errors, and return an exit code. */
@@ -72,5 +70,15 @@ int config_check(const struct config *config);
 
 /* config_edit.c */
 char *config_edit(const char *text, const struct config *flags);
+
+/* store.c */
+bool is_openwrt(void);
+const char *config_default_path(void);
+
+/* These take either format, report their errors, and return an exit code. */
+int config_load(struct config *config, const char *path, bool may_be_missing);
+int config_save(const char *path, const struct config *flags);
+
+void config_tell_service(const char *path, bool saved);
 
 #endif

@@ -6,19 +6,9 @@
 
 static void add_value(FILE *out, const struct config *flags, const struct setting *flag)
 {
-	if (flag->key == KEY_SKIP_FREQS && flags->skips.count) {
-		const char *quote = flags->skips.count > 1 ? "\"" : "";
+	const char *quote = flag->key == KEY_SKIP_FREQS && flags->skips.count > 1 ? "\"" : "";
 
-		for (unsigned int i = 0; i < flags->skips.count; i++)
-			fprintf(out, "%s%sMHz", i ? " " : quote, MHZ(flags->skips.khz[i]));
-		fprintf(out, "%s", quote);
-	} else if (flag->key != KEY_SKIP_FREQS && flag->key < NR_TUNABLES) {
-		fprintf(out, "%u", flag->value);
-	} else if (flag->value) {
-		fprintf(out, "%sMHz", MHZ(flag->value));
-	} else {
-		fprintf(out, "none");
-	}
+	fprintf(out, "%s%s%s", quote, config_spell(flags, flag).text, quote);
 }
 
 /* The line has parsed, so its first '=' ends the key, and any '#' starts a comment. */
@@ -40,25 +30,22 @@ static void replace_value(FILE *out, const struct lines *lines, const struct con
 /* @text must have passed config_parse().  */
 char *config_edit(const char *text, const struct config *flags)
 {
-	struct lines lines = { .next = text };
+	struct lines lines = { .next = skip_bom(text) };
 	bool written[NR_KEYS] = { false };
 	char ending[3] = "\n";
 	FILE *out = text_open();
 
 	if (!*text)
 		fprintf(out, "# Settings for the soekris governor; see soekrisctl(8).\n");
-	if (starts_with(text, TEXT_BOM)) {
-		fprintf(out, TEXT_BOM);
-		lines.next += strlen(TEXT_BOM);
-	}
+	fwrite(text, 1, lines.next - text, out);
 
 	while (lines_next(&lines)) {
 		const struct setting *flag = NULL;
-		struct config_line line;
+		char *name, *value;
 		struct setting setting;
 
-		config_split(lines.clean, &line);
-		if (line.name && config_lookup(line.name, &setting))
+		config_split(lines.clean, &name, &value);
+		if (name && config_lookup(name, &setting))
 			flag = config_find(flags, setting.key, ALL_POLICIES);
 
 		if (flag && setting.policy == ALL_POLICIES && !written[flag->key]) {

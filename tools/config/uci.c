@@ -4,13 +4,12 @@
 #include <ctype.h>
 
 #include "config/uci.h"
-#include "config/uci_syntax.h"
-#include "util/spelling.h"
 #include "util/text.h"
 
 struct parser {
 	struct config *config;
 	const struct uci_statement *section;
+	int policy; /* that the section is named after */
 	/* Where config->skips began, and whether a value there was "none". */
 	const struct uci_statement *skips_section;
 	bool skips_none;
@@ -42,11 +41,6 @@ static int unknown_option(const struct uci_statement *option)
 		       option->name);
 }
 
-static bool is_general(const struct uci_statement *section)
-{
-	return !strcmp(section->name, UCI_SECTION);
-}
-
 /* Returns ALL_POLICIES if the section's name is not a policy's. */
 static int named_policy(const struct uci_statement *section)
 {
@@ -56,21 +50,11 @@ static int named_policy(const struct uci_statement *section)
 	return config_lookup(key, &setting) ? setting.policy : ALL_POLICIES;
 }
 
-/* Any other type of section will do, if its name is a policy's. */
-static int find_policy(const struct uci_statement *section, int *policy)
-{
-	*policy = is_general(section) ? ALL_POLICIES : named_policy(section);
-	if (is_general(section) || *policy != ALL_POLICIES)
-		return EXIT_OK;
-	return fail_at(section->at, "expected \"config " UCI_SECTION "\", or %s",
-		       "a policy with its number, as in \"config policy 'policy0'\"");
-}
-
 static int set_skips(struct parser *parser, const struct uci_statement *option,
 		     struct setting *setting, const char *value)
 {
 	struct config *config = parser->config;
-	__freed struct freqs *earlier = freqs_copy(&config->skips);
+	struct freqs earlier = config->skips;
 	bool adds = option->kind == UCI_LIST &&
 		    same_section(parser->skips_section, parser->section);
 	int code;
@@ -84,7 +68,7 @@ static int set_skips(struct parser *parser, const struct uci_statement *option,
 	if (code || !adds)
 		return code;
 
-	freqs_merge(&config->skips, earlier);
+	freqs_merge(&config->skips, &earlier);
 	if (parser->skips_none && config->skips.count)
 		return fail_at(option->at, "skip_freqs: 'none' cannot be one of several values");
 	if (config->skips.count > MAX_SKIPS)
@@ -110,8 +94,11 @@ static int set_option(struct parser *parser, const struct uci_statement *option,
 
 	if (!is_switch && (!is_name(option->name) || !config_lookup(option->name, &setting)))
 		return unknown_option(option);
-	if (find_policy(parser->section, &setting.policy))
-		return EXIT_INPUT;
+	setting.policy = uci_is_general(parser->section) ? ALL_POLICIES : parser->policy;
+	/* Any other type of section will do, if its name is a policy's. */
+	if (!uci_is_general(parser->section) && setting.policy == ALL_POLICIES)
+		return fail_at(parser->section->at, "expected \"config " UCI_SECTION "\", or %s",
+			       "a policy with its number, as in \"config policy 'policy0'\"");
 	if (setting.policy != ALL_POLICIES && (is_switch || setting.key < NR_TUNABLES))
 		return fail_at(option->at, "%s holds for all policies, so it belongs under %s",
 			       option->name, "\"config " UCI_SECTION "\"");
@@ -140,9 +127,10 @@ static int parse_statement(struct parser *parser, const struct uci_statement *st
 		return EXIT_OK;
 	if (statement->kind == UCI_CONFIG) {
 		parser->section = statement;
+		parser->policy = named_policy(statement);
 		if (!is_name(statement->value))
 			return fail_at(statement->at, "a name has only letters, digits and '_'");
-		if (is_general(statement) && named_policy(statement) != ALL_POLICIES)
+		if (uci_is_general(statement) && parser->policy != ALL_POLICIES)
 			warn_at(statement->at, "this holds for every policy; did you mean \"%s\"?",
 				"config policy");
 		return EXIT_OK;
@@ -185,8 +173,8 @@ static void warn_unreadable(const struct uci_file *file, const char *name, const
 
 int uci_parse(struct config *config, const char *name, const char *text)
 {
+	__cleanup(uci_free) struct uci_file file = { 0 };
 	struct parser parser = { config };
-	struct uci_file file;
 	int errors = uci_split(&file, name, text) ? MAX_ERRORS : 0;
 
 	warn_unreadable(&file, name, text);

@@ -2,7 +2,6 @@
 /* Writing UCI. "enable --save" puts the flags and the switch in, and disturbs nothing else. */
 
 #include "config/uci.h"
-#include "config/uci_syntax.h"
 #include "util/text.h"
 
 struct editor {
@@ -10,26 +9,11 @@ struct editor {
 	FILE *out;
 	const char *copied; /* the text before this has been dealt with */
 	const char *ending;
-	/* What the file says already. "none" is a skip of 0. */
+	struct freqs skips; /* the entries to write, where "none" is one of 0 */
+	/* What the file says already. */
 	bool has_switch, has_key[NR_KEYS];
-	struct freqs *has_skips;
+	struct freqs has_skips;
 };
-
-static void add_value(FILE *out, enum key key, unsigned int value)
-{
-	if (key != KEY_SKIP_FREQS && key < NR_TUNABLES)
-		fprintf(out, "%u", value);
-	else
-		fprintf(out, value ? "%sMHz" : "none", MHZ(value));
-}
-
-static const struct freqs *skip_entries(const struct config *config)
-{
-	static struct freqs none;
-
-	none.count = 1;
-	return config->skips.count ? &config->skips : &none;
-}
 
 static void copy_up_to(struct editor *editor, const char *end)
 {
@@ -42,15 +26,11 @@ static bool ends_line(const struct uci_statement *statement)
 	return strchr("\r\n", *statement->end);
 }
 
-/* A @flag of NULL is the switch. */
 static void replace_value(struct editor *editor, const struct uci_statement *option,
-			  const struct setting *flag)
+			  const char *value)
 {
 	copy_up_to(editor, option->value_start);
-	fprintf(editor->out, option->value_start == option->value_end ? " '" : "'");
-	if (flag)
-		add_value(editor->out, flag->key, flag->value);
-	fprintf(editor->out, flag ? "'" : "1'");
+	fprintf(editor->out, "%s'%s'", option->value_start == option->value_end ? " " : "", value);
 	editor->copied = option->value_end;
 }
 
@@ -87,14 +67,13 @@ static bool remove_line(struct editor *editor, const struct uci_statement *optio
 /* An entry that is still wanted stays, with its comment. */
 static bool keep_skip(struct editor *editor, const struct uci_statement *option)
 {
-	char *why = NULL;
+	__freed char *why = NULL;
 	unsigned int khz;
-	bool keep = freq_parse(option->value, &khz, &why) &&
-		    freqs_has(skip_entries(editor->flags), khz) &&
-		    (option->kind == UCI_LIST || !editor->has_skips->count);
+	bool keep = freq_parse(option->value, &khz, &why) && freqs_has(&editor->skips, khz) &&
+		    (option->kind == UCI_LIST || !editor->has_skips.count);
 
 	if (keep)
-		freqs_add(editor->has_skips, khz);
+		freqs_add(&editor->has_skips, khz);
 	return keep;
 }
 
@@ -108,13 +87,13 @@ static void edit_option(struct editor *editor, const struct uci_statement *optio
 		flag = config_find(editor->flags, setting.key, ALL_POLICIES);
 
 	if (!strcmp(option->name, UCI_SWITCH)) {
-		replace_value(editor, option, NULL);
+		replace_value(editor, option, "1");
 		editor->has_switch = true;
 	} else if (flag && flag->key == KEY_SKIP_FREQS) {
 		if (!(last_general && keep_skip(editor, option)) && !remove_line(editor, option))
 			comment_out(editor, option);
 	} else if (flag && general && !editor->has_key[flag->key]) {
-		replace_value(editor, option, flag);
+		replace_value(editor, option, config_spell(editor->flags, flag).text);
 		editor->has_key[flag->key] = true;
 	} else if (flag) {
 		/* It would overrule the flag. */
@@ -122,28 +101,28 @@ static void edit_option(struct editor *editor, const struct uci_statement *optio
 	}
 }
 
-static void add_line(struct editor *editor, const char *keyword, enum key key, unsigned int value)
+static void add_line(struct editor *editor, const char *keyword, const char *name,
+		     const char *value)
 {
-	fprintf(editor->out, "%s\t%s %s '", editor->ending, keyword, key_names[key]);
-	add_value(editor->out, key, value);
-	fprintf(editor->out, "'");
+	fprintf(editor->out, "%s\t%s %s '%s'", editor->ending, keyword, name, value);
 }
 
 static void add_missing(struct editor *editor)
 {
 	const struct config *flags = editor->flags;
-	const struct freqs *skips = skip_entries(flags);
+	const struct freqs *skips = &editor->skips;
 
 	if (!editor->has_switch)
-		fprintf(editor->out, "%s\toption " UCI_SWITCH " '1'", editor->ending);
+		add_line(editor, "option", UCI_SWITCH, "1");
 	for (size_t n = 0; n < flags->count; n++) {
 		const struct setting *flag = &flags->settings[n];
+		const char *name = key_names[flag->key];
 
 		if (flag->key != KEY_SKIP_FREQS && !editor->has_key[flag->key])
-			add_line(editor, "option", flag->key, flag->value);
+			add_line(editor, "option", name, config_spell(flags, flag).text);
 		for (unsigned int i = 0; flag->key == KEY_SKIP_FREQS && i < skips->count; i++)
-			if (!freqs_has(editor->has_skips, skips->khz[i]))
-				add_line(editor, "list", flag->key, skips->khz[i]);
+			if (!freqs_has(&editor->has_skips, skips->khz[i]))
+				add_line(editor, "list", name, freq_spell(skips->khz[i]).text);
 	}
 }
 
@@ -160,23 +139,18 @@ static void end_section(struct editor *editor, const struct uci_statement *last)
 		fputs(editor->ending, editor->out);
 }
 
-static bool opens_general(const struct uci_statement *statement)
-{
-	return statement->kind == UCI_CONFIG && !strcmp(statement->name, UCI_SECTION);
-}
-
 static void edit_file(struct editor *editor, const struct uci_file *file)
 {
 	const struct uci_statement *next, *section = NULL, *general = NULL;
 
 	for (next = file->all; next != file->end; next++)
-		if (opens_general(next))
+		if (uci_is_general(next))
 			general = next;
 	for (next = file->all; next != file->end; next++) {
 		if (next->kind == UCI_CONFIG)
 			section = next;
 		else if (section && next->kind != UCI_PACKAGE)
-			edit_option(editor, next, opens_general(section), section == general);
+			edit_option(editor, next, uci_is_general(section), section == general);
 		if (general && section == general &&
 		    (next + 1 == file->end || next[1].kind == UCI_CONFIG))
 			end_section(editor, next);
@@ -197,14 +171,16 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 	const char *ending = text + strcspn(text, "\r\n");
 	struct editor editor = {
 		.flags = flags,
-		.has_skips = freqs_new(),
-		.copied = text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
+		.skips = flags->skips,
+		.copied = skip_bom(text),
 		.ending = *ending != '\r' ? "\n" : (ending[1] == '\n' ? "\r\n" : "\r"),
 	};
-	struct uci_file file;
+	__cleanup(uci_free) struct uci_file file = { 0 };
 
 	if (uci_split(&file, name, text))
 		return NULL;
+	if (!editor.skips.count)
+		freqs_add(&editor.skips, 0);
 	editor.out = text_open();
 	edit_file(&editor, &file);
 	return text_close(editor.out);
@@ -213,25 +189,16 @@ char *uci_edit(const char *name, const char *text, const struct config *flags)
 /* To standard error: shell commands, one a line, that put these settings into the UCI file. */
 void uci_print_commands(const struct config *config, const char *indent)
 {
-	const struct freqs *skips = skip_entries(config);
-	FILE *out = stderr;
-
 	for (size_t i = 0; i < config->count; i++) {
 		const struct setting *setting = &config->settings[i];
-		const char *section = "@" UCI_SECTION "[-1]";
+		struct brief section = { "@" UCI_SECTION "[-1]" };
 
 		if (setting->policy != ALL_POLICIES) {
-			section = xasprintf("policy%d", setting->policy);
-			fprintf(out, "%suci set soekris.%s=policy\n", indent, section);
+			section = brief_format("policy%d", setting->policy);
+			fprintf(stderr, "%suci set soekris.%s=policy\n", indent, section.text);
 		}
-		fprintf(out, "%suci set 'soekris.%s.%s=", indent, section, key_names[setting->key]);
-		if (setting->key != KEY_SKIP_FREQS)
-			add_value(out, setting->key, setting->value);
-		for (unsigned int j = 0; setting->key == KEY_SKIP_FREQS && j < skips->count; j++) {
-			fputs(j ? " " : "", out);
-			add_value(out, setting->key, skips->khz[j]);
-		}
-		fputs("'\n", out);
+		fprintf(stderr, "%suci set 'soekris.%s.%s=%s'\n", indent, section.text,
+			key_names[setting->key], config_spell(config, setting).text);
 	}
-	fprintf(out, "%suci commit soekris\n", indent);
+	fprintf(stderr, "%suci commit soekris\n", indent);
 }

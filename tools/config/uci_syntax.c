@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The syntax of OpenWrt's UCI files. What uci would drop or refuse is an error here. */
 
-#include "config/config.h"
-#include "config/uci_syntax.h"
+#include "config/uci.h"
 #include "util/text.h"
 
 #define BLANKS " \t\v\f"
 #define WORD_ENDS BLANKS "\r\n#;"
 
-static const char keywords[NR_UCI_KINDS][8] = { "package", "config", "option", "list" };
+static const char *const keywords[NR_UCI_KINDS] = { "package", "config", "option", "list" };
 
 struct reader {
 	const char *next;
@@ -123,28 +122,23 @@ static const char *take_statement(struct reader *reader, struct uci_statement *s
 /* On a screen, a word processor's characters look like the right ones. */
 static void report(const struct uci_statement *statement, const char *problem)
 {
+	__freed char *clean = NULL;
 	size_t len = strcspn(statement->start, "#\r\n");
-	char *clean = text_clean(statement->start, len);
 
+	clean = text_clean(statement->start, len);
 	if (strlen(clean) != len)
 		problem = "uci does not read curly quotes or special spaces";
 	fail_at(statement->at, "%s", problem);
 }
 
-static struct reader start_reading(const char *name, const char *text)
-{
-	return (struct reader){ text + (starts_with(text, TEXT_BOM) ? strlen(TEXT_BOM) : 0),
-				{ name, 1 } };
-}
-
 int uci_split(struct uci_file *file, const char *name, const char *text)
 {
-	struct reader reader = start_reading(name, text);
+	struct reader reader = { skip_bom(text), { name, 1 } };
 	size_t count = 0;
 	int errors = 0;
 
-	file->all = NULL;
-	reader.words = xcalloc(strlen(text) + 1, 1);
+	file->words = xcalloc(strlen(text) + 1, 1);
+	reader.words = file->words;
 	while (errors < MAX_ERRORS && find_statement(&reader)) {
 		struct uci_statement statement = { 0, reader.at, "", "", reader.next };
 		const char *problem = take_statement(&reader, &statement);
@@ -155,18 +149,29 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 			errors++;
 		}
 		statement.end = reader.next;
-		if (!(count & (count + 1)))
-			file->all = xrealloc(file->all, 2 * count + 1, sizeof(statement));
+		file->all = make_room(file->all, count, sizeof(statement));
 		file->all[count++] = statement;
 	}
 	file->end = count ? file->all + count : NULL;
 	return errors ? EXIT_INPUT : EXIT_OK;
 }
 
+void uci_free(struct uci_file *file)
+{
+	free(file->all);
+	free(file->words);
+}
+
 /* No key of soekris.conf is a keyword, so the first word tells the two apart. */
 bool uci_recognise(const char *text)
 {
-	struct reader reader = start_reading(NULL, text);
+	struct reader reader = { skip_bom(text) };
 
 	return find_statement(&reader) && find_kind(reader.next) != NR_UCI_KINDS;
+}
+
+/* Whether it opens the section for all policies. */
+bool uci_is_general(const struct uci_statement *statement)
+{
+	return statement->kind == UCI_CONFIG && !strcmp(statement->name, UCI_SECTION);
 }

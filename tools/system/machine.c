@@ -3,25 +3,14 @@
 
 #include <unistd.h>
 
-#include "system/board.h"
 #include "system/machine.h"
 #include "util/file.h"
 #include "util/output.h"
 
 #define CPUINFO_LIMIT (16 * 1024 * 1024)
 
-/* The first match wins. A family of 0 is any. */
-static const struct {
-	char vendor[13], family, driver[13];
-} x86_drivers[] = {
-	{ "AuthenticAMD", 5, "powernow-k6" },
-	{ "AuthenticAMD", 6, "powernow-k7" },
-	{ "AuthenticAMD", 15, "powernow-k8" },
-	{ "", 0, "acpi-cpufreq" },
-};
-
 /* The first CPU's value; empty if there is none. */
-const char *cpuinfo_field(const char *name)
+struct page cpuinfo_field(const char *name)
 {
 	__freed char *text = read_file("/proc/cpuinfo", CPUINFO_LIMIT, NULL);
 	char *rest = text, *value;
@@ -30,55 +19,56 @@ const char *cpuinfo_field(const char *name)
 		char *key = strsep(&value, ":");
 
 		if (value && !strcmp(trim(key), name) && *trim(value))
-			return xstrdup(trim(value));
+			return page_format("%s", trim(value));
 	}
-	return "";
+	return (struct page){ "" };
 }
 
 bool is_virtual_machine(void)
 {
-	return has_word(cpuinfo_field("flags"), "hypervisor");
+	return has_word(cpuinfo_field("flags").text, "hypervisor");
 }
 
 static const char *x86_driver(const char *vendor)
 {
-	int family = atoi(cpuinfo_field("cpu family"));
-	size_t i = 0;
+	int family = first_number(cpuinfo_field("cpu family").text);
+	bool amd = !strcmp(vendor, "AuthenticAMD");
 
-	while (x86_drivers[i].family &&
-	       (x86_drivers[i].family != family || strcmp(x86_drivers[i].vendor, vendor)))
-		i++;
-	return x86_drivers[i].driver;
+	if (amd && family == 5)
+		return "powernow-k6";
+	if (amd && family == 6)
+		return "powernow-k7";
+	return amd && family == 15 ? "powernow-k8" : "acpi-cpufreq";
 }
 
-char *advise_driver(void)
+struct page advise_driver(void)
 {
-	const char *vendor = cpuinfo_field("vendor_id");
-	char *text = NULL;
+	struct page vendor = cpuinfo_field("vendor_id"), advice = { "" };
 
-	if (has_word(read_attr("/proc/cmdline"), "cpufreq.off=1"))
-		append(&text, "remove cpufreq.off=1 from the kernel's command line");
-	else if (*vendor)
-		append(&text, "try 'modprobe %s', with %s on in the BIOS", x86_driver(vendor),
-		       strstr(vendor, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
+	if (has_word(read_attr("/proc/cmdline").text, "cpufreq.off=1"))
+		page_append(&advice, "remove cpufreq.off=1 from the kernel's command line");
+	else if (*vendor.text)
+		page_append(&advice, "try 'modprobe %s', with %s on in the BIOS",
+			    x86_driver(vendor.text),
+			    strstr(vendor.text, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
 	else
-		append(&text, "try 'modprobe %s'",
-		       *board_compatible() ? "cpufreq-dt" : "cppc_cpufreq");
+		page_append(&advice, "try 'modprobe %s'",
+			    *board_compatible().text ? "cpufreq-dt" : "cppc_cpufreq");
 	if (is_virtual_machine())
-		append(&text,
-		       " (this is a virtual machine, whose host may keep the clock to itself)");
-	return text;
+		page_append(&advice, " (this is a virtual machine, %s)",
+			    "whose host may keep the clock to itself");
+	return advice;
 }
 
-const char *advise_passive_mode(const struct policy *policy)
+struct page advise_passive_mode(const struct policy *policy)
 {
 	const char *family = starts_with(policy->driver, "amd") ? "amd_pstate" : "intel_pstate";
 
 	if (!strstr(policy->driver, "pstate"))
-		return "load another cpufreq driver";
-	return xasprintf("switch it to passive mode with 'echo passive >" CPU_DIR
-			 "/%s/status', or boot with %s=passive",
-			 family, family);
+		return page_format("load another cpufreq driver");
+	return page_format("switch it to passive mode with 'echo passive >" CPU_DIR
+			   "/%s/status', or boot with %s=passive",
+			   family, family);
 }
 
 int require_root(const char *command)
@@ -93,7 +83,7 @@ int require_cpufreq(const struct policies *policies)
 {
 	if (policies->count)
 		return EXIT_OK;
-	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver());
+	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver().text);
 }
 
 int require_governors(const struct policies *policies)
@@ -102,5 +92,5 @@ int require_governors(const struct policies *policies)
 	if (!policies->count || policy_takes_governors(policies->all))
 		return require_cpufreq(policies);
 	return fail(EXIT_NO_GOVERNORS, ACTIVE_MODE ": %s", policies->all->driver,
-		    advise_passive_mode(policies->all));
+		    advise_passive_mode(policies->all).text);
 }

@@ -12,7 +12,7 @@
 #include "system/policy.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/spawn.h"
+#include "util/process.h"
 
 #define MODPROBE_OUTPUT_LIMIT (1024 * 1024)
 
@@ -35,27 +35,21 @@ int module_too_old(const char *what)
 		    "reboot, or run 'soekrisctl disable', 'rmmod " MODULE "' and enable again");
 }
 
-/* Such a module starts with the board's skips. An older one starts with none. */
-bool module_knows_board(const char *name)
-{
-	return !strcmp(read_attr(MODULE_DIR "/parameters/board"), name);
-}
-
 /* For the running kernel, wherever OpenWrt, "make install", DKMS or the kernel's tree puts it. */
 bool module_installed(void)
 {
 	static const char *const places[] = { ".", "*", "updates/dkms", "kernel/drivers/cpufreq" };
-	struct utsname *system = NEW(struct utsname);
+	struct utsname system;
 
-	uname(system);
+	uname(&system);
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++)
-		if (*find_paths("/lib/modules/%s/%s/" MODULE ".ko*", system->release, places[i]))
+		if (any_path(TEXT("/lib/modules/%s/%s/" MODULE ".ko*", system.release, places[i])))
 			return true;
 	return module_loaded();
 }
 
 /* Empty if it is not loaded, or if the kernel strips versions. */
-char *module_version(void)
+struct page module_version(void)
 {
 	return read_attr(MODULE_DIR "/version");
 }
@@ -64,27 +58,33 @@ char *module_version(void)
  * Returns the first line of what modprobe said. The caller looks
  * whether the governor has appeared: modprobe may have been told to do nothing.
  */
-char *module_load(const char *name)
+struct page module_load(const char *name)
 {
+	__freed char *said = NULL;
 	/* cron and su leave sbin out of PATH. */
-	static const char paths[][19] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
+	static const char *const paths[] = { "modprobe", "/sbin/modprobe", "/usr/sbin/modprobe" };
 	char *const args[] = { (char *)*paths, (char *)name, NULL };
-	pid_t child = -1;
+	pid_t child;
 	int ends[2];
-	char *said;
 
 	if (pipe2(ends, O_CLOEXEC))
-		return strerror(errno);
-	for (size_t i = 0; i < ARRAY_SIZE(paths) && child < 0; i++)
-		child = spawn(paths[i], args, ends[1], STDOUT_FILENO, STDERR_FILENO, false);
+		return page_format("%s", strerror(errno));
+	child = fork();
+	if (!child) {
+		dup2(ends[1], STDOUT_FILENO);
+		dup2(ends[1], STDERR_FILENO);
+		for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+			become(paths[i], args);
+		dprintf(ends[1], "there is no modprobe");
+		_exit(EXIT_FAILED);
+	}
 	close(ends[1]);
 	said = read_stream(ends[0], MODPROBE_OUTPUT_LIMIT, NULL);
 	close(ends[0]);
 	if (child < 0)
-		return "there is no modprobe";
+		return page_format("cannot fork");
 	waitpid(child, NULL, 0);
-	*strchrnul(said, '\n') = '\0';
-	return said;
+	return page_format("%.*s", (int)strcspn(said, "\n"), said);
 }
 
 /* The kernel refuses while a policy uses it, and then it should stay. */
@@ -93,32 +93,45 @@ void module_unload(const char *name)
 	syscall(SYS_delete_module, name, O_NONBLOCK);
 }
 
-static char *tunable_path(const char *name)
+bool tunable_exists(const char *name)
 {
-	return xasprintf("%s/%s", tunables_dir(), name);
+	return exists("%s/%s", tunables_dir(), name);
 }
 
-char *tunable_try(const char *name)
+struct page tunable_read(const char *name)
 {
-	return try_attr(tunable_path(name));
-}
-
-const char *tunable_read(const char *name)
-{
-	return tunable_try(name) ?: "";
+	return read_attr("%s/%s", tunables_dir(), name);
 }
 
 int tunable_write(const char *name, const char *text)
 {
-	return write_attr(text, tunable_path(name));
+	return write_attr(text, TEXT("%s/%s", tunables_dir(), name));
 }
 
-struct freqs *module_skips(void)
+struct freqs module_skips(void)
 {
-	return freqs_from_sysfs(tunable_read("skip_freqs"));
+	return freqs_from_sysfs(tunable_read("skip_freqs").text);
 }
 
-int module_write_skips(const struct freqs *skips)
+int debugfs_open(const char *command, const char *file, int *fd)
 {
-	return tunable_write("skip_freqs", freqs_to_sysfs(skips));
+	if (geteuid())
+		return fail(EXIT_NO_ROOT, "'%s' reads debugfs, so run it as root, or with sudo",
+			    command);
+	*fd = open(file, O_RDONLY | O_CLOEXEC);
+	if (*fd >= 0)
+		return EXIT_OK;
+	if (errno == EBUSY)
+		return fail(EXIT_FAILED, "another recording is running");
+	if (errno != ENOENT)
+		return fail(EXIT_FAILED, "cannot read %s: %s", file, strerror(errno));
+	if (!module_loaded())
+		return fail(EXIT_NO_MODULE,
+			    "soekris is not loaded; 'soekrisctl enable' turns it on");
+	if (!exists("/sys/kernel/debug"))
+		return fail(EXIT_FAILED, "'%s' needs a kernel with debugfs", command);
+	if (exists(DEBUG_DIR))
+		return module_too_old(command);
+	return fail(EXIT_FAILED, "%s is missing: run '%s'", file,
+		    "mount -t debugfs none /sys/kernel/debug");
 }

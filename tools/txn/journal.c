@@ -9,48 +9,62 @@
 
 #include "txn/journal.h"
 #include "util/file.h"
+#include "util/process.h"
 #include "util/text.h"
+
+#define LOCK_WAIT_SECONDS 5
+#define LOCK_POLL_SECONDS 0.05
 
 static int lock_fd = -1;
 
+/* What points to that entry, or else ends the list. */
+static struct change **find_link(struct change **link, int owner, const char *name)
+{
+	while (*link && ((*link)->owner != owner || strcmp((*link)->name, name)))
+		link = &(*link)->next;
+	return link;
+}
+
 struct change *journal_find(const struct journal *journal, int owner, const char *name)
 {
-	struct change *change;
+	struct change *first = journal->first;
 
-	for (change = journal->first; change; change = change->next)
-		if (change->owner == owner && !strcmp(change->name, name))
-			return change;
-	return NULL;
+	return *find_link(&first, owner, name);
 }
 
 /* The first @before stands, and the last @after. */
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
 		    const char *after)
 {
-	struct change *change = journal_find(journal, owner, name);
+	struct change **link = find_link(&journal->first, owner, name);
 
-	if (!change) {
-		struct change **link = &journal->first;
-
-		while (*link)
-			link = &(*link)->next;
-		change = xcalloc(1, sizeof(*change));
-		*change = (struct change){ owner, xstrdup(name), xstrdup(before) };
-		*link = change;
+	if (!*link) {
+		*link = xcalloc(1, sizeof(**link));
+		**link = (struct change){ owner, xstrdup(name), xstrdup(before) };
 	}
-	change->after = xstrdup(after);
+	free((*link)->after);
+	(*link)->after = xstrdup(after);
 }
 
-/* @change may be NULL. */
-void journal_drop(struct journal *journal, struct change *change)
+/* It need not be there. */
+void journal_drop(struct journal *journal, int owner, const char *name)
 {
-	struct change **link = &journal->first;
+	struct change **link = find_link(&journal->first, owner, name), *change = *link;
 
 	if (!change)
 		return;
-	while (*link != change)
-		link = &(*link)->next;
 	*link = change->next;
+	free(change->name);
+	free(change->before);
+	free(change->after);
+	free(change);
+}
+
+/* It is then empty. */
+void journal_free(struct journal *journal)
+{
+	while (journal->first)
+		journal_drop(journal, journal->first->owner, journal->first->name);
 }
 
 void journal_drop_if(struct journal *journal, bool (*test)(const struct change *, const void *),
@@ -59,8 +73,16 @@ void journal_drop_if(struct journal *journal, bool (*test)(const struct change *
 	for (struct change *change = journal->first, *next; change; change = next) {
 		next = change->next;
 		if (test(change, data))
-			journal_drop(journal, change);
+			journal_drop(journal, change->owner, change->name);
 	}
+}
+
+/* Sets @khz to what the limit was before, if the journal has that. */
+bool journal_limit(const struct journal *journal, int policy, enum limit limit, unsigned int *khz)
+{
+	const struct change *change = journal_find(journal, policy, limit_files[limit]);
+
+	return change && parse_uint(change->before, khz);
 }
 
 bool is_governor_setting(const struct change *change)
@@ -85,83 +107,124 @@ void journal_parse(struct journal *journal, char *text)
 }
 
 /* OpenWrt has no /run. */
-const char *journal_path(const char *file)
+struct page journal_path(const char *file)
 {
 	bool old_style = !exists("/run") && exists("/var/run");
 
-	return xasprintf("%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
+	return page_format("%s/run/soekrisctl.%s", old_style ? "/var" : "", file);
 }
 
 int journal_load(struct journal *journal, const char *file)
 {
+	__freed char *text = NULL;
 	int len;
-	char *text = read_file(journal_path(file), TEXT_LIMIT, &len);
 
+	text = read_file(journal_path(file).text, TEXT_LIMIT, &len);
 	if (len < 0 && len != -ENOENT)
-		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file), strerror(-len));
+		return fail(EXIT_FAILED, "cannot read %s: %s", journal_path(file).text,
+			    strerror(-len));
 	journal_parse(journal, text);
 	return EXIT_OK;
 }
 
-struct journal *journal_read(const char *file)
+struct journal journal_read(const char *file)
 {
-	struct journal *journal = NEW(struct journal);
+	struct journal journal = { NULL };
 
-	journal_load(journal, file);
+	journal_load(&journal, file);
 	return journal;
 }
 
 /* An empty journal has no file. */
 int journal_save(const struct journal *journal, const char *file)
 {
-	const char *path = journal_path(file);
-	const struct change *change;
-	char *text = NULL;
+	struct page path = journal_path(file);
+	__freed char *text = NULL;
 	int err = 0;
 
-	for (change = journal->first; change; change = change->next)
+	for (const struct change *change = journal->first; change; change = change->next)
 		append(&text, "%d\t%s\t%s\t%s\n", change->owner, change->name, change->before,
 		       change->after);
 	if (text)
-		err = replace_file(path, text);
-	else if (unlink(path) && errno != ENOENT)
+		err = replace_file(path.text, text);
+	else if (unlink(path.text) && errno != ENOENT)
 		err = -errno;
-	return err ? cannot_write(path, -err) : EXIT_OK;
+	return err ? cannot_write(path.text, -err) : EXIT_OK;
 }
 
-/* One writer at a time. */
-int journal_lock(void)
+/*
+ * flock() keeps others out. A holder that will give way also takes a record lock, for which
+ * the kernel names the process, and which ends with that process though its guard lives on.
+ */
+void journal_offer_lock(void)
 {
-	struct stat *status = NEW(struct stat);
-	const char *path;
-	bool told = false;
+	signals_heed_give_way();
+	fcntl(lock_fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK });
+}
+
+/* The process that would give way, or 0. */
+static pid_t offered_by(int fd)
+{
+	struct flock lock = { .l_type = F_WRLCK };
+
+	if (fcntl(fd, F_GETLK, &lock) || lock.l_type == F_UNLCK)
+		return 0;
+	return MAX(lock.l_pid, 0);
+}
+
+bool journal_lock_is_offered(void)
+{
+	int fd = open(journal_path("lock").text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	bool offered = offered_by(fd);
+
+	close(fd);
+	return offered;
+}
+
+/* The holder removes the file, and a lock on a removed file keeps nobody out. */
+static bool try_lock(void)
+{
+	struct stat status;
+
+	if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		return false;
+	return fstat(lock_fd, &status) || status.st_nlink;
+}
+
+/* One writer at a time. An @urgent one asks the holder to give way. Signals must be held. */
+int journal_lock(bool urgent)
+{
+	double deadline = time_now() + LOCK_WAIT_SECONDS;
+	struct page path;
+	pid_t holder;
 
 	if (!exists("/var/run"))
 		mkdir("/run", 0755);
 	path = journal_path("lock");
-	/* The holder removes the file, and a lock on a removed file keeps nobody out. */
-	while (!status->st_nlink) {
-		if (lock_fd >= 0)
-			close(lock_fd);
-		lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
+	for (bool first = true;; first = false) {
+		lock_fd = open(path.text, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0600);
 		if (lock_fd < 0)
-			return cannot_write(path, errno);
-		if (flock(lock_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
-			if (!told)
-				note_user("waiting for another soekrisctl to finish");
-			told = true;
-			flock(lock_fd, LOCK_EX);
-		}
-		if (fstat(lock_fd, status))
-			break;
+			return cannot_write(path.text, errno);
+		if (try_lock())
+			return EXIT_OK;
+		holder = urgent ? offered_by(lock_fd) : 0;
+		close(lock_fd);
+		if (holder)
+			kill(holder, SIGNAL_GIVE_WAY);
+		if (first)
+			note_user(holder ? "ending the compare or doctor that is running" :
+					   "waiting for another soekrisctl to finish");
+		if (!sleep_for(LOCK_POLL_SECONDS))
+			return EXIT_FAILED;
+		if (time_now() > deadline)
+			return fail(EXIT_FAILED, "another soekrisctl is still running; try later");
 	}
-	return EXIT_OK;
 }
 
 /* Only root may open the lock, so anybody else takes its file for proof. */
 bool journal_is_locked(void)
 {
-	int fd = open(journal_path("lock"), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+	int fd = open(journal_path("lock").text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
 	bool locked;
 
 	if (fd < 0)
@@ -173,7 +236,7 @@ bool journal_is_locked(void)
 
 void journal_unlock(void)
 {
-	unlink(journal_path("lock"));
+	unlink(journal_path("lock").text);
 	close(lock_fd);
 	lock_fd = -1;
 }

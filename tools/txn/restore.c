@@ -2,28 +2,25 @@
 /* Putting back what a journal remembers, without passing through a skipped frequency. */
 
 #include "system/module.h"
-#include "system/thermal.h"
-#include "txn/restore.h"
+#include "txn/journal.h"
 #include "util/file.h"
 #include "util/output.h"
 
-static char *setting_path(const struct change *change)
+static struct page setting_path(const struct change *change)
 {
-	return xasprintf(CPUFREQ_DIR "/%s", change->name);
+	return page_format(CPUFREQ_DIR "/%s", change->name);
 }
 
 /* A governor forgets its settings when the last policy leaves it. */
 void restore_governor_settings(const struct journal *journal, int policy)
 {
-	const struct change *change;
-
 	/* Twice, as some are checked against each other: conservative's two thresholds. */
 	for (int pass = 0; pass < 2; pass++) {
-		for (change = journal->first; change; change = change->next) {
+		for (const struct change *change = journal->first; change; change = change->next) {
 			if (change->owner != policy || !is_governor_setting(change))
 				continue;
-			if (strcmp(try_attr(setting_path(change)) ?: "", change->before))
-				write_attr(change->before, setting_path(change));
+			if (strcmp(read_attr("%s", setting_path(change).text).text, change->before))
+				write_attr(change->before, setting_path(change).text);
 		}
 	}
 }
@@ -35,64 +32,50 @@ struct attempt {
 	bool refused[NR_LIMITS];
 };
 
-static void write_governor(struct attempt *attempt)
-{
-	struct policy *policy = attempt->policy;
-	const struct change *change = journal_find(attempt->journal, policy->id, GOVERNOR_FILE);
-
-	if (change && strcmp(policy->governor, change->before))
-		policy_write_governor(policy, change->before);
-}
-
 /* The floor first: left high, it would drag the clock up as the ceiling lifts. */
 static void write_limits(struct attempt *attempt)
 {
-	struct policy *policy = attempt->policy;
+	unsigned int khz;
 
-	for (enum limit limit = 0; limit < NR_LIMITS; limit++) {
-		const struct change *change = journal_find(attempt->journal, policy->id,
-							   limit_files[limit]);
-
-		if (change && is_uint(change->before))
-			attempt->refused[limit] = policy_write_limit(policy, limit,
-								     to_uint(change->before));
-	}
+	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+		if (journal_limit(attempt->journal, attempt->policy->id, limit, &khz))
+			attempt->refused[limit] = policy_write_limit(attempt->policy, limit, khz);
 }
 
-/*
- * Only the tightest of everybody's requests shows, and the ceiling holds the floor down.
- * So a request that was taken may show lower, and one that was refused may be hidden.
- */
+/* Without the module only the tightest request shows, and one that was taken may be hidden. */
 static bool limit_is_back(const struct attempt *attempt, enum limit limit, unsigned int khz)
 {
 	const struct policy *policy = attempt->policy;
 	unsigned int wanted = policy_resolve(policy, limit, khz);
-	unsigned int shown = policy_shown(policy, limit);
-	bool pinned = policy->limit[LIMIT_MIN] >= policy->limit[LIMIT_MAX];
+	unsigned int own = policy_own(policy, limit);
 
-	if (khz && !policy->limit[limit])
+	if (policy->requests_known)
+		return own == wanted;
+	if (attempt->refused[limit] || !policy->limit[limit])
 		return false;
-	if (attempt->refused[limit])
-		return shown == wanted &&
-		       !(limit == LIMIT_MIN ? pinned : thermal_hides_limit(policy));
-	return shown == wanted || (shown < wanted && (limit == LIMIT_MAX || pinned));
+	if (limit == LIMIT_MAX)
+		return own <= wanted;
+	/* The ceiling holds the floor down. */
+	return own >= wanted || own >= policy->limit[LIMIT_MAX];
 }
 
 static bool setting_is_back(const struct attempt *attempt, const struct change *change)
 {
 	const struct change *governor = journal_find(attempt->journal, change->owner,
 						     GOVERNOR_FILE);
-	const char *now = try_attr(setting_path(change));
+	struct page now;
 
 	if (governor && strcmp(governor->before, attempt->policy->governor))
 		return false;
 	/* If the owner has chosen another governor since, the setting is no more. */
-	return !now || !strcmp(now, "<unsupported>") || !strcmp(now, change->before);
+	return !try_attr(setting_path(change).text, &now) || !strcmp(now.text, "<unsupported>") ||
+	       !strcmp(now.text, change->before);
 }
 
 static bool is_back(const struct change *change, const void *data)
 {
 	const struct attempt *attempt = data;
+	unsigned int khz;
 
 	if (change->owner != attempt->policy->id)
 		return false;
@@ -101,27 +84,28 @@ static bool is_back(const struct change *change, const void *data)
 	if (is_governor_setting(change))
 		return setting_is_back(attempt, change);
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
-		if (!strcmp(change->name, limit_files[limit]) && is_uint(change->before))
-			return limit_is_back(attempt, limit, to_uint(change->before));
+		if (!strcmp(change->name, limit_files[limit]) && parse_uint(change->before, &khz))
+			return limit_is_back(attempt, limit, khz);
 	return true;
 }
 
 static void restore_policy(struct journal *journal, struct policy *policy)
 {
+	const struct change *governor = journal_find(journal, policy->id, GOVERNOR_FILE);
 	struct attempt attempt = { policy, journal };
 	/* Widen the limits under soekris where possible, as it alone heeds the skips. */
 	bool limits_first = policy_runs_soekris(policy);
 
 	if (limits_first)
 		write_limits(&attempt);
-	write_governor(&attempt);
+	if (governor && strcmp(policy->governor, governor->before))
+		policy_write_governor(policy, governor->before);
 	if (!limits_first)
 		write_limits(&attempt);
 	restore_governor_settings(journal, policy->id);
 
 	/* Its last CPU may have gone offline meanwhile, and then nothing reads back. */
-	policy_refresh(policy);
-	if (*policy->governor && policy->limit[LIMIT_MAX])
+	if (policy_refresh(policy))
 		journal_drop_if(journal, is_back, &attempt);
 }
 
@@ -129,18 +113,20 @@ static void restore_policy(struct journal *journal, struct policy *policy)
 static void skip_both(const struct journal *journal)
 {
 	const struct change *change = journal_find(journal, OWNER_TUNABLES, "skip_freqs");
-	struct freqs *skips;
+	struct freqs skips, before;
 
 	if (!change || !*change->before)
 		return;
 	skips = module_skips();
-	freqs_merge(skips, freqs_from_sysfs(change->before));
-	module_write_skips(skips);
+	before = freqs_from_sysfs(change->before);
+	freqs_merge(&skips, &before);
+	tunable_write(change->name, freqs_to_sysfs(&skips).text);
 }
 
 static bool tunable_differs(const struct change *change)
 {
-	return strcmp(tunable_try(change->name) ?: change->before, change->before);
+	return tunable_exists(change->name) &&
+	       strcmp(tunable_read(change->name).text, change->before);
 }
 
 /* A tunable goes with its module, and a policy's limits with the driver. */
@@ -168,9 +154,8 @@ static bool unload(const struct change *change, const void *journal)
 
 void restore_all(struct journal *journal)
 {
-	struct policies *policies;
+	__freed struct policies *policies = policies_read();
 
-	policies = policies_read();
 	skip_both(journal);
 	for_each_policy(policy, policies)
 		restore_policy(journal, policy);
@@ -191,7 +176,7 @@ static bool is_told(const struct change *change, bool all)
 /* Of the entries that have the same owner, @first speaks for all. */
 static bool tell_owner(const struct journal *journal, const struct change *first, bool all)
 {
-	char *list = NULL;
+	__freed char *list = NULL;
 	bool governor = journal_find(journal, first->owner, GOVERNOR_FILE);
 	bool reached = false;
 

@@ -8,12 +8,11 @@
 #include <unistd.h>
 
 #include "system/module.h"
-#include "txn/restore.h"
-#include "txn/since.h"
 #include "txn/txn.h"
+#include "txn/watch.h"
 #include "util/file.h"
 #include "util/output.h"
-#include "util/signals.h"
+#include "util/process.h"
 
 static struct journal undo, state;
 static bool unsaved; /* @undo has more than its file */
@@ -41,22 +40,37 @@ static bool tell_owed(const struct journal *journal, bool all)
 	if (!restore_tell_owed(journal, all))
 		return false;
 	note_user("the next enable, disable, doctor or compare tries again, from %s",
-		  journal_path(JOURNAL_UNDO));
+		  journal_path(JOURNAL_UNDO).text);
 	return true;
 }
 
 void txn_tell_owed(void)
 {
-	if (!journal_is_locked())
-		tell_owed(journal_read(JOURNAL_UNDO), true);
+	__cleanup(journal_free) struct journal owed = { NULL };
+
+	if (!journal_is_locked() && !journal_load(&owed, JOURNAL_UNDO))
+		tell_owed(&owed, true);
+}
+
+/* What somebody else has set since is no longer ours to undo. Returns whether there is any. */
+static bool concede(void)
+{
+	bool any = watch_concede(&undo);
+
+	if (any)
+		save();
+	watch_end();
+	return any;
 }
 
 /* Undoes what an earlier run has left. Sets @paid if that is now all done. */
 static int recover(bool *paid)
 {
-	undo.first = NULL;
+	journal_free(&undo);
 	if (journal_load(&undo, JOURNAL_UNDO))
 		return EXIT_FAILED;
+	watch_resume();
+	concede();
 	if (!undo.first)
 		return EXIT_OK;
 	restore_all(&undo);
@@ -95,8 +109,8 @@ static int start_guard(void)
 static int end(int code)
 {
 	progress_clear();
-	undo.first = NULL;
-	state.first = NULL;
+	journal_free(&undo);
+	journal_free(&state);
 	if (guard > 0) {
 		kill(guard, SIGKILL);
 		waitpid(guard, NULL, 0);
@@ -109,20 +123,35 @@ static int end(int code)
 	return code;
 }
 
-int txn_begin(void)
+static int begin(bool urgent)
 {
-	int code = journal_lock();
 	bool paid = false;
+	int code;
 
-	if (code)
-		return code;
 	signals_hold();
+	code = journal_lock(urgent);
+	if (code) {
+		signals_release();
+		return code;
+	}
+	if (!urgent)
+		journal_offer_lock();
 	code = recover(&paid);
 	if (paid)
 		warn_user("an earlier soekrisctl was killed, or could not undo its changes; %s",
 			  "they have now been undone");
 	code = code ?: journal_load(&state, JOURNAL_STATE) ?: start_guard();
 	return code ? end(code) : EXIT_OK;
+}
+
+int txn_begin(void)
+{
+	return begin(true);
+}
+
+int txn_begin_measuring(void)
+{
+	return begin(false);
 }
 
 static bool is_ours(const struct change *change, const void *unused)
@@ -138,22 +167,23 @@ int txn_commit(int code)
 
 int txn_rollback(int code)
 {
-	bool changed = undo.first;
+	bool changed = undo.first, overruled = concede();
+	const char *what;
 
 	restore_all(&undo);
+	what = overruled ? "all else" : undo.first ? "all that this run changed" : "everything";
 	if (tell_owed(&undo, false))
 		code = EXIT_FAILED;
 	else if (changed && code == EXIT_FAILED)
-		fail(code, "%s%s is back as it was", interrupted() ? "interrupted; " : "",
-		     undo.first ? "all that this run changed" : "everything");
+		fail(code, "%s%s is back as it was",
+		     interrupted() ? TEXT("%s; ", interruption()) : "", what);
 	return end(save() ?: code);
 }
 
 /* What is read of a policy that has gone offline is zeroes, which must never be restored. */
 int txn_refresh(struct policy *policy)
 {
-	policy_refresh(policy);
-	if (*policy->governor && policy->limit[LIMIT_MAX])
+	if (policy_refresh(policy))
 		return EXIT_OK;
 	return fail(EXIT_FAILED, "policy%d has gone offline", policy->id);
 }
@@ -173,53 +203,58 @@ int txn_record(int owner, const char *name, const char *before)
 /* So that the next txn_record() of it stands, or as a debt has been overtaken. */
 void txn_forget(int owner, const char *name)
 {
-	journal_drop(&undo, journal_find(&undo, owner, name));
+	journal_drop(&undo, owner, name);
 }
 
-/* As module_load(), but it returns NULL once it has reported an error. */
-const char *txn_load(const char *module)
+/* @said gets modprobe's complaint, as from module_load(), which is no failure here. */
+int txn_load(const char *module, struct page *said)
 {
+	*said->text = '\0';
 	if (exists("/sys/module/%s", module))
-		return "";
-	return txn_record(OWNER_LOADED, module, "") ? NULL : module_load(module);
+		return EXIT_OK;
+	if (txn_record(OWNER_LOADED, module, ""))
+		return EXIT_FAILED;
+	*said = module_load(module);
+	return EXIT_OK;
 }
 
 int txn_tunable(const char *name, const char *value)
 {
-	const char *now = tunable_read(name);
+	struct page now = tunable_read(name);
 	int err;
 
 	/* A debt stays one while nothing is written. */
-	if (!strcmp(now, value) && journal_find(&undo, OWNER_TUNABLES, name))
+	if (!strcmp(now.text, value) && journal_find(&undo, OWNER_TUNABLES, name))
 		return EXIT_OK;
-	if (txn_record(OWNER_TUNABLES, name, now))
+	if (txn_record(OWNER_TUNABLES, name, now.text))
 		return EXIT_FAILED;
-	if (!strcmp(now, value))
+	if (!strcmp(now.text, value))
 		return EXIT_OK;
 	err = tunable_write(name, value);
 	if (err)
 		return fail(EXIT_FAILED, "the module refused %s=%s: %s", name, value,
 			    strerror(-err));
 	now = tunable_read(name);
-	if (strcmp(now, value))
-		return fail(EXIT_FAILED, "%s reads '%s' after writing '%s'", name, now, value);
+	if (strcmp(now.text, value))
+		return fail(EXIT_FAILED, "%s reads '%s' after writing '%s'", name, now.text, value);
 	return EXIT_OK;
 }
 
 int txn_skips(const struct freqs *skips)
 {
-	return txn_tunable("skip_freqs", freqs_to_sysfs(skips));
+	return txn_tunable("skip_freqs", freqs_to_sysfs(skips).text);
 }
 
 static void remember_settings(const struct policy *policy)
 {
-	for (char **path = policy_find_settings(policy); *path; path++) {
-		const struct stat *status = file_status(*path);
-		const char *value = status && status->st_mode & 0200 ? try_attr(*path) : NULL;
+	for_each_path(path, "%s", policy_settings(policy).text) {
+		struct stat status;
+		struct page value;
 
-		if (value && !strpbrk(value, "\t\n"))
-			journal_record(&undo, policy->id, *path + strlen(CPUFREQ_DIR "/"), value,
-				       "");
+		if (!stat(*path, &status) && status.st_mode & 0200 && try_attr(*path, &value) &&
+		    !strpbrk(value.text, "\t\n"))
+			journal_record(&undo, policy->id, *path + strlen(CPUFREQ_DIR "/"),
+				       value.text, "");
 	}
 }
 

@@ -2,6 +2,7 @@
 #ifndef SOEKRISCTL_TXN_H
 #define SOEKRISCTL_TXN_H
 
+#include "system/residency.h"
 #include "txn/journal.h"
 
 /*
@@ -14,6 +15,9 @@ int txn_begin(void);
 int txn_commit(int code);
 int txn_rollback(int code);
 
+/* For one that will be rolled back anyway. Another's txn_begin() makes it interrupted(). */
+int txn_begin_measuring(void);
+
 /* For a command that changes nothing: say what is owed. */
 void txn_tell_owed(void);
 
@@ -25,10 +29,20 @@ int txn_refresh(struct policy *policy);
 int txn_record(int owner, const char *name, const char *before);
 void txn_forget(int owner, const char *name);
 
-const char *txn_load(const char *module);
+int txn_load(const char *module, struct page *said);
 int txn_tunable(const char *name, const char *value);
 int txn_skips(const struct freqs *skips);
 int txn_remember_governor(struct policy *policy);
 int txn_governor(struct policy *policy, const char *governor);
+
+int txn_find_requests(struct policy *policy);
+int txn_remember_limit(struct policy *policy, enum limit limit);
+int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
+
+/* since.c. For the end of a transaction. It reports a failure, which harms only "status". */
+void since_update(void);
+
+/* Takes the time before soekris was enabled out of @residency, if that is known. */
+bool since_enabled(const struct policy *policy, struct residency *residency);
 
 #endif

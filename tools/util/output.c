@@ -5,9 +5,12 @@
 #include <unistd.h>
 
 #include "util/output.h"
+#include "util/process.h"
 
 #define PARAGRAPH_WIDTH 79
 #define LABEL_WIDTH 10
+/* About lines of files. */
+#define MAX_WARNINGS 10
 
 static bool progress_shown;
 
@@ -89,41 +92,32 @@ void print_paragraph(enum colour ink, const char *label, const char *text)
 	putchar('\n');
 }
 
-static __printf(4, 0) int vtell(int code, const char *name, unsigned int line, const char *format,
-				va_list args)
+int tell(int code, struct origin at, const char *format, ...)
 {
+	static unsigned int warnings;
+	va_list args;
+
+	if (code == WARNING && at.line && ++warnings > MAX_WARNINGS) {
+		if (warnings > MAX_WARNINGS + 1)
+			return EXIT_OK;
+		format = "there are more warnings from here on, which are not shown";
+	}
+	writes_time_out(true);
 	progress_clear();
 	fflush(stdout);
 	fputs("soekrisctl: ", stderr);
-	if (name) {
-		put_text(stderr, PLAIN, name);
-		fprintf(stderr, line ? ":%u: " : ": ", line);
+	if (at.name) {
+		put_text(stderr, PLAIN, at.name);
+		fprintf(stderr, at.line ? ":%u: " : ": ", at.line);
 	}
 	if (code == WARNING)
 		put_text(stderr, YELLOW, "warning: ");
+	va_start(args, format);
 	put_format(stderr, PLAIN, format, args);
+	va_end(args);
 	fputc('\n', stderr);
+	writes_time_out(false);
 	return code == WARNING ? EXIT_OK : code;
-}
-
-int fail(int code, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	code = vtell(code, NULL, 0, format, args);
-	va_end(args);
-	return code;
-}
-
-int tell(int code, struct origin at, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	code = vtell(code, at.name, at.line, format, args);
-	va_end(args);
-	return code;
 }
 
 int cannot_write(const char *path, int err)
@@ -136,6 +130,7 @@ void progress(const char *format, ...)
 {
 	va_list args;
 
+	writes_time_out(true);
 	progress_clear();
 	fflush(stdout);
 	va_start(args, format);
@@ -145,13 +140,16 @@ void progress(const char *format, ...)
 	if (!progress_shown)
 		fputc('\n', stderr);
 	fflush(stderr);
+	writes_time_out(false);
 }
 
 void progress_clear(void)
 {
 	if (progress_shown) {
+		writes_time_out(true);
 		fputs("\r\033[K", stderr);
 		fflush(stderr);
+		writes_time_out(false);
 	}
 	progress_shown = false;
 }

@@ -3,29 +3,24 @@
 
 #include <ctype.h>
 
-#include "util/spelling.h"
+#include "util/util.h"
 
 #define LONGEST 40
-
-static unsigned int least(unsigned int a, unsigned int b)
-{
-	return a < b ? a : b;
-}
 
 /* How many letters are missing, extra or wrong, or pairs of them swapped. */
 static unsigned int slips(const char *a, const char *b)
 {
 	size_t rows = strnlen(a, LONGEST), columns = strnlen(b, LONGEST);
-	static unsigned char cost[LONGEST + 1][LONGEST + 1];
+	unsigned int cost[LONGEST + 1][LONGEST + 1];
 
 	for (size_t i = 0; i <= rows; i++) {
 		for (size_t j = 0; j <= columns; j++) {
 			cost[i][j] = i + j;
 			if (i && j)
-				cost[i][j] = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-						   cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
+				cost[i][j] = MIN(MIN(cost[i - 1][j], cost[i][j - 1]) + 1,
+						 cost[i - 1][j - 1] + (a[i - 1] != b[j - 1]));
 			if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-				cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+				cost[i][j] = MIN(cost[i][j], cost[i - 2][j - 2] + 1);
 		}
 	}
 	return cost[rows][columns];
@@ -50,7 +45,7 @@ static bool is_near(const char *typed, const char *name)
 /* @names are in lower case. Returns NULL if none is near. */
 const char *near_name(const char *typed, const char *const *names, size_t count)
 {
-	char *lower = xcalloc(LONGEST + 1, 1);
+	char lower[LONGEST + 1] = "";
 	const char *best = NULL;
 
 	for (size_t i = 0; i < LONGEST && typed[i]; i++)

@@ -26,19 +26,25 @@ char *text_load(const char *path, bool may_be_missing)
 	char *text = strcmp(path, "-") ? read_file(path, TEXT_LIMIT, &len) :
 					 read_stream(STDIN_FILENO, TEXT_LIMIT, &len);
 
-	if (len >= 0)
-		return text_check(path, text, len) ? NULL : text;
-	if (len == -ENOENT && may_be_missing)
+	if (len >= 0 ? !text_check(path, text, len) : len == -ENOENT && may_be_missing)
 		return text;
-	fail_at(at, "%s",
-		len == -EFBIG ? "larger than 1 MiB, so not a configuration file" : strerror(-len));
+	if (len == -EFBIG)
+		fail_at(at, "larger than 1 MiB, so not a configuration file");
+	else if (len < 0)
+		fail_at(at, "%s", strerror(-len));
+	free(text);
 	return NULL;
+}
+
+const char *skip_bom(const char *text)
+{
+	return starts_with(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text;
 }
 
 /* Returns a copy, which is never longer. */
 char *text_clean(const char *raw, size_t len)
 {
-	static const char swaps[][2][4] = {
+	static const char *const swaps[][2] = {
 		{ TEXT_BOM, "" },	  { "\xe2\x80\x8b", "" }, /* zero-width space */
 		{ "\xc2\xa0", " " }, /* no-break space */
 		{ "\xe2\x80\x89", " " }, /* thin space */
@@ -68,7 +74,7 @@ bool lines_next(struct lines *lines)
 {
 	const char *end;
 
-	xfree(lines->clean);
+	free(lines->clean);
 	lines->clean = NULL;
 	if (!*lines->next)
 		return false;

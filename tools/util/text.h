@@ -7,7 +7,10 @@
 #define TEXT_LIMIT (1024 * 1024)
 #define TEXT_BOM "\xef\xbb\xbf"
 
-/* A walk over the lines of a file. Set @next and @at.name, and zero the rest. */
+/*
+ * A walk over the lines of a file. Set @next and @at.name, and zero the rest.
+ * One that stops before the end frees @clean.
+ */
 struct lines {
 	const char *next;
 	struct origin at;
@@ -22,6 +25,7 @@ struct lines {
 char *text_load(const char *path, bool may_be_missing);
 int text_check(const char *name, const char *text, size_t len);
 
+const char *skip_bom(const char *text);
 bool lines_next(struct lines *lines);
 char *text_clean(const char *raw, size_t len);
 

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* soekrisctl why */
+
+#include "cmd/command.h"
+#include "cmd/why/why.h"
+#include "system/policy.h"
+#include "util/duration.h"
+#include "util/json.h"
+#include "util/output.h"
+
+static bool as_json;
+
+/* The module also notes when other load takes over at the same clock. */
+static bool is_takeover(const struct clock_switch *entry)
+{
+	return entry->from_khz == entry->to_khz;
+}
+
+static void print_switch(const struct clock_switch *entry)
+{
+	if (entry->age < 100)
+		print_part(PLAIN, "%8.3f s", entry->age);
+	else
+		print_part(PLAIN, "%10s", DURATION(entry->age));
+	print_part(PLAIN, " %4u ", entry->cpu);
+	if (is_takeover(entry))
+		print_part(PLAIN, "%28s", "no switch; now held up by");
+	else
+		print_part(PLAIN, "%8s %8s %7u us", entry->from_khz ? MHZ(entry->from_khz) : "?",
+			   MHZ(entry->to_khz), entry->took_us);
+	print_part(PLAIN, "  %s", entry->cause);
+	if (entry->pid)
+		print_part(PLAIN, " %s (%d)", entry->task, entry->pid);
+	putchar('\n');
+}
+
+static void print_switches(const struct switches *switches)
+{
+	print_line("%10s %4s %8s %8s %10s  cause", "ago", "CPU", "from MHz", "to MHz", "took");
+	for (size_t i = 0; i < switches->count; i++)
+		if (!switches->all[i].own)
+			print_switch(&switches->all[i]);
+	putchar('\n');
+}
+
+static void json_switches(const struct switches *switches, const char *key, bool takeovers)
+{
+	json("%s=[", key);
+	for (size_t i = 0; i < switches->count; i++) {
+		const struct clock_switch *entry = &switches->all[i];
+
+		if (entry->own || is_takeover(entry) != takeovers)
+			continue;
+		json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u", entry->age,
+		     entry->policy, entry->cpu, entry->from_khz, entry->to_khz);
+		json("took_us=%u cause=%s pid=%d? task=%s }", entry->took_us, entry->cause,
+		     entry->pid, entry->task);
+	}
+	json("]");
+}
+
+static void show_policy(const struct switches *switches, const struct policy *policy)
+{
+	struct freqs usable = policy_usable_now(policy);
+	unsigned int top = freqs_top(&usable);
+	struct page summary;
+	struct floor floor = floor_read(policy);
+	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
+
+	if (!top) {
+		summary = page_format("runs %s, and not " GOVERNOR, policy->governor);
+	} else if (floor.raised && floor.khz == top) {
+		/* No load is to blame. */
+		blame.mostly = NULL;
+		summary = page_format("stays at the top even while idle, as %s",
+				      "no lower clock has a lower voltage");
+	} else {
+		summary = blame_describe(&blame);
+	}
+	if (!as_json) {
+		print_part(BOLD, "policy%d", policy->id);
+		print_line(": %s.", summary.text);
+		return;
+	}
+	json("{ policy=%d governor=%s seconds=%.1f top_khz=%u? top_percent=%.1f", policy->id,
+	     policy->governor, top ? blame.seconds : UNKNOWN, top,
+	     top ? 100 * blame.top_share : UNKNOWN);
+	if (top && blame.mostly)
+		json("mostly={ cause=%s task=%s }", blame.mostly->cause, blame.mostly->task);
+	else
+		json("mostly=null");
+	json("summary=%s }", summary.text);
+}
+
+static int cmd_why(char **operands)
+{
+	__freed struct policies *policies = NULL;
+	struct switches switches;
+	/* Before any other work, which would be load. */
+	int code = switches_read(&switches);
+
+	if (code)
+		return code;
+	policies = policies_read();
+	if (as_json) {
+		json("{ version=%s", VERSION);
+		json_switches(&switches, "switches", false);
+		json_switches(&switches, "takeovers", true);
+		json("policies=[");
+	} else {
+		print_switches(&switches);
+	}
+	for_each_policy(policy, policies)
+		show_policy(&switches, policy);
+	if (as_json)
+		json("] }");
+	return EXIT_OK;
+}
+
+static const struct flag flags[] = {
+	{ "--json", "", "print JSON", &as_json },
+	{ NULL },
+};
+
+const struct command why_command = {
+	.name = "why",
+	.run = cmd_why,
+	.flags = flags,
+	.synopsis = " [--json]",
+	.summary = "list the latest switches, each with its cause",
+	.about = "Ends with what kept each policy at its top clock in the last minute. The jump\n"
+		 "that this command causes is left out. Needs root.\n",
+	.examples = "  soekrisctl why\n",
+};
