@@ -4,7 +4,7 @@
 #include "machine.h"
 
 /* What the emulated kernel takes over each of these, at the top clock. */
-#define SAMPLE_US 5
+#define SAMPLE_US 7
 #define SWITCH_US 22
 
 static void set_clock(struct policy *policy, u32 khz)

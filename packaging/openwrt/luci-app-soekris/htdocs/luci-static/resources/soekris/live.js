@@ -167,10 +167,7 @@ function card(policy, why) {
 	]);
 }
 
-/* An entry that goes nowhere names the work that took over, as a program does from its shell. */
 function move(change) {
-	if (change.from_khz === change.to_khz)
-		return _('Stays at %s').format(freq.show(change.to_khz));
 	return `${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`;
 }
 
