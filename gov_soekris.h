@@ -73,6 +73,7 @@ struct soekris_policy {
 	struct soekris_usable usable; /* changing it takes soekris_mutex too */
 	unsigned long floor_khz; /* the lowest frequency that a vote can select */
 	u32 top_khz; /* the highest */
+	u32 second_khz; /* the next below that, or 0 */
 	u32 target_khz; /* the one that the votes select */
 	u32 clock_khz; /* the lower of that and the last one that the driver took */
 	struct soekris_reason reason; /* why the next switch is made */

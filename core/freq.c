@@ -153,3 +153,14 @@ u32 soekris_select(const struct soekris_usable *usable, u32 khz)
 			best = i;
 	return usable->khz[best];
 }
+
+/* Return the highest frequency below the top that a vote can select, or 0. */
+u32 soekris_second_khz(const struct soekris_usable *usable)
+{
+	unsigned int i;
+
+	for (i = usable->count - 1; i--;)
+		if (soekris_select(usable, usable->khz[i]) == usable->khz[i])
+			return usable->khz[i];
+	return 0;
+}

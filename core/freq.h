@@ -34,6 +34,7 @@ unsigned int soekris_usable_room(struct cpufreq_frequency_table *table);
 void soekris_usable_fill(struct soekris_usable *usable, struct cpufreq_frequency_table *table,
 			 const struct soekris_skips *skips);
 unsigned int soekris_select_index(const struct soekris_usable *usable, u32 khz);
+u32 soekris_second_khz(const struct soekris_usable *usable);
 u32 soekris_select(const struct soekris_usable *usable, u32 khz);
 
 #endif /* _SOEKRIS_FREQ_H */

@@ -118,7 +118,7 @@ u32 soekris_close_us(const struct soekris_setting *set, u32 vote_khz)
 {
 	u32 us = soekris_close_look_us(set->period_us);
 
-	if (max(vote_khz, set->floor_khz) >= set->top_khz && set->slowdown < SOEKRIS_SLOWDOWN)
+	if (max(vote_khz, set->floor_khz) > set->second_khz && set->slowdown < SOEKRIS_SLOWDOWN)
 		return us * SOEKRIS_SLOWDOWN / set->slowdown;
 	return us;
 }

@@ -267,6 +267,7 @@ void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause)
 	sp->usable.thrifty = soekris_tunables.max_slowdown >= SOEKRIS_THRIFTY_SLOWDOWN;
 	soekris_usable_fill(&sp->usable, policy->freq_table, &soekris_tunables.skips);
 	WRITE_ONCE(sp->floor_khz, soekris_select(&sp->usable, 0));
+	WRITE_ONCE(sp->second_khz, soekris_second_khz(&sp->usable));
 	WRITE_ONCE(sp->top_khz, sp->usable.khz[sp->usable.count - 1]);
 
 	if (moved || cause != SOEKRIS_FOR_LIMITS)

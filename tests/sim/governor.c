@@ -144,6 +144,7 @@ static struct soekris_setting setting(const struct machine *m, const struct poli
 		.clock_khz = min(policy->target_khz, clock_khz(policy)),
 		.floor_khz = soekris_select(&policy->usable, 0),
 		.top_khz = policy->usable.khz[policy->usable.count - 1],
+		.second_khz = soekris_second_khz(&policy->usable),
 		.period_us = policy->cluster->period_us,
 		.up_threshold = m->load->up_threshold ?: 80,
 		.slowdown = slowdown_of(m->load),

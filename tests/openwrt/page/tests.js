@@ -97,7 +97,8 @@ const tests = {
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
 		/* The scene may have changed between the two commands of one poll. */
 		await browser.until(async () => assert.deepEqual(await all('#soekris-switches td:nth-child(3)'),
-			printed('later', 'why').switches.slice(-8).reverse().map(({ from_khz: from, to_khz: to }) =>
+			[ ...printed('later', 'why').switches, ...printed('later', 'why').takeovers ]
+				.sort((a, b) => b.seconds_ago - a.seconds_ago).slice(-8).reverse().map(({ from_khz: from, to_khz: to }) =>
 				`${from === to ? 'Stays at' : `${from / 1000} →`} ${to / 1000} MHz`)));
 		assert.match(await text('#soekris-switches'), /Task gzip \(PID \d+\)/);
 		assert.match(await text('#soekris-switches'), /The load fell/);

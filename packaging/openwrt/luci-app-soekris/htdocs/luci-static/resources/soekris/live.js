@@ -167,7 +167,10 @@ function card(policy, why) {
 	]);
 }
 
+/* An entry that goes nowhere names the work that took over, as a program does from its shell. */
 function move(change) {
+	if (change.from_khz === change.to_khz)
+		return _('Stays at %s').format(freq.show(change.to_khz));
 	return `${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`;
 }
 
@@ -185,12 +188,16 @@ function switches(why, policies) {
 
 	if (why.error)
 		return E('p', {}, [ why.error ]);
-	if (!why.data.switches.length)
+
+	const changes = [ ...why.data.switches, ...why.data.takeovers ]
+		.sort((a, b) => b.seconds_ago - a.seconds_ago);
+
+	if (!changes.length)
 		return E('p', {}, [ _('None yet.') ]);
 
 	return E('table', { class: 'table', id: 'soekris-switches' }, [
 		row('tr table-titles', 'th', [ _('When'), _('Where'), _('Clock'), _('Cause') ]),
-		...why.data.switches.slice(-SWITCHES_SHOWN).reverse().map(change => row('tr', 'td', [
+		...changes.slice(-SWITCHES_SHOWN).reverse().map(change => row('tr', 'td', [
 			_('%s ago').format(duration(change.seconds_ago)),
 			where(change),
 			move(change),
