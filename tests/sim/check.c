@@ -95,7 +95,7 @@ static bool check_target(char **words, int count)
 
 	for (int i = 0; i < 4; i++)
 		snprintf(copy[i], sizeof(copy[i]), "%s", words[i]);
-	setup = find_setup(copy[0], atol(copy[1]));
+	setup = find_setup(copy[0], atol(copy[1]), slowdown);
 	mean = mean_of(&setup, copy[2], slowdown, copy[3], must);
 	snprintf(what, sizeof(what), "the %s of %s", copy[3], copy[2]);
 	if (isnan(mean))

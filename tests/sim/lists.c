@@ -126,9 +126,8 @@ static bool is_fragile(const char *soc)
 
 static struct setup read_setup(char *line[MAX_WORDS])
 {
-	bool known = !strcmp(line[3], "known");
 	char board[32], *words[MAX_WORDS];
-	struct setup setup = {};
+	struct setup setup = { .known = !strcmp(line[3], "known") };
 
 	snprintf(setup.name, sizeof(setup.name), "%s", line[0]);
 	snprintf(board, sizeof(board), "%s", line[1]);
@@ -139,7 +138,7 @@ static struct setup read_setup(char *line[MAX_WORDS])
 	find_line("tests/switches.list", board, words);
 	setup.sleeps = atol(words[1]);
 	setup.sleep_us = atol(words[2]);
-	setup.fragile = known && is_fragile(words[4]);
+	setup.fragile = setup.known && is_fragile(words[4]);
 	return setup;
 }
 
@@ -190,13 +189,19 @@ struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned i
 	return split;
 }
 
-struct setup find_setup(const char *name, unsigned int cpus)
+/* With the skips that tests/bench/governors.list gives soekris at that slowdown. */
+struct setup find_setup(const char *name, unsigned int cpus, u32 slowdown)
 {
-	struct setup *setups;
+	struct setup *setups, setup;
 
-	for (size_t i = read_setups(&setups); i--;)
-		if (!strcmp(setups[i].name, name))
-			return with_cpus(&setups[i], cpus);
+	for (size_t i = read_setups(&setups); i--;) {
+		if (strcmp(setups[i].name, name))
+			continue;
+		setup = with_cpus(&setups[i], cpus);
+		if (!setup.known && slowdown >= SOEKRIS_THRIFTY_SLOWDOWN)
+			setup.skips.count = 0;
+		return setup;
+	}
 	errx(1, "no setup is called %s", name);
 }
 

@@ -34,7 +34,7 @@ struct setup {
 	struct cluster clusters[MAX_POLICIES];
 	struct soekris_skips skips;
 	u32 sleeps, sleep_us;
-	bool fragile;
+	bool known, fragile;
 };
 
 /* A line of a graph; tests/programs/steps.c has the format. Steps count from 1. */
@@ -87,7 +87,7 @@ struct result {
 int read_words(FILE *file, char *words[MAX_WORDS]);
 FILE *open_list(const char *path);
 size_t read_setups(struct setup **setups);
-struct setup find_setup(const char *name, unsigned int cpus);
+struct setup find_setup(const char *name, unsigned int cpus, u32 slowdown);
 struct setup with_cpus(const struct setup *setup, unsigned int cpus);
 struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned int firsts);
 struct soekris_usable usable_of(const struct setup *setup, struct cluster cluster, u32 slowdown,

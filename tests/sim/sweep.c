@@ -75,7 +75,7 @@ int sweep(const char *only)
 int row(const char *setup, const char *cpus, const char *name, const char *seed,
 	const char *slowdown)
 {
-	struct trial trial = { find_setup(setup, atol(cpus)) };
+	struct trial trial = { find_setup(setup, atol(cpus), atol(slowdown)) };
 	struct figures figures;
 
 	if (!load_by_name(&trial.load, name, atol(cpus), atol(seed)))
