@@ -120,8 +120,7 @@ static bool check_targets(const char *path, const char *name)
 			unchecked += !check_target(words, count);
 	fclose(file);
 	if (unchecked)
-		printf("ok the_targets_that_need_a_kernel_are_met # SKIP %d are left to make bench\n",
-		       unchecked);
+		printf("ok the_other_targets_are_met # SKIP %d need make bench\n", unchecked);
 	return report(name, 0);
 }
 
