@@ -88,6 +88,6 @@ test_a_cpu_in_the_state_falls_when_its_hold_ends() {
 	expect "holds that it spent in the state" "$(in_the_state 120000)" -ge 2
 	for due in $DUE; do
 		expect "the clock at $due + 120 ms" "$(clock_at $((due + 120000)) 6)" 2208000
-		expect "the clock at $due + 150 ms" "$(clock_at $((due + 150000)) 6)" 408000
+		expect "the clock at $due + 150 ms" "$(clock_at $((due + 150000)) 6)" "$(floor_of 6)"
 	done
 }

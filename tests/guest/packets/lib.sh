@@ -14,7 +14,7 @@ surge_is_caught() {
 	stay_on 0
 	sleep 1
 	watch packets 1 1 70:50
-	expect "the clock before the packets" "$(clock_at $((FROM + 299000)) "$first")" "$(lowest 1)"
+	expect "the clock before the packets" "$(clock_at $((FROM + 299000)) "$first")" "$(floor_of 1)"
 	expect "the clock ${1:-6} ms after the first" \
 		"$(clock_at $((FROM + 300000 + ${1:-6} * 1000)) "$first")" "$(highest 1)"
 }

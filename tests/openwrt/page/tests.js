@@ -95,10 +95,13 @@ const tests = {
 			({ khz, seconds: seconds - before.time_in_state[i].seconds }))));
 		await expectTimes(0, 3, after.residency);
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
+
+		const { switches, takeovers } = printed('later', 'why');
+		const changes = [ ...switches, ...takeovers ].sort((a, b) => b.seconds_ago - a.seconds_ago);
+
 		/* The scene may have changed between the two commands of one poll. */
 		await browser.until(async () => assert.deepEqual(await all('#soekris-switches td:nth-child(3)'),
-			[ ...printed('later', 'why').switches, ...printed('later', 'why').takeovers ]
-				.sort((a, b) => b.seconds_ago - a.seconds_ago).slice(-8).reverse().map(({ from_khz: from, to_khz: to }) =>
+			changes.slice(-8).reverse().map(({ from_khz: from, to_khz: to }) =>
 				`${from === to ? 'Stays at' : `${from / 1000} →`} ${to / 1000} MHz`)));
 		assert.match(await text('#soekris-switches'), /Task gzip \(PID \d+\)/);
 		assert.match(await text('#soekris-switches'), /The load fell/);
