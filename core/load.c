@@ -39,12 +39,12 @@ static bool task_woke(const struct soekris_load *load, const struct soekris_glim
 	return now->idle_exits != last->idle_exits;
 }
 
-/* A wakeup that no glimpse met is put down to a thread of packets, if that was met last. */
+/* A wakeup is put down to a thread of packets, or to an ignored task, if that was met last. */
 static bool is_for_tasks(struct soekris_load *load, enum soekris_context context, bool woken)
 {
 	bool in_task = context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
 
-	if (in_task || context == SOEKRIS_THREAD_SOFTIRQ)
+	if (in_task || context == SOEKRIS_THREAD_SOFTIRQ || context == SOEKRIS_IGNORED_TASK)
 		load->beside_thread = !in_task;
 	return in_task || (woken && !load->beside_thread);
 }

@@ -45,7 +45,7 @@ struct soekris_load {
 	struct soekris_glimpse glimpse; /* the previous one */
 	struct soekris_sample sample; /* the previous one */
 	u32 carried_us; /* time spent waiting for I/O that no sample has counted yet */
-	bool beside_thread; /* the last work that a glimpse met was SOEKRIS_THREAD_SOFTIRQ */
+	bool beside_thread; /* the last thread that a glimpse met was packets', or ignored */
 	bool beside_ignored; /* an ignored task has been seen since the idle task last ran */
 	bool parked; /* the sampler has been parked since; set by whoever parks it */
 };
