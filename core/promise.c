@@ -25,8 +25,8 @@
 /* By default, in eighths of the patience: the debt that is too much, and one worth watching. */
 #define BUDGET 11
 #define WATCHED 3
-/* What a run may lose for each percent above the default, in thousandths of the patience. */
-#define RUN_LOSS 150
+/* What a run may lose for each percent above the default, in hundredths of the patience. */
+#define RUN_LOSS 15
 
 static u32 up_to_default(u32 slowdown)
 {
@@ -89,7 +89,7 @@ static u32 run_us(const struct soekris_setting *set)
 static u32 run_loss_us(const struct soekris_setting *set)
 {
 	return soekris_patience_us(set->period_us) * RUN_LOSS *
-	       (set->slowdown - up_to_default(set->slowdown)) / 1000;
+	       (set->slowdown - up_to_default(set->slowdown)) / 100;
 }
 
 /* The time at the present clock after which a run is long, by what it would have lost at @khz. */
