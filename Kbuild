@@ -10,9 +10,9 @@ obj-$(CONFIG_CPU_FREQ_GOV_SOEKRIS) += cpufreq_soekris.o
 cpufreq_soekris-y := gov_soekris.o
 cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o)
 cpufreq_soekris-y += core/promise.o core/rule.o
-cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o glimpse.o log.o packets.o record.o)
-cpufreq_soekris-y += $(addprefix kernel/,resync.o sampler.o switch.o sysfs.o tunables.o voltages.o)
-cpufreq_soekris-y += kernel/watchdog.o kernel/worker.o kernel/writers.o
+cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o log.o packets.o record.o resync.o)
+cpufreq_soekris-y += $(addprefix kernel/,sampler.o snapshot.o switch.o sysfs.o tally.o tunables.o)
+cpufreq_soekris-y += $(addprefix kernel/,voltages.o watchdog.o worker.o writers.o)
 
 # What kernel/compat.h makes up for: each name, a pattern that a kernel with the feature has,
 # and where. Only a built kernel lists its exports, and only a source tree has their source.

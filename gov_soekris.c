@@ -13,7 +13,7 @@
 #include "gov_soekris.h"
 
 DEFINE_MUTEX(soekris_mutex); /* see gov_soekris.h */
-struct workqueue_struct *soekris_chores;
+struct workqueue_struct *soekris_wq;
 static struct dentry *soekris_debugfs;
 static atomic_t soekris_started;
 
@@ -54,6 +54,7 @@ static int soekris_init(struct cpufreq_policy *policy)
 		return -ENOMEM;
 
 	sp->policy = policy;
+	soekris_tally_init(&sp->tally);
 	policy->governor_data = sp;
 	ret = soekris_tunables_publish(policy, policy->freq_table);
 	ret = ret ?: soekris_switch_init(sp, room);
@@ -92,7 +93,7 @@ static int soekris_start(struct cpufreq_policy *policy)
 	mutex_unlock(&soekris_mutex);
 
 	atomic_inc(&soekris_started);
-	queue_work(soekris_chores, &soekris_follow_work);
+	queue_work(soekris_wq, &soekris_follow_work);
 	return 0;
 }
 
@@ -110,7 +111,7 @@ static void soekris_stop(struct cpufreq_policy *policy)
 
 	soekris_switch_stop(sp);
 	atomic_dec(&soekris_started);
-	queue_work(soekris_chores, &soekris_follow_work);
+	queue_work(soekris_wq, &soekris_follow_work);
 }
 
 static void soekris_limits(struct cpufreq_policy *policy)
@@ -147,7 +148,7 @@ static void soekris_clean_up(void)
 	debugfs_remove_recursive(soekris_debugfs);
 	soekris_writers_exit();
 	soekris_tunables_exit();
-	destroy_workqueue(soekris_chores);
+	destroy_workqueue(soekris_wq);
 }
 
 static int __init soekris_module_init(void)
@@ -155,8 +156,8 @@ static int __init soekris_module_init(void)
 	struct cpufreq_policy *policy = NULL;
 	int cpu, ret = 0;
 
-	soekris_chores = alloc_workqueue("cpufreq_chores", WQ_UNBOUND | WQ_FREEZABLE, 0);
-	if (!soekris_chores)
+	soekris_wq = alloc_workqueue("cpufreq_gov_wq", WQ_UNBOUND | WQ_FREEZABLE, 0);
+	if (!soekris_wq)
 		return -ENOMEM;
 
 	soekris_board_find();
@@ -179,7 +180,8 @@ static int __init soekris_module_init(void)
 	}
 
 	soekris_debugfs = debugfs_create_dir("soekris", NULL);
-	soekris_log_init(soekris_debugfs);
+	soekris_log_publish(soekris_debugfs);
+	soekris_tally_publish(soekris_debugfs);
 	debugfs_create_file("samples", 0444, soekris_debugfs, NULL, &soekris_samples_fops);
 	return 0;
 }

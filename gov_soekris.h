@@ -53,6 +53,26 @@ struct soekris_reason {
 	char comm[TASK_COMM_LEN];
 };
 
+/* The last minute, in slices of about two seconds. */
+#define SOEKRIS_SLICES 30
+#define SOEKRIS_TALLIED_LOADS 12
+
+/* A stopwatch that shows for how much of the last minute it has run. */
+struct soekris_count {
+	struct soekris_reason reason; /* what it counts */
+	unsigned int users; /* it runs while this is not 0 */
+	s64 until_us; /* @us is up to date until then */
+	u32 us[SOEKRIS_SLICES];
+};
+
+/* A policy's time at its top clock, and what that was for. */
+struct soekris_tally {
+	s64 began_us;
+	struct soekris_count top;
+	struct soekris_count limits; /* there was no lower clock to select */
+	struct soekris_count loads[SOEKRIS_TALLIED_LOADS]; /* a CPU voted for the top, for each */
+};
+
 /* The governor's state for one policy. Samplers and sysfs read single words without a lock. */
 struct soekris_policy {
 	/* Fixed from init to exit. */
@@ -77,7 +97,7 @@ struct soekris_policy {
 	u32 target_khz; /* the one that the votes select */
 	u32 clock_khz; /* the lower of that and the last one that the driver took */
 	struct soekris_reason reason; /* why the next switch is made */
-	unsigned long credit_at; /* when to ask again whether that still holds, in jiffies */
+	struct soekris_tally tally;
 	struct soekris_distrust distrust;
 	unsigned int writes; /* the number of calls to the driver */
 	struct soekris_pace pace;
@@ -97,6 +117,8 @@ struct soekris_voter {
 	u32 jitter; /* the state of the generator that varies the time to the next sample */
 	u32 recording; /* the number of the recording that knows @rule; see record.c */
 	struct soekris_reason last_task; /* the last one met, unless the CPU has long slept */
+	struct soekris_count *count; /* the load for which it votes for the top, or NULL */
+	s64 recount_us; /* when to ask again what that load is */
 	bool traffic; /* packets have come in its run */
 	u32 seen_us; /* the sum of the samples' busy time, which wraps; the watchdog reads it */
 	u32 hidden_khz; /* the load that they have missed; the watchdog writes it */
@@ -107,7 +129,7 @@ extern struct mutex soekris_mutex;
 extern struct soekris_tunables soekris_tunables;
 DECLARE_PER_CPU(struct soekris_policy *, soekris_policy_of);
 /* For work that takes locks under which the core calls us. Unbound, so no hog holds it up. */
-extern struct workqueue_struct *soekris_chores;
+extern struct workqueue_struct *soekris_wq;
 
 static inline s64 soekris_now_us(void)
 {
@@ -145,11 +167,11 @@ struct soekris_voter *soekris_voter_of(unsigned int cpu);
 /* decide.c */
 void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu);
 bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu);
-struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 deaf_us);
+struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 blackout_us);
 
-/* glimpse.c */
-void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now);
-bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then);
+/* snapshot.c */
+void soekris_snapshot(const struct soekris_policy *sp, struct soekris_snapshot *now);
+bool soekris_ran_since(unsigned int cpu, const struct soekris_snapshot *then);
 u32 soekris_softirqs(unsigned int cpu);
 
 /* resync.c */
@@ -168,7 +190,6 @@ int soekris_switch_init(struct soekris_policy *sp, unsigned int room);
 void soekris_switch_start(struct soekris_policy *sp);
 void soekris_switch_stop(struct soekris_policy *sp);
 void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reason reason);
-void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason);
 void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause);
 void soekris_switch_follow_limits(struct soekris_policy *sp);
 void soekris_switch_now(struct soekris_policy *sp);
@@ -191,8 +212,17 @@ struct soekris_verdict soekris_recorded_step(struct soekris_voter *voter,
 					     const struct soekris_setting *set,
 					     const struct soekris_sample *sample);
 
+/* tally.c */
+void soekris_tally_init(struct soekris_tally *tally);
+void soekris_tally_publish(struct dentry *dir);
+void soekris_tally_clock(struct soekris_policy *sp);
+void soekris_tally_load(struct soekris_policy *sp, struct soekris_voter *voter,
+			const struct soekris_reason *reason);
+void soekris_tally_stop(struct soekris_policy *sp);
+
 /* log.c */
-void soekris_log_init(struct dentry *dir);
+void soekris_log_publish(struct dentry *dir);
+void soekris_show_reason(struct seq_file *file, const struct soekris_reason *reason, bool pid);
 void soekris_log(struct cpufreq_policy *policy, const struct soekris_reason *reason, u32 from_khz,
 		 u32 to_khz, u32 took_us);
 const char *soekris_cause_name(enum soekris_cause cause);

@@ -30,9 +30,9 @@ static bool is_busy(const struct soekris_load *load, enum soekris_context contex
 }
 
 /* Whether the idle task has given way, or an ignored task that stands in for it may have. */
-static bool task_woke(const struct soekris_load *load, const struct soekris_glimpse *now)
+static bool task_woke(const struct soekris_load *load, const struct soekris_snapshot *now)
 {
-	const struct soekris_glimpse *last = &load->glimpse;
+	const struct soekris_snapshot *last = &load->snapshot;
 
 	if (load->beside_ignored)
 		return now->task != last->task || now->task_exits != last->task_exits;
@@ -45,34 +45,35 @@ static bool is_for_tasks(struct soekris_load *load, enum soekris_context context
 	bool in_task = context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
 
 	if (in_task || context == SOEKRIS_THREAD_SOFTIRQ || context == SOEKRIS_IGNORED_TASK)
-		load->beside_thread = !in_task;
-	return in_task || (woken && !load->beside_thread);
+		load->ignore_wakeups = !in_task;
+	return in_task || (woken && !load->ignore_wakeups);
 }
 
 /* What exceeds this sample's span is carried over to the next ones. */
-static u32 waited_for_io(struct soekris_load *load, const struct soekris_glimpse *now, u32 span_us)
+static u32 waited_for_io(struct soekris_load *load, const struct soekris_snapshot *now, u32 span_us)
 {
 	s64 waited_us = 0;
 
 	/* Signed, as the count can step back. */
-	if (now->iowait_us && load->glimpse.iowait_us)
-		waited_us = (s64)load->carried_us + (s32)(now->iowait_us - load->glimpse.iowait_us);
+	if (now->iowait_us && load->snapshot.iowait_us)
+		waited_us = (s64)load->carried_us +
+			    (s32)(now->iowait_us - load->snapshot.iowait_us);
 
 	load->carried_us = clamp_t(s64, waited_us - span_us, 0, LONGEST_TICK_US);
 	return clamp_t(s64, waited_us, 0, span_us);
 }
 
 /*
- * Compare a glimpse with the one @us before. It stands for all the time between them. The first
+ * Compare a snapshot with the one @us before. It stands for all the time between them. The first
  * after parking comes just after a wakeup, and stands for one close look.
  */
 struct soekris_sample soekris_load_sample(struct soekris_load *load,
-					  const struct soekris_glimpse *now, u32 us, u32 period_us)
+					  const struct soekris_snapshot *now, u32 us, u32 period_us)
 {
 	const struct soekris_sample *last = &load->sample;
 	u32 close_us = soekris_close_look_us(period_us), span_us = load->parked ? close_us : us;
 	u32 waited_us = waited_for_io(load, now, span_us);
-	u32 softirqs = now->softirqs - load->glimpse.softirqs;
+	u32 softirqs = now->softirqs - load->snapshot.softirqs;
 	bool working = is_busy(load, now->context), waiting = waited_us > span_us / 2;
 	bool woken = task_woke(load, now);
 	/* A new softirq may follow a pause, but hardly after one that had so much to do. */
@@ -100,7 +101,7 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 		sample.slept_us = soekris_add_capped(sample.slept_us, last->slept_us);
 
 	if (sample.slept_us > PACKETS_END_US)
-		load->beside_thread = false;
+		load->ignore_wakeups = false;
 	sample.tasks = is_for_tasks(load, now->context, woken) || waited_us;
 	if (woken && !working && load->parked)
 		sample.busy_us += close_us / 4;
@@ -109,15 +110,15 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 
 	load->beside_ignored = now->context == SOEKRIS_IGNORED_TASK ||
 			       (load->beside_ignored &&
-				now->idle_exits == load->glimpse.idle_exits);
-	load->glimpse = *now;
+				now->idle_exits == load->snapshot.idle_exits);
+	load->snapshot = *now;
 	load->sample = sample;
 	load->parked = false;
 	return sample;
 }
 
 /*
- * Return the clock that the load which glimpses miss would fill, as they always miss hard
+ * Return the clock that the load which snapshots miss would fill, as they always miss hard
  * interrupts. @unseen_us is the kernel's count of busy time in @span_us, less the samples'.
  * Both counts are rough, so it takes a large difference to begin with.
  */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Load measurement: two glimpses of a CPU make one sample. */
+/* Load measurement: two snapshots of a CPU make one sample. */
 #ifndef _SOEKRIS_LOAD_H
 #define _SOEKRIS_LOAD_H
 
@@ -18,7 +18,7 @@ enum soekris_context {
 };
 
 /* A CPU as its timer interrupt found it. The counters may wrap. */
-struct soekris_glimpse {
+struct soekris_snapshot {
 	enum soekris_context context; /* what was interrupted */
 	pid_t task; /* the current task */
 	u32 task_exits; /* how often that has given way to another */
@@ -31,7 +31,7 @@ struct soekris_glimpse {
 struct soekris_sample {
 	u32 us; /* the time since then */
 	u32 busy_us; /* an estimate of how much of that it worked; right only on average */
-	u32 unseen_us; /* how long tasks may have run without a glimpse meeting them */
+	u32 unseen_us; /* how long tasks may have run without a snapshot meeting them */
 	u32 run_us; /* how long it has been seen working without a pause, up to now */
 	u32 slept_us; /* how long it has been seen sleeping, up to now or to a wakeup */
 	pid_t task; /* the task that began that run; 0 for a softirq, or when not @busy */
@@ -40,12 +40,12 @@ struct soekris_sample {
 	bool woke; /* something has begun to run meanwhile */
 };
 
-/* What a glimpse is compared with. */
+/* What a snapshot is compared with. */
 struct soekris_load {
-	struct soekris_glimpse glimpse; /* the previous one */
+	struct soekris_snapshot snapshot; /* the previous one */
 	struct soekris_sample sample; /* the previous one */
 	u32 carried_us; /* time spent waiting for I/O that no sample has counted yet */
-	bool beside_thread; /* the last thread that a glimpse met was packets', or ignored */
+	bool ignore_wakeups; /* the last task met handles packets, or is an ignored one */
 	bool beside_ignored; /* an ignored task has been seen since the idle task last ran */
 	bool parked; /* the sampler has been parked since; set by whoever parks it */
 };
@@ -56,7 +56,8 @@ static inline u32 soekris_add_capped(u32 a, u32 b)
 }
 
 struct soekris_sample soekris_load_sample(struct soekris_load *load,
-					  const struct soekris_glimpse *now, u32 us, u32 period_us);
+					  const struct soekris_snapshot *now, u32 us,
+					  u32 period_us);
 u32 soekris_hidden_khz(u32 was_khz, u32 clock_khz, u32 span_us, s32 unseen_us);
 
 #endif /* _SOEKRIS_LOAD_H */

@@ -31,9 +31,10 @@
 #define MOST_TICKLESS_US 500000
 
 /* For how much longer a task may wake without a call to the scheduler's hook. */
-u32 soekris_deaf_us(u32 since_hook_ns)
+u32 soekris_hook_blackout_us(u32 since_hook_ns)
 {
-	return SOEKRIS_DEAF_US - min_t(u32, since_hook_ns / NSEC_PER_USEC, SOEKRIS_DEAF_US);
+	return SOEKRIS_HOOK_BLACKOUT_US -
+	       min_t(u32, since_hook_ns / NSEC_PER_USEC, SOEKRIS_HOOK_BLACKOUT_US);
 }
 
 /*
@@ -101,12 +102,12 @@ struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soe
 
 	if (sample->busy)
 		next.us = while_busy_us(seed, period_us, sample, verdict, outlook->tickless);
-	else if (outlook->waking || (verdict->losing && (outlook->deaf_us || sample->tasks)))
+	else if (outlook->waking || (verdict->losing && (outlook->blackout_us || sample->tasks)))
 		next.us = vary(seed, verdict->close_us);
 	else if (outlook->expected || (sample->woke && sample->slept_us < patience_us))
 		next.us = vary(seed, patience_us);
-	else if (outlook->deaf_us)
-		next.us = min(verdict->fall_in_us ?: U32_MAX, outlook->deaf_us);
+	else if (outlook->blackout_us)
+		next.us = min(verdict->fall_in_us ?: U32_MAX, outlook->blackout_us);
 	else
 		next = (struct soekris_next){ .us = verdict->fall_in_us, .park = true };
 	return next;

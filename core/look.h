@@ -5,8 +5,11 @@
 
 #include "rule.h"
 
-/* The scheduler tracks load in steps of 2^20 ns, and tells of a wakeup only once in each. */
-#define SOEKRIS_DEAF_US 1049
+/*
+ * The scheduler tracks load in steps of 2^20 ns, and calls our hook for a wakeup only once in
+ * each. For that long after a call, a task may wake unnoticed: that is the hook's blackout.
+ */
+#define SOEKRIS_HOOK_BLACKOUT_US 1049
 
 /* When to take the next sample. */
 struct soekris_next {
@@ -16,7 +19,7 @@ struct soekris_next {
 
 /* What the next look depends on, beside the sample. */
 struct soekris_outlook {
-	u32 deaf_us; /* for this long a task may wake unheard; from soekris_deaf_us() */
+	u32 blackout_us; /* what is left of the hook's blackout */
 	bool waking; /* a task has woken, and is about to run */
 	bool expected; /* other work may begin unheard at any time */
 	bool tickless; /* the owner wants the CPU's one task left alone */
@@ -29,7 +32,7 @@ struct soekris_strays {
 	const void *devs[4]; /* the devices that they have passed, which are only compared */
 };
 
-u32 soekris_deaf_us(u32 since_hook_ns);
+u32 soekris_hook_blackout_us(u32 since_hook_ns);
 bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us);
 u32 soekris_first_look_us(u32 *seed, u32 period_us);
 struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soekris_sample *sample,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* One sample's way: from a glimpse, through the rule, to a vote and its reason. */
+/* One sample's way: from a snapshot, through the rule, to a vote and its reason. */
 
 #include <linux/sched.h>
 #include <linux/sched/deadline.h>
@@ -14,6 +14,8 @@
 #define BLAME_US 30000
 /* The clock stays up this long after a task that blocks the worker, or may resume unheard. */
 #define TASK_HOLD_US (5 * USEC_PER_SEC)
+/* The load that a sample meets at the top is taken to keep the clock there for this long. */
+#define RECOUNT_US 8000
 
 static struct soekris_budget soekris_budget;
 
@@ -30,15 +32,14 @@ void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu)
 /* Whether a parked CPU is waiting to fall, or has had a task to run since its last sample. */
 bool soekris_wants_sample(const struct soekris_voter *voter, unsigned int cpu)
 {
-	return READ_ONCE(voter->rule.vote_khz) || soekris_ran_since(cpu, &voter->load.glimpse);
+	return READ_ONCE(voter->rule.vote_khz) || soekris_ran_since(cpu, &voter->load.snapshot);
 }
 
-static enum soekris_cause soekris_cause(const struct soekris_voter *voter)
+/* The kind of load that the last sample has met. */
+static enum soekris_cause soekris_load_kind(const struct soekris_voter *voter)
 {
 	const struct soekris_sample *sample = &voter->load.sample;
 
-	if (voter->rule.vote_khz != SOEKRIS_VOTE_MAX)
-		return SOEKRIS_FOR_FALL;
 	if (voter->traffic && (softirq_count() || !sample->tasks))
 		return SOEKRIS_FOR_PACKETS;
 	if (is_idle_task(current) && sample->busy && !softirq_count())
@@ -48,9 +49,16 @@ static enum soekris_cause soekris_cause(const struct soekris_voter *voter)
 	return READ_ONCE(voter->hidden_khz) ? SOEKRIS_FOR_IRQ : SOEKRIS_FOR_SOFTIRQ;
 }
 
+/* Why the vote has changed. */
+static enum soekris_cause soekris_cause(const struct soekris_voter *voter)
+{
+	return voter->rule.vote_khz == SOEKRIS_VOTE_MAX ? soekris_load_kind(voter) :
+							  SOEKRIS_FOR_FALL;
+}
+
 static bool soekris_in_task(const struct soekris_voter *voter)
 {
-	enum soekris_context context = voter->load.glimpse.context;
+	enum soekris_context context = voter->load.snapshot.context;
 
 	return context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
 }
@@ -61,9 +69,10 @@ static void soekris_blame_current(struct soekris_reason *reason)
 	memcpy(reason->comm, current->comm, TASK_COMM_LEN - 1);
 }
 
-static struct soekris_reason soekris_reason(const struct soekris_voter *voter)
+static struct soekris_reason soekris_reason(const struct soekris_voter *voter,
+					    enum soekris_cause cause)
 {
-	struct soekris_reason reason = { .cause = soekris_cause(voter) };
+	struct soekris_reason reason = { .cause = cause };
 
 	/* The step that spends the budget may be over by the time that a sample finds it spent. */
 	if (reason.cause == SOEKRIS_FOR_TASK && soekris_in_task(voter))
@@ -74,11 +83,22 @@ static struct soekris_reason soekris_reason(const struct soekris_voter *voter)
 	return reason;
 }
 
-/* Whether the sample has met a task that may be the one which no sample had at the rise. */
-static bool soekris_may_name(const struct soekris_policy *sp, const struct soekris_voter *voter)
+/* Tell the tally which load, if any, keeps this CPU's vote at the top. */
+static void soekris_count_load(struct soekris_policy *sp, struct soekris_voter *voter,
+			       const struct soekris_setting *set, bool rose)
 {
-	return soekris_in_task(voter) && soekris_cause(voter) == SOEKRIS_FOR_TASK &&
-	       READ_ONCE(sp->reason.cause) == SOEKRIS_FOR_TASK && !READ_ONCE(sp->reason.pid);
+	/* While the vote may not fall, small work has no part in keeping it up. */
+	bool matters = rose || (voter->load.sample.busy && !set->fall_wait_us);
+	struct soekris_reason reason;
+
+	if (voter->rule.vote_khz <= set->second_khz) {
+		if (voter->count)
+			soekris_tally_load(sp, voter, NULL);
+	} else if (matters && (!voter->count || set->now_us >= voter->recount_us)) {
+		reason = soekris_reason(voter, soekris_load_kind(voter));
+		soekris_tally_load(sp, voter, &reason);
+		voter->recount_us = set->now_us + RECOUNT_US;
+	}
 }
 
 /* The scheduler calls no hook when one gets a new budget, so any amount of it may be hidden. */
@@ -127,10 +147,10 @@ static const struct soekris_sample *soekris_take_sample(struct soekris_policy *s
 {
 	u32 us = min_t(u64, set->now_us - voter->sampled_us, U32_MAX);
 	const struct soekris_sample *sample = &voter->load.sample;
-	struct soekris_glimpse glimpse;
+	struct soekris_snapshot snapshot;
 
-	soekris_glimpse(sp, &glimpse);
-	soekris_load_sample(&voter->load, &glimpse, us, set->period_us);
+	soekris_snapshot(sp, &snapshot);
+	soekris_load_sample(&voter->load, &snapshot, us, set->period_us);
 	if (sample->slept_us > BLAME_US)
 		voter->last_task = (struct soekris_reason){ SOEKRIS_FOR_TASK };
 	if (!sample->run_us && soekris_in_task(voter))
@@ -141,17 +161,15 @@ static const struct soekris_sample *soekris_take_sample(struct soekris_policy *s
 }
 
 /* Sample this CPU from its timer interrupt, and cast its vote. Return when to do so again. */
-struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 deaf_us)
+struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u32 blackout_us)
 {
 	struct soekris_policy *sp = this_cpu_read(soekris_policy_of);
 	const struct soekris_setting set = soekris_setting(sp, voter);
-	pid_t last_task = voter->load.glimpse.task;
 	u32 last_khz = voter->rule.vote_khz, khz;
 	const struct soekris_sample *sample = soekris_take_sample(sp, voter, &set);
 	struct soekris_verdict verdict = soekris_recorded_step(voter, &soekris_budget, &set,
 							       sample);
-	bool saturated = !verdict.rise_in_us && current->pid == last_task;
-	struct soekris_outlook outlook = { .deaf_us = deaf_us };
+	struct soekris_outlook outlook = { .blackout_us = blackout_us };
 	struct soekris_next next;
 
 	khz = voter->rule.vote_khz;
@@ -160,11 +178,10 @@ struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u3
 		soekris_hold(sp, voter, &set);
 	soekris_switch_follow_limits(sp);
 	if (khz != last_khz)
-		soekris_switch_vote(sp, khz, soekris_reason(voter));
+		soekris_switch_vote(sp, khz, soekris_reason(voter, soekris_cause(voter)));
 	else if (sample->busy && sp->worker && soekris_has_work(sp->worker))
 		soekris_worker_aim(sp);
-	else if (saturated || soekris_may_name(sp, voter))
-		soekris_switch_credit(sp, soekris_reason(voter));
+	soekris_count_load(sp, voter, &set, verdict.rose);
 	if (sample->busy && !sample->slept_us)
 		soekris_resync_if_due(sp);
 

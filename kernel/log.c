@@ -68,36 +68,40 @@ static bool soekris_next_entry(u64 *number, struct soekris_entry *entry)
 	return found;
 }
 
-/* A task chooses its own name, and must not be able to forge a line. */
-static void soekris_show_name(struct seq_file *file, const unsigned char *name)
+/* End a line with its cause and task. A task chooses its own name, and must not forge a line. */
+void soekris_show_reason(struct seq_file *file, const struct soekris_reason *reason, bool pid)
 {
+	bool root = file_ns_capable(file->file, &init_user_ns, CAP_SYS_ADMIN);
+	const unsigned char *name = root ? reason->comm : "";
+
+	seq_printf(file, " %s ", soekris_cause_name(reason->cause));
+	if (pid)
+		seq_printf(file, "%d ", root ? reason->pid : 0);
 	if (!*name)
 		seq_putc(file, '-');
 	for (; *name; name++)
 		seq_printf(file, *name > ' ' && *name <= '~' && *name != '\\' ? "%c" : "\\x%02x",
 			   *name);
+	seq_putc(file, '\n');
 }
 
 static int soekris_switches_show(struct seq_file *file, void *unused)
 {
-	bool root = file_ns_capable(file->file, &init_user_ns, CAP_SYS_ADMIN);
 	struct soekris_entry entry;
 	s64 now_us = soekris_now_us();
 	u64 number = 0;
 
 	seq_printf(file, "now %lld\n", now_us);
 	while (soekris_next_entry(&number, &entry) && entry.at_us <= now_us) {
-		seq_printf(file, "%llu %u %u %u %u %u %s %d ", entry.at_us, entry.policy,
-			   entry.reason.cpu, entry.from_khz, entry.to_khz, entry.took_us,
-			   soekris_cause_name(entry.reason.cause), root ? entry.reason.pid : 0);
-		soekris_show_name(file, root ? entry.reason.comm : "");
-		seq_putc(file, '\n');
+		seq_printf(file, "%llu %u %u %u %u %u", entry.at_us, entry.policy, entry.reason.cpu,
+			   entry.from_khz, entry.to_khz, entry.took_us);
+		soekris_show_reason(file, &entry.reason, true);
 	}
 	return 0;
 }
 DEFINE_SHOW_ATTRIBUTE(soekris_switches);
 
-void soekris_log_init(struct dentry *dir)
+void soekris_log_publish(struct dentry *dir)
 {
 	/* A kernel in lockdown opens a file of debugfs only if it has this mode. */
 	debugfs_create_file("switches", 0444, dir, NULL, &soekris_switches_fops);

@@ -93,5 +93,5 @@ void soekris_resync_if_due(struct soekris_policy *sp)
 
 	WRITE_ONCE(sp->checked_at, jiffies);
 	cpumask_set_cpu(smp_processor_id(), &soekris_due);
-	queue_work(soekris_chores, &soekris_check_work);
+	queue_work(soekris_wq, &soekris_check_work);
 }

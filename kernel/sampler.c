@@ -111,9 +111,9 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 }
 
 /* For how much longer a task may wake without a call to the hook, if a timer can find it. */
-static u32 soekris_deaf_for_us(u32 hook_at)
+static u32 soekris_blackout_left_us(u32 hook_at)
 {
-	return soekris_coarse_timers() ? 0 : soekris_deaf_us(local_clock() - hook_at);
+	return soekris_coarse_timers() ? 0 : soekris_hook_blackout_us(local_clock() - hook_at);
 }
 
 static void soekris_unpark(struct soekris_cpu *sc)
@@ -144,18 +144,18 @@ static void soekris_park(struct soekris_cpu *sc, enum soekris_state from, u32 ho
 /*
  * The hook ran on another CPU. It does that for a remote wakeup, but also to
  * decay the load of a sleeping CPU, which must be left asleep. Then we stay
- * for as long as the hook is deaf, and listen for packets too.
+ * until the hook's blackout is over, and listen for packets too.
  */
 static enum hrtimer_restart soekris_relay(struct hrtimer *relay)
 {
 	struct soekris_cpu *sc = container_of(relay, struct soekris_cpu, relay);
-	u32 hook_at = READ_ONCE(sc->hook_at), deaf_us = soekris_deaf_for_us(hook_at);
+	u32 hook_at = READ_ONCE(sc->hook_at), blackout_us = soekris_blackout_left_us(hook_at);
 
 	if (soekris_wants_sample(&sc->voter, sc->cpu) || READ_ONCE(sc->tapped)) {
 		if (soekris_move(sc, SOEKRIS_RELAYED, SOEKRIS_CALLED))
 			soekris_call(sc);
-	} else if (deaf_us && atomic_read(&sc->state) == SOEKRIS_RELAYED) {
-		soekris_start_timer(relay, deaf_us);
+	} else if (blackout_us && atomic_read(&sc->state) == SOEKRIS_RELAYED) {
+		soekris_start_timer(relay, blackout_us);
 	} else {
 		soekris_park(sc, SOEKRIS_RELAYED, hook_at);
 	}
@@ -175,7 +175,7 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 
 	sc->tapped = false;
 	WRITE_ONCE(sc->net_rx, net_rx);
-	next = soekris_decide(&sc->voter, traffic, soekris_deaf_for_us(hook_at));
+	next = soekris_decide(&sc->voter, traffic, soekris_blackout_left_us(hook_at));
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
 

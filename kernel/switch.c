@@ -11,8 +11,6 @@
 #define NEXT_ROUND_US 100
 /* The core is at work on the policy. */
 #define CORE_BUSY_US 2000
-/* From a rise until it is asked what keeps the clock up, which is then once a second. */
-#define FIRST_CREDIT (HZ / 20)
 
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
@@ -25,6 +23,7 @@ static void soekris_blame(struct soekris_policy *sp, enum soekris_cause cause)
 static void soekris_note_clock(struct soekris_policy *sp)
 {
 	WRITE_ONCE(sp->clock_khz, min_not_zero(sp->target_khz, sp->distrust.written_khz));
+	soekris_tally_clock(sp);
 }
 
 /* Return whether the target has changed. */
@@ -56,7 +55,7 @@ static bool soekris_limits_moved(const struct soekris_policy *sp)
 void soekris_switch_follow_limits(struct soekris_policy *sp)
 {
 	if (soekris_limits_moved(sp))
-		soekris_update_limits(sp->policy, soekris_chores);
+		soekris_update_limits(sp->policy, soekris_wq);
 }
 
 static u32 soekris_next_khz(struct soekris_policy *sp, u64 now_us)
@@ -211,7 +210,6 @@ void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reas
 		goto unlock;
 
 	sp->reason = reason;
-	WRITE_ONCE(sp->credit_at, jiffies + FIRST_CREDIT);
 	if (reason.cause == SOEKRIS_FOR_FALL) {
 		soekris_pace_fall(&sp->pace, soekris_now_us());
 		WRITE_ONCE(sp->falls, sp->falls + 1);
@@ -221,25 +219,6 @@ void soekris_switch_vote(struct soekris_policy *sp, u32 khz, struct soekris_reas
 	}
 	soekris_kick(sp);
 unlock:
-	raw_spin_unlock(&sp->lock);
-}
-
-/*
- * This CPU still needs the top. Log it if that is for other load than the log has, as when a
- * shell has become the program that it started, or a job's task has at last been met.
- */
-void soekris_switch_credit(struct soekris_policy *sp, struct soekris_reason reason)
-{
-	if (time_in_range(READ_ONCE(sp->credit_at), jiffies + 1, jiffies + HZ))
-		return;
-
-	raw_spin_lock(&sp->lock);
-	WRITE_ONCE(sp->credit_at, jiffies + HZ);
-	if (!sp->switching && sp->distrust.written_khz == sp->target_khz &&
-	    (reason.cause != sp->reason.cause || strcmp(reason.comm, sp->reason.comm))) {
-		sp->reason = reason;
-		soekris_log(sp->policy, &reason, sp->target_khz, sp->target_khz, 0);
-	}
 	raw_spin_unlock(&sp->lock);
 }
 
@@ -348,6 +327,7 @@ void soekris_switch_stop(struct soekris_policy *sp)
 {
 	raw_spin_lock_irq(&sp->lock);
 	sp->running = false;
+	soekris_tally_stop(sp);
 	raw_spin_unlock_irq(&sp->lock);
 
 	/* The retry queues the work, so it goes first. */

@@ -80,7 +80,7 @@ bool soekris_worker_blocked(const struct soekris_policy *sp)
 void soekris_worker_aim(struct soekris_policy *sp)
 {
 	if (soekris_choose(sp) >= SOEKRIS_CPU_BLOCKED)
-		queue_work(soekris_chores, &sp->rescue);
+		queue_work(soekris_wq, &sp->rescue);
 }
 
 static void soekris_promote(struct soekris_policy *sp)

@@ -248,7 +248,7 @@ void soekris_writers_note(struct cpufreq_policy *policy, bool taken)
 
 	if (taken) {
 		cpumask_set_cpu(policy->cpu, &soekris_just_taken);
-		queue_work(soekris_chores, &soekris_governors_work);
+		queue_work(soekris_wq, &soekris_governors_work);
 	}
 }
 

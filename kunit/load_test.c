@@ -1,15 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From glimpses to samples. */
+/* From snapshots to samples. */
 
 #include <kunit/test.h>
 
 #include "../core/load.c"
 
-#define GLIMPSE(what, ...) (&(struct soekris_glimpse){ .context = SOEKRIS_##what, __VA_ARGS__ })
+#define SNAPSHOT(what, ...) (&(struct soekris_snapshot){ .context = SOEKRIS_##what, __VA_ARGS__ })
 
-/* Return the sample that the second of two glimpses gives. */
-static struct soekris_sample after(const struct soekris_glimpse *first,
-				   const struct soekris_glimpse *second)
+/* Return the sample that the second of two snapshots gives. */
+static struct soekris_sample after(const struct soekris_snapshot *first,
+				   const struct soekris_snapshot *second)
 {
 	struct soekris_load load = {};
 
@@ -19,61 +19,61 @@ static struct soekris_sample after(const struct soekris_glimpse *first,
 
 static void test_tasks_and_softirqs_are_load(struct kunit *test)
 {
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).busy);
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).busy);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK, .task = 7)).task, 7);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(TASK_SOFTIRQ, .task = 7)).task, 0);
+	KUNIT_EXPECT_FALSE(test, after(SNAPSHOT(TASK), SNAPSHOT(IDLE)).busy);
+	KUNIT_EXPECT_TRUE(test, after(SNAPSHOT(IDLE), SNAPSHOT(IDLE_SOFTIRQ)).busy);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE), SNAPSHOT(TASK, .task = 7)).task, 7);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE), SNAPSHOT(TASK_SOFTIRQ, .task = 7)).task, 0);
 }
 
 static void test_a_run_survives_a_task_switch_but_not_the_idle_task(struct kunit *test)
 {
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).run_us);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(TASK), GLIMPSE(TASK, .idle_exits = 1)).run_us);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(TASK)).run_us);
+	KUNIT_EXPECT_TRUE(test, after(SNAPSHOT(TASK, .task = 1), SNAPSHOT(TASK, .task = 2)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(SNAPSHOT(TASK), SNAPSHOT(TASK, .idle_exits = 1)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(SNAPSHOT(IDLE), SNAPSHOT(TASK)).run_us);
 }
 
 static void test_one_long_softirq_is_a_run_and_two_short_ones_are_not(struct kunit *test)
 {
-	const struct soekris_glimpse *first = GLIMPSE(IDLE_SOFTIRQ, .softirqs = U32_MAX);
+	const struct soekris_snapshot *first = SNAPSHOT(IDLE_SOFTIRQ, .softirqs = U32_MAX);
 
 	KUNIT_EXPECT_TRUE(test, after(first, first).run_us);
-	KUNIT_EXPECT_FALSE(test, after(first, GLIMPSE(IDLE_SOFTIRQ, .softirqs = 0)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(first, SNAPSHOT(IDLE_SOFTIRQ, .softirqs = 0)).run_us);
 }
 
 static void test_the_governors_own_worker_is_not_load(struct kunit *test)
 {
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(OWN_WORKER)).busy);
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(TASK), GLIMPSE(OWN_WORKER)).run_us);
+	KUNIT_EXPECT_FALSE(test, after(SNAPSHOT(IDLE), SNAPSHOT(OWN_WORKER)).busy);
+	KUNIT_EXPECT_TRUE(test, after(SNAPSHOT(TASK), SNAPSHOT(OWN_WORKER)).run_us);
 }
 
 static void test_a_run_belongs_to_the_task_that_began_it(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(TASK, .task = 1), GLIMPSE(TASK, .task = 2)).task, 1);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(TASK, .task = 1), SNAPSHOT(TASK, .task = 2)).task, 1);
 }
 
-static struct soekris_sample unparked(const struct soekris_glimpse *now)
+static struct soekris_sample unparked(const struct soekris_snapshot *now)
 {
 	return soekris_load_sample(&(struct soekris_load){ .parked = true }, now, 50000, 1000);
 }
 
 static void test_the_first_look_stands_for_a_close_one_or_for_a_trivial_step(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(TASK, .idle_exits = 1)).busy_us, 200);
-	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(IDLE, .idle_exits = 1)).busy_us, 50);
-	KUNIT_EXPECT_EQ(test, unparked(GLIMPSE(IDLE)).busy_us, 0);
+	KUNIT_EXPECT_EQ(test, unparked(SNAPSHOT(TASK, .idle_exits = 1)).busy_us, 200);
+	KUNIT_EXPECT_EQ(test, unparked(SNAPSHOT(IDLE, .idle_exits = 1)).busy_us, 50);
+	KUNIT_EXPECT_EQ(test, unparked(SNAPSHOT(IDLE)).busy_us, 0);
 }
 
 static void test_a_wakeup_between_two_looks_is_a_tasks_unless_packets_were_met(struct kunit *test)
 {
-	const struct soekris_glimpse *woken = GLIMPSE(IDLE, .idle_exits = 1);
+	const struct soekris_snapshot *woken = SNAPSHOT(IDLE, .idle_exits = 1);
 
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), woken).unseen_us, 1000);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(THREAD_SOFTIRQ), woken).unseen_us, 0);
-	KUNIT_EXPECT_FALSE(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE_SOFTIRQ)).tasks);
-	KUNIT_EXPECT_TRUE(test, after(GLIMPSE(THREAD_SOFTIRQ), GLIMPSE(TASK_SOFTIRQ)).tasks);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE), woken).unseen_us, 1000);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(THREAD_SOFTIRQ), woken).unseen_us, 0);
+	KUNIT_EXPECT_FALSE(test, after(SNAPSHOT(IDLE), SNAPSHOT(IDLE_SOFTIRQ)).tasks);
+	KUNIT_EXPECT_TRUE(test, after(SNAPSHOT(THREAD_SOFTIRQ), SNAPSHOT(TASK_SOFTIRQ)).tasks);
 }
 
-static bool goes_on(struct soekris_load *load, const struct soekris_glimpse *now)
+static bool goes_on(struct soekris_load *load, const struct soekris_snapshot *now)
 {
 	return soekris_load_sample(load, now, 1000, 1000).run_us;
 }
@@ -83,25 +83,25 @@ static void test_beside_an_ignored_task_only_one_tasks_own_run_counts(struct kun
 	struct soekris_load load = {};
 
 	KUNIT_EXPECT_FALSE(test,
-			   soekris_load_sample(&load, GLIMPSE(IGNORED_TASK), 1000, 1000).busy);
-	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 1)));
-	KUNIT_EXPECT_TRUE(test, goes_on(&load, GLIMPSE(TASK, .task = 1)));
-	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 1, .task_exits = 1)));
-	KUNIT_EXPECT_FALSE(test, goes_on(&load, GLIMPSE(TASK, .task = 2, .task_exits = 1)));
+			   soekris_load_sample(&load, SNAPSHOT(IGNORED_TASK), 1000, 1000).busy);
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, SNAPSHOT(TASK, .task = 1)));
+	KUNIT_EXPECT_TRUE(test, goes_on(&load, SNAPSHOT(TASK, .task = 1)));
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, SNAPSHOT(TASK, .task = 1, .task_exits = 1)));
+	KUNIT_EXPECT_FALSE(test, goes_on(&load, SNAPSHOT(TASK, .task = 2, .task_exits = 1)));
 }
 
 static void test_an_ignored_task_is_forgotten_once_the_cpu_has_idled(struct kunit *test)
 {
 	struct soekris_load load = {};
 
-	goes_on(&load, GLIMPSE(IGNORED_TASK));
-	goes_on(&load, GLIMPSE(TASK, .task = 1, .idle_exits = 1));
-	KUNIT_EXPECT_TRUE(test, goes_on(&load, GLIMPSE(TASK, .task = 2, .idle_exits = 1)));
+	goes_on(&load, SNAPSHOT(IGNORED_TASK));
+	goes_on(&load, SNAPSHOT(TASK, .task = 1, .idle_exits = 1));
+	KUNIT_EXPECT_TRUE(test, goes_on(&load, SNAPSHOT(TASK, .task = 2, .idle_exits = 1)));
 }
 
 static bool waits(u32 before_us, u32 now_us)
 {
-	return after(GLIMPSE(IDLE, .iowait_us = before_us), GLIMPSE(IDLE, .iowait_us = now_us))
+	return after(SNAPSHOT(IDLE, .iowait_us = before_us), SNAPSHOT(IDLE, .iowait_us = now_us))
 		.busy;
 }
 
@@ -118,8 +118,8 @@ static void test_iowait_may_wrap_stand_still_or_step_back(struct kunit *test)
 
 static void test_a_short_wait_for_io_is_work(struct kunit *test)
 {
-	struct soekris_sample sample = after(GLIMPSE(IDLE, .iowait_us = 1),
-					     GLIMPSE(IDLE, .iowait_us = 121));
+	struct soekris_sample sample = after(SNAPSHOT(IDLE, .iowait_us = 1),
+					     SNAPSHOT(IDLE, .iowait_us = 121));
 
 	KUNIT_EXPECT_TRUE(test, sample.tasks && !sample.busy);
 	KUNIT_EXPECT_EQ(test, sample.busy_us, 120);
@@ -128,8 +128,8 @@ static void test_a_short_wait_for_io_is_work(struct kunit *test)
 /* Return how many samples are busy after the count has leapt by so much. */
 static int samples_waiting(u32 leap_us, u32 span_us)
 {
-	struct soekris_load load = { .glimpse.iowait_us = 1 };
-	const struct soekris_glimpse *now = GLIMPSE(IDLE, .iowait_us = 1 + leap_us);
+	struct soekris_load load = { .snapshot.iowait_us = 1 };
+	const struct soekris_snapshot *now = SNAPSHOT(IDLE, .iowait_us = 1 + leap_us);
 	int i, count = 0;
 
 	for (i = 0; i < 100; i++)
@@ -144,19 +144,20 @@ static void test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick(stru
 	KUNIT_EXPECT_EQ(test, samples_waiting(S32_MAX, LONGEST_TICK_US / 10), 11);
 }
 
-static void test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between(struct kunit *test)
+static void test_two_idle_snapshots_are_a_sleep_only_if_nothing_ran_between(struct kunit *test)
 {
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE)).slept_us, 2000);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(TASK), GLIMPSE(IDLE)).slept_us, 0);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE), GLIMPSE(IDLE, .idle_exits = 1)).slept_us, 0);
-	KUNIT_EXPECT_EQ(test, after(GLIMPSE(IDLE, .softirqs = U32_MAX), GLIMPSE(IDLE)).slept_us, 0);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE), SNAPSHOT(IDLE)).slept_us, 2000);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(TASK), SNAPSHOT(IDLE)).slept_us, 0);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE), SNAPSHOT(IDLE, .idle_exits = 1)).slept_us, 0);
+	KUNIT_EXPECT_EQ(test, after(SNAPSHOT(IDLE, .softirqs = U32_MAX), SNAPSHOT(IDLE)).slept_us,
+			0);
 }
 
 static u32 slept_parked(u32 us, u32 softirqs)
 {
 	struct soekris_load load = { .parked = true };
 
-	return soekris_load_sample(&load, GLIMPSE(TASK, .softirqs = softirqs), us, 1000).slept_us;
+	return soekris_load_sample(&load, SNAPSHOT(TASK, .softirqs = softirqs), us, 1000).slept_us;
 }
 
 static void test_a_softirq_spoils_a_period_of_parked_sleep(struct kunit *test)
@@ -189,7 +190,7 @@ static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_iowait_may_wrap_stand_still_or_step_back),
 	KUNIT_CASE(test_a_short_wait_for_io_is_work),
 	KUNIT_CASE(test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick),
-	KUNIT_CASE(test_two_idle_glimpses_are_a_sleep_only_if_nothing_ran_between),
+	KUNIT_CASE(test_two_idle_snapshots_are_a_sleep_only_if_nothing_ran_between),
 	KUNIT_CASE(test_a_softirq_spoils_a_period_of_parked_sleep),
 	KUNIT_CASE(test_hidden_load_begins_at_a_quarter_and_ends_far_lower),
 	{}

@@ -1,25 +1,42 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
 # For the ROCK 5B on arm64: four little CPUs, and two clusters of two big ones. A cluster is
-# known by its first CPU, and the loads run on its second. The little ones have their lowest
-# voltage up to 1008 MHz, and the big ones up to 816.
+# known by its first CPU, and the loads run on its second.
+#
+# Debian's kernel has work of its own every few seconds, which rightly raises a cluster for up to
+# 70 ms, and these guests do not repeat exactly. So where a clock should be low, tests look at
+# several moments, and ask that it is at most of them.
 
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
 
 CPUS=/sys/devices/system/cpu
 CLUSTERS='0 4 6'
+FLOORS=$(for cluster in $CLUSTERS; do floor_of "$cluster"; done | xargs)
 
 # promise_us CLUSTER: three of its periods, and a switch.
 promise_us() {
 	echo $((3 * ($1 ? 1296 : 1000) + 300))
 }
 
-# clocks_at TIME: each cluster's, as "floor", "top" or kHz. It is one awk, as a process is dear here.
+# clocks_at AFTER_US TIME...: a line for each time, with each cluster's clock so long after it,
+# as "floor", "top" or kHz. It is one awk, as a process is dear here.
 clocks_at() {
-	awk -v at="$1" 'NR == FNR { name[$1 + 0, $1 + 0 ? 816000 : 1008000] = "floor"; name[$1 + 0, $NF + 0] = "top" }
-		NR > FNR && $1 <= at { clock[$2] = ($2, $3) in name ? name[$2, $3] : $3 }
-		END { print clock[0], clock[4], clock[6] }' /tests/board $HARDWARE/log
+	awk -v times="$*" -v floors="$FLOORS" '
+		function print_until(us) {
+			for (; due < last && at[1] + at[due + 1] < us; due++)
+				print clock[0], clock[4], clock[6]
+		}
+		BEGIN { last = split(times, at); due = 1; split(floors, floor) }
+		NR == FNR { name[$1 + 0, floor[NR]] = "floor"; name[$1 + 0, $NF + 0] = "top"; next }
+		{ print_until($1); clock[$2] = ($2, $3) in name ? name[$2, $3] : $3 }
+		END { print_until(1e18) }' /tests/board $HARDWARE/log
+}
+
+# usually WHAT LINES WANTED: at least two thirds of the lines are the wanted one.
+usually() {
+	[ $((3 * $(echo "$2" | grep -cxF "$3"))) -ge $((2 * $(echo "$2" | wc -l))) ] ||
+		fail "$1: got '$(echo "$2" | tr '\n' ,)', wanted mostly '$3'"
 }
 
 # alone CLUSTER: what clocks_at prints when only that one is busy.
@@ -40,29 +57,31 @@ run_bursts() {
 	background taskset -c "$1" sh -c "bursts -p $(cat /tmp/loops) $2 $3 $4 >/tmp/times"
 	usleep $((300000 + $2 * $4 + $3 + 550000))
 	first=$(($(cut -d' ' -f2 /tmp/times) - ($2 / 2) * $4))
-	DUE=$(seq $first "$4" $((first + ($2 - 1) * $4)))
+	DUE=$(seq $first "$4" $((first + ($2 - 1) * $4)) | xargs)
 }
 
 # rises_alone CPU CLUSTER: for 100 ms of work there, and falls again.
 rises_alone() {
-	run_bursts "$1" 1 100000 500000
-	expect "the clocks before CPU $1's load" "$(clocks_at "$DUE")" "floor floor floor"
-	expect "the clocks early in it" "$(clocks_at $((DUE + 10000)))" "$(alone "$2")"
-	expect "the clocks late in it" "$(clocks_at $((DUE + 95000)))" "$(alone "$2")"
-	expect "its cluster's switches" "$(FROM=$DUE TO=$((DUE + 95000)) writes "$2")" "$(highest "$2")"
-	expect "the clocks afterwards" "$(clocks_at $((DUE + 600000)))" "floor floor floor"
+	local due
+
+	run_bursts "$1" 3 100000 700000
+	usually "the clocks before CPU $1's load" "$(clocks_at 0 "$DUE")" "floor floor floor"
+	usually "the clocks early in it" "$(clocks_at 10000 "$DUE")" "$(alone "$2")"
+	usually "the clocks late in it" "$(clocks_at 95000 "$DUE")" "$(alone "$2")"
+	usually "its cluster's switches" \
+		"$(for due in $DUE; do FROM=$due TO=$((due + 95000)) writes "$2"; done)" "$(highest "$2")"
+	usually "the clocks afterwards" "$(clocks_at 600000 "$DUE")" "floor floor floor"
 }
 
-# on_time CLUSTER: each burst of $DUE found it at the floor, and had the top within the promise.
-on_time() {
-	local due floor top
+# clock_of CLUSTER AFTER_US: its column of clocks_at, for the bursts of $DUE.
+clock_of() {
+	clocks_at "$2" "$DUE" | cut -d' ' -f$(($1 ? $1 / 2 : 1))
+}
 
-	floor=$(floor_of "$1") top=$(highest "$1")
-	for due in $DUE; do
-		expect "cluster $1 at $due, before a burst" "$(clock_at "$due" "$1")" "$floor"
-		due=$((due + $(promise_us "$1")))
-		expect "cluster $1 at $due, in a burst" "$(clock_at $due "$1")" "$top"
-	done
+# on_time CLUSTER: the bursts of $DUE found it at the floor, and each had the top within the promise.
+on_time() {
+	usually "cluster $1 before the bursts" "$(clock_of "$1" 0)" floor
+	expect "cluster $1 in them" "$(clock_of "$1" "$(promise_us "$1")" | uniq)" top
 }
 
 test_the_kernel_sees_three_clusters_of_unequal_capacity() {
@@ -96,12 +115,12 @@ test_the_clock_follows_a_task_that_moves_to_a_big_cpu() {
 	stay_on 0
 	start
 	spin 1
-	usleep 200000
+	usleep 500000
 	taskset -cp 7 $! >/dev/null
-	watch usleep 500000
+	watch usleep 700000
 	stop_background
-	expect "the clocks before" "$(clocks_at $((FROM - 20000)))" "$(alone 0)"
-	expect "the clocks after" "$(clocks_at "$TO")" "$(alone 6)"
+	usually "the clocks before" "$(clocks_at "$FROM" -220000 -120000 -20000)" "$(alone 0)"
+	usually "the clocks after" "$(clocks_at "$FROM" 480000 580000 680000)" "$(alone 6)"
 }
 
 interrupts_of_cpus_1_to_6() {
@@ -135,13 +154,17 @@ test_a_surge_of_packets_raises_its_cluster_alone() {
 
 	start
 	for cluster in $CLUSTERS; do
-		usleep 500000
-		watch packets $((cluster + 1)) 1 70:50
-		FROM=$((FROM + 300000))
-		expect "the clocks before the packets" "$(clocks_at $((FROM - 1000)))" "floor floor floor"
-		expect "the clocks under them" "$(clocks_at $((FROM + $(promise_us "$cluster"))))" \
+		DUE=
+		for _ in 1 2 3; do
+			usleep 500000
+			watch packets $((cluster + 1)) 1 70:50
+			DUE="$DUE $((FROM + 300000))"
+			expect "packets dropped" "$(cut -d' ' -f2 $NIC/run)" 0
+		done
+		usually "the clocks before the packets" "$(clocks_at -1000 "$DUE")" "floor floor floor"
+		usually "the clocks under them" "$(clocks_at "$(promise_us "$cluster")" "$DUE")" \
 			"$(alone "$cluster")"
-		expect "packets dropped" "$(cut -d' ' -f2 $NIC/run)" 0
+		on_time "$cluster"
 	done
 }
 
@@ -154,7 +177,7 @@ test_a_cluster_is_governed_without_its_first_cpu_and_after_it_was_offline() {
 	stop_background
 	rises_alone 5 4
 	echo 0 >$CPUS/cpu5/online
-	watch run_bursts 7 1 12000 500000
+	watch run_bursts 7 3 12000 500000
 	on_time 6
 	expect "switches of the offline cluster" "$(writes 4)" ""
 	echo 1 >$CPUS/cpu4/online
@@ -176,5 +199,5 @@ test_leaving_one_cluster_at_a_time_and_unloading_leave_nothing() {
 	expect "files" "$(find $CPUFREQ /sys/module -name '*soekris*')" ""
 	watch sleep 2
 	expect "switches afterwards" "$(writes 0)$(writes 4)$(writes 6)" ""
-	expect "the clocks" "$(clocks_at "$TO")" "top top top"
+	expect "the clocks" "$(clocks_at 0 "$TO")" "top top top"
 }

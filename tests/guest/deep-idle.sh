@@ -40,7 +40,7 @@ traced_bursts() {
 
 # in_the_state US: for how many of the bursts CPU 7 was in it, so long after they were due.
 in_the_state() {
-	awk -v times="$(echo "$DUE" | xargs)" -v after="$1" 'BEGIN { all = split(times, due) }
+	awk -v times="$DUE" -v after="$1" 'BEGIN { all = split(times, due) }
 		/cpu_idle:/ {
 			for (; seen < all && due[seen + 1] + after < $(NF - 3) * 1000000; seen++)
 				count += deep
@@ -80,14 +80,10 @@ test_a_cpu_rises_on_time_from_the_state() {
 
 # Without a hold the clock falls before the CPU has entered the state. This one lasts 130 ms.
 test_a_cpu_in_the_state_falls_when_its_hold_ends() {
-	local due
-
 	stay_on 0
 	start sampling_down_factor=100
 	traced_bursts
 	expect "holds that it spent in the state" "$(in_the_state 120000)" -ge 2
-	for due in $DUE; do
-		expect "the clock at $due + 120 ms" "$(clock_at $((due + 120000)) 6)" 2208000
-		expect "the clock at $due + 150 ms" "$(clock_at $((due + 150000)) 6)" "$(floor_of 6)"
-	done
+	expect "the clock after 120 ms" "$(clock_of 6 120000 | uniq)" top
+	usually "the clock after 150 ms" "$(clock_of 6 150000)" floor
 }

@@ -62,10 +62,13 @@ counter() {
 
 # still_governs LOWEST HIGHEST [CPU [ITS POLICY'S FIRST]]: sooner than the watchdog would.
 still_governs() {
-	local cpu=${3:-1}
+	local cpu=${3:-1} FROM TO
 
 	stop_background
-	expect "CPU $cpu's idle clock" "$(clock_after 1000 "${4:-$cpu}")" "$1"
+	# The kernel tidies up a second after a module has gone, which earns a brief rise.
+	watch usleep 1100000
+	FROM=$((TO - 250000))
+	expect "CPU $cpu's % of idle time at $1" "$(share_at "$1" "${4:-$cpu}")" -ge 50
 	spin "$cpu"
 	expect "CPU $cpu's busy clock" "$(clock_after 150 "${4:-$cpu}")" "$2"
 	stop_background

@@ -9,18 +9,19 @@ second_lowest() {
 	frequencies 0 | sed -n 2p
 }
 
-# busy_after_idle US: md5sum on CPU 0, after a pause in which the clock can settle.
+# Watch md5sum on CPU 0 from before its start. Nothing else wakes once the clock has had time to settle.
 busy_after_idle() {
-	background taskset -c 0 sh -c "usleep 600000; exec md5sum /dev/zero"
-	usleep 500000
-	watch usleep $((100000 + $1))
+	local settle=${SETTLE_US:-500000}
+
+	background taskset -c 0 sh -c "usleep $((settle + 100000)); exec md5sum /dev/zero"
+	watch usleep $((settle + 500000))
+	FROM=$((FROM + settle))
 }
 
 test_md5sum_takes_the_floor_to_max_in_one_switch() {
 	start
-	busy_after_idle 300000
-	expect "the clock before the load" "$(clock_at $((FROM - 20000)))" "$(lowest)"
-	FROM=$((FROM - 20000))
+	busy_after_idle
+	expect "the clock before the load" "$(clock_at "$FROM")" "$(lowest)"
 	# The shell's own wakeup may earn a jump and a fall first.
 	expect "the last rise" "$(echo "$(lowest) $(writes 0)" | awk '{ print $(NF - 1), $NF }')" \
 		"$(lowest) $(highest)"
@@ -74,7 +75,7 @@ test_a_skipped_frequency_is_never_programmed() {
 
 test_the_top_frequency_can_be_skipped() {
 	start skip_freqs="$(highest)"
-	busy_after_idle 200000
+	busy_after_idle
 	expect "the clock under load" "$(clock_at_end)" "$(frequencies 0 | tail -n 2 | head -n 1)"
 }
 

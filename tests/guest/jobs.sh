@@ -5,7 +5,7 @@
 # shellcheck source=tests/guest/lib.sh
 . /tests/lib.sh
 
-SWITCHES=/sys/kernel/debug/soekris/switches
+DEBUG=/sys/kernel/debug/soekris
 
 # job COUNT WORK_US WAIT_US CPU...: watch it from its start, on an idle box.
 job() {
@@ -14,10 +14,11 @@ job() {
 	FROM=$(cut -d' ' -f2 /tmp/times)
 }
 
-# blamed POLICY: the cause and the task that last raised it or kept it up, while watched.
+# blamed POLICY: the cause and the task that have kept it at the top for longest.
 blamed() {
-	awk -v policy="$1" -v to="$TO" '$2 == policy && $1 <= to && $5 >= $4 { why = $7 " " $9 }
-		END { print why }' $SWITCHES
+	awk -v policy="$1" '$1 == "policy" { ours = $2 == policy }
+		ours && $1 == "for" && $2 > most { most = $2; why = $3 " " $4 }
+		END { print why }' $DEBUG/time_at_top
 }
 
 test_two_tasks_that_take_turns_raise_both_policies() {
@@ -41,7 +42,9 @@ test_a_job_is_named_though_its_rise_was_not() {
 	start
 	turns 1000000 1000 200 0 0 1 | awk '$3 == 1 && NR < 100 { $4 = 1 } 1' >/tmp/graph
 	for round in 1 2 3 4; do
-		watch steps "$(bursts calibrate)" </tmp/graph >/dev/null
+		govern performance
+		govern soekris
+		steps "$(bursts calibrate)" </tmp/graph >/dev/null
 		expect "what CPU 1 is up for in round $round" "$(blamed 1)" "task steps"
 	done
 }
@@ -93,7 +96,7 @@ test_load_in_hard_interrupts_alone_is_carried_with_headroom() {
 	stay_on 1
 	start
 	watch sh -c 'modprobe irq_load percent=20; sleep 3'
-	expect "what the clock rose for" "$(blamed 1)" "irq -"
+	expect "rises for them" "$(grep -c ' irq 0 -$' $DEBUG/switches)" -ge 1
 	watch sleep 2
 	expect "the clock" "$(clock_at_end 1)" -ge 600000
 	expect "the clock" "$(clock_at_end 1)" -le 800000

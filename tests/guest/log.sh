@@ -1,11 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=dash
-# The latest switches, and the stream of samples.
+# The latest switches, the time at the top, and the stream of samples.
 
 # shellcheck source=tests/guest/faulty.sh
 . /tests/faulty.sh
 
 SWITCHES=/sys/kernel/debug/soekris/switches
+TALLY=/sys/kernel/debug/soekris/time_at_top
 SAMPLES=/sys/kernel/debug/soekris/samples
 
 # Each of CPU 1's, as "FROM TO CAUSE NAME".
@@ -41,12 +42,46 @@ test_each_switch_is_logged_with_its_cause() {
 		"$TOP 1600000 limits - 1600000 1200000 tunables -"
 }
 
-test_a_program_that_a_shell_becomes_is_credited() {
+# tallied CAUSE NAME: the seconds for which that has kept CPU 1 at the top, rounded.
+tallied() {
+	awk -v cause="$*" '$3 " " $4 == cause { us = $2 } END { print int(us / 1000000 + 0.5) }' $TALLY
+}
+
+test_a_program_that_a_shell_becomes_gets_the_time() {
 	setup
 	# shellcheck disable=SC2016 # the inner shell expands it
-	background taskset -c 1 sh -c 'for i in $(seq 300); do :; done; exec md5sum /dev/zero'
+	background taskset -c 1 sh -c 'for i in $(seq 30); do :; done; exec md5sum /dev/zero'
 	sleep 2
-	expect "the last line" "$(switches | tail -n 1 | cut -d' ' -f2-)" "$TOP task md5sum"
+	expect "its seconds" "$(tallied task md5sum)" 2
+}
+
+test_the_tally_keeps_a_minute_and_many_brief_tasks_do_not_push_a_long_one_out() {
+	local name
+
+	setup
+	spin_as long
+	usleep 2600000
+	for name in $(seq 20); do
+		stop_background
+		spin_as "brief$name"
+		usleep 700000
+	done
+	stop_background
+	sleep 43
+	expect "its seconds, 57 s after it" "$(tallied task long)" 2
+	sleep 7
+	expect "its seconds, 64 s after it" "$(tallied task long)" 0
+	sleep 14
+	expect "all that is left" "$(awk '{ print $1, int($3 / 3000000), $4 }' $TALLY)" "policy 20 0"
+}
+
+test_limits_that_leave_only_the_top_are_its_cause() {
+	setup
+	limit min $TOP $VICTIM
+	sleep 3
+	limit min 0 $VICTIM
+	sleep 1
+	expect "their seconds" "$(tallied limits -)" 3
 }
 
 test_a_tasks_name_cannot_forge_a_line() {
@@ -62,7 +97,8 @@ test_only_root_reads_names_and_samples() {
 	sleep 1
 	echo 'nobody:x:99:99::/:/bin/sh' >/etc/passwd
 	chmod 755 /sys/kernel/debug
-	su nobody -c "cat $SWITCHES" >/tmp/seen
+	su nobody -c "cat $SWITCHES $TALLY" >/tmp/seen
+	grep -q '^for .* task -$' /tmp/seen
 	grep -q ' task 0 -$' /tmp/seen
 	expect "names" "$(grep -c secret /tmp/seen)" 0
 	! su nobody -c "cat $SAMPLES" || fail "anyone can record"
@@ -77,7 +113,7 @@ test_the_log_keeps_the_latest_and_answers_while_a_switch_blocks() {
 	fault block_ms=5000
 	spin 1
 	usleep 100000
-	watch cp $SWITCHES /tmp/seen
+	watch sh -c "cat $TALLY >/dev/null; cp $SWITCHES /tmp/seen"
 	expect "µs to read it" $((TO - FROM)) -le 1000000
 	expect "lines" "$(wc -l </tmp/seen)" 257
 	expect "lines of the start" "$(grep -c start /tmp/seen)" 0

@@ -7,10 +7,14 @@
 
 DEBUG=/sys/kernel/debug/soekris
 
-# busy_as NAME: keep CPU 1 busy under that name, which is printf's format.
+# busy_as NAME: keep CPU 1 busy under that name, which is printf's format. It takes the name
+# and then sleeps, so that the clock rises for it and not for what started it.
 busy_as() {
+	[ -e /tmp/never ] || mkfifo /tmp/never
 	# shellcheck disable=SC2016 # the inner shell's
-	background taskset -c 1 sh -c 'printf "$0" >/proc/self/comm; while :; do :; done' "$1"
+	background taskset -c 1 sh -c 'printf "$0" >/proc/self/comm; read -r -t 0.2 _ <>/tmp/never
+		while :; do :; done' "$1"
+	usleep 200000
 }
 
 test_why_names_the_task_that_holds_the_clock_up() {
@@ -28,20 +32,39 @@ test_why_names_the_task_that_holds_the_clock_up() {
 	says "^policy1: at the top [56]% of the last minute, mostly for ffmpeg\.$"
 }
 
-test_load_that_takes_over_at_the_top_is_no_switch() {
+test_load_that_takes_over_at_the_top_has_its_share_and_is_no_switch() {
 	stay_on 0
 	start
 	busy_as first
 	sleep 1
+	stop_background
 	busy_as second
-	sleep 1
-	packets 1 1 90:1000
-	ctl 0 why
-	says "no switch; now held up by  "
-	omits " 1725 +1725 "
+	sleep 2
 	ctl 0 why --json
-	json_has why_json_keeps_takeovers_apart \
-		'all(.switches[]; .from_khz != .to_khz) and any(.takeovers[]; .to_khz == 1725000)'
+	json_has why_json_has_each_causes_share '
+		all(.switches[]; .from_khz != .to_khz) and
+		(.policies[1].causes | .[0].task == "second" and .[1].task == "first" and
+		 (.[0].percent / .[1].percent - 2 | fabs) < 0.2)'
+}
+
+test_why_names_a_lasting_load_whose_rise_has_left_the_ring() {
+	stay_on 0
+	start
+	busy_as lasting
+	bursts "$(bursts calibrate)" 200 2000 100000 >/dev/null
+	expect "its lines in the ring" "$(grep -c lasting $DEBUG/switches)" 0
+	ctl 0 why
+	says "^policy1: at the top (9[0-9]|100)% of the last .*, mostly for lasting\.$"
+}
+
+# Packets that never fill the CPU need the top too, though it is a task that raises the clock.
+test_steady_packets_are_not_blamed_on_a_task_that_runs_now_and_then() {
+	stay_on 0
+	start
+	background taskset -c 1 bursts -p "$(bursts calibrate)" 20 20000 500000
+	packets 1 1 65:5000
+	ctl 0 why
+	says "^policy1: at the top [89][0-9]% of the last .*, mostly for packets\.$"
 }
 
 test_why_names_packet_load() {
@@ -70,7 +93,7 @@ test_why_leaves_out_the_jump_that_it_causes() {
 	rises=$(awk '$1 == "now" { now = $2 } $7 == "task" && $1 > now - 1000000' $DEBUG/switches)
 	expect "the jumps that the module saw" "$rises" != ""
 	says "^policy0: never at the top in the last minute"
-	omits "^ +0\.[0-9]+ s"
+	omits "^ +0\.[0-9]+ s +0 "
 }
 
 test_a_tasks_name_stays_text() {

@@ -50,7 +50,8 @@ static void unpark(struct machine *m, struct cpu *cpu)
 /* A task has woken or gone to sleep. The scheduler tells of that once in each of its steps. */
 void governor_hook(struct machine *m, struct cpu *cpu)
 {
-	if (floor(m->now_us / SOEKRIS_DEAF_US) == floor(cpu->hook_us / SOEKRIS_DEAF_US))
+	if (floor(m->now_us / SOEKRIS_HOOK_BLACKOUT_US) ==
+	    floor(cpu->hook_us / SOEKRIS_HOOK_BLACKOUT_US))
 		return;
 
 	cpu->hook_us = m->now_us;
@@ -101,7 +102,7 @@ static void run_worker(struct machine *m, struct policy *policy, struct cpu *cpu
 		policy->began_us = m->now_us;
 		cpu->overhead_us += SWITCH_US;
 	}
-	cpu->glimpse.idle_exits += !cpu->running;
+	cpu->snapshot.idle_exits += !cpu->running;
 
 	if (policy->sleeps_left) {
 		policy->sleeps_left--;
@@ -159,19 +160,20 @@ static void take_sample(struct machine *m, struct cpu *cpu)
 	const struct soekris_setting set = setting(m, cpu->policy);
 	u32 us = fmin(round(m->now_us - cpu->sampled_us), U32_MAX), old_khz = cpu->rule.vote_khz;
 	struct soekris_outlook outlook = {
-		.deaf_us = soekris_deaf_us(fmin((m->now_us - cpu->hook_us) * 1000, U32_MAX)),
+		.blackout_us =
+			soekris_hook_blackout_us(fmin((m->now_us - cpu->hook_us) * 1000, U32_MAX)),
 	};
 	struct soekris_verdict verdict;
 	struct soekris_sample sample;
 	struct soekris_next next;
 
 	if (cpu->round)
-		cpu->glimpse.context = cpu->running ? SOEKRIS_TASK_SOFTIRQ : SOEKRIS_IDLE_SOFTIRQ;
+		cpu->snapshot.context = cpu->running ? SOEKRIS_TASK_SOFTIRQ : SOEKRIS_IDLE_SOFTIRQ;
 	else
-		cpu->glimpse.context = cpu->running && !cpu->waking ? SOEKRIS_TASK : SOEKRIS_IDLE;
-	cpu->glimpse.task = cpu->running ? cpu->running - m->tasks + 1 : 0;
+		cpu->snapshot.context = cpu->running && !cpu->waking ? SOEKRIS_TASK : SOEKRIS_IDLE;
+	cpu->snapshot.task = cpu->running ? cpu->running - m->tasks + 1 : 0;
 
-	sample = soekris_load_sample(&cpu->load, &cpu->glimpse, us, set.period_us);
+	sample = soekris_load_sample(&cpu->load, &cpu->snapshot, us, set.period_us);
 	verdict = soekris_rule_step(&cpu->rule, &m->budget, &set, &sample);
 	if (verdict.rose)
 		soekris_pace_hold(&cpu->policy->pace, &set, m->load->hold_periods, cpu->round);

@@ -70,7 +70,7 @@ static void schedule(struct machine *m, struct cpu *cpu)
 	for (struct task *task = m->tasks; task < m->tasks + m->load->tasks; task++)
 		if (task->left_us && task->cpu == cpu && (!next || task->left_us < next->left_us))
 			next = task;
-	cpu->glimpse.idle_exits += next && !cpu->running;
+	cpu->snapshot.idle_exits += next && !cpu->running;
 	cpu->waking |= next && !cpu->running;
 	cpu->running = next;
 	cpu->reschedule = false;
@@ -90,7 +90,7 @@ static void arrive(struct machine *m, struct cpu *cpu, u32 packets)
 static void begin_packet(struct machine *m, struct cpu *cpu)
 {
 	cpu->packet_left_us = PACKET_US;
-	cpu->glimpse.softirqs += !cpu->round++;
+	cpu->snapshot.softirqs += !cpu->round++;
 	governor_packet(m, cpu);
 }
 

@@ -45,7 +45,7 @@ struct cpu {
 	double ring[RING], packet_left_us;
 	u32 head, tail, round;
 
-	struct soekris_glimpse glimpse;
+	struct soekris_snapshot snapshot;
 	struct soekris_load load;
 	struct soekris_rule rule;
 	bool parked;

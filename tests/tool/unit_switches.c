@@ -1,16 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What "why" makes of the module's ring. Each ring here is read at 100 s. */
+/* What "why" makes of the module's ring, each read at 100 s, and of its tallies. */
 
 #include "cmd/why/why.h"
 #include "unit.h"
 
-#define LOW 600000
-#define TOP 1725000
-
-#define START "1000000 0 0 0 600000 300 start 0 -\n"
 #define RISE(seconds, cause) #seconds "000000 0 0 600000 1725000 300 " cause "\n"
-#define STAY(seconds, cause) #seconds "000000 0 0 1725000 1725000 0 " cause "\n"
-#define DROP(seconds, cause) #seconds "000000 0 0 1725000 600000 300 " cause " 0 -\n"
+#define MINUTE(top_seconds) "policy 4 61000000 " #top_seconds "000000\n"
+#define HELD(seconds, cause) "for " #seconds "000000 " cause "\n"
 
 static struct switches ring;
 
@@ -21,10 +17,10 @@ static bool parse(const char *lines)
 	return switches_parse(&ring, text);
 }
 
-static void check_summary(int policy, unsigned int clock_khz, const char *wanted)
+static void check_summary(const char *text, double own_seconds, const char *wanted)
 {
-	struct blame blame = blame_find(&ring, policy, TOP, clock_khz);
-	struct page summary = blame_describe(&blame);
+	struct tally tally = tally_parse(text, 4, own_seconds);
+	struct page summary = tally_describe(&tally);
 
 	CHECK_FOR(summary.text, !strcmp(summary.text, wanted));
 }
@@ -33,58 +29,42 @@ static void test_the_summary_says_how_long_and_for_what(void)
 {
 	static const char *const cases[][2] = {
 		{ "at the top 95% of the last minute, mostly for ffmpeg",
-		  START RISE(43, "task 7 ffmpeg") },
-		{ "at the top 100% of the last minute, mostly for packets",
-		  START RISE(10, "packets 0 -") },
-		{ "never at the top in the last minute",
-		  START RISE(10, "task 7 a") DROP(30, "fall") },
-		/* One name's time adds up, whatever its process. */
-		{ "at the top 50% of the last minute, mostly for cc",
-		  START RISE(40, "task 7 cc") DROP(48, "fall") RISE(50, "packets 0 -")
-			  DROP(64, "fall") RISE(92, "task 8 cc") },
-		{ "at the top 100% of the last minute, partly for b",
-		  START RISE(40, "task 7 a") STAY(55, "task 8 b") STAY(80, "io 0 -") },
-		/* A resync goes by way of another frequency, and is nobody's load. */
-		{ "at the top 100% of the last minute, mostly for a",
-		  START RISE(40, "task 7 a") DROP(41, "resync") RISE(41, "resync 0 -") },
-		/* Another governor ran before the last start. */
-		{ "at the top 25% of the last 20 s, mostly for b",
-		  START RISE(40, "task 7 a") DROP(80, "start") RISE(95, "task 8 b") },
-		/* What took it to the top has left the ring. */
-		{ "at the top 50% of the last 10 s",
-		  "90000000 1 1 600000 800000 300 task 7 a\n" DROP(95, "fall") },
+		  MINUTE(58) HELD(2, "task sh") HELD(56, "task ffmpeg") },
+		{ "at the top 100% of the last minute, partly for packets",
+		  MINUTE(61) HELD(20, "task a") HELD(25, "packets -") HELD(16, "io -") },
+		{ "never at the top in the last minute", MINUTE(0) },
+		{ "at the top 10% of the last minute, mostly for tasks too brief to be named",
+		  MINUTE(6) HELD(6, "task -") },
 		{ "at the top 10% of the last minute, mostly for newer",
-		  START RISE(94, "newer 0 -") },
+		  MINUTE(6) HELD(6, "newer -") },
+		{ "at the top 25% of the last 20 s, mostly for a b",
+		  "policy 4 20000000 5000000\n" HELD(5, "task a\\x20b") },
+		/* Other policies' causes are theirs. */
+		{ "at the top 10% of the last minute",
+		  "policy 0 61000000 9000000\n" HELD(9, "task a")
+			  MINUTE(6) "policy 40 61000000 9000000\n" HELD(9, "task a") },
 	};
 
-	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		CHECK_FOR(cases[i][1], parse(cases[i][1]));
-		check_summary(0, LOW, cases[i][0]);
-	}
-}
-
-static void test_a_policy_that_has_left_the_ring_has_kept_its_clock(void)
-{
-	CHECK(parse(RISE(70, "task 7 a")));
-	check_summary(1, TOP, "at the top 100% of the last 30 s");
-	check_summary(1, LOW, "never at the top in the last 30 s");
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
+		check_summary(cases[i][1], 0, cases[i][0]);
 }
 
 static void test_a_moment_is_not_summed_up(void)
 {
-	static const char *const rings[] = { "", "99990000 0 0 0 1725000 300 start 0 -\n" };
+	static const char *const texts[] = { "", "policy 4 10000 10000\nfor 10000 task a\n" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(rings); i++) {
-		CHECK(parse(rings[i]));
-		check_summary(0, TOP, "followed for under a second, which is too short to sum up");
-	}
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		check_summary(texts[i], 0,
+			      "followed for under a second, which is too short to sum up");
 }
 
 static void test_its_own_jump_is_no_time_at_the_top(void)
 {
-	CHECK(parse(START RISE(99, "task 7 soekrisctl")));
+	CHECK(parse(RISE(10, "task 6 a") RISE(99, "task 7 soekrisctl")));
 	ring.all[1].own = true;
-	check_summary(0, TOP, "never at the top in the last minute");
+	CHECK(switches_own_seconds(&ring, 0) == 1 && !switches_own_seconds(&ring, 4));
+	check_summary(MINUTE(1) HELD(1, "task soekrisctl"), 1,
+		      "never at the top in the last minute");
 }
 
 static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
@@ -92,7 +72,7 @@ static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
 	__freed char *many = NULL;
 
 	CHECK(parse(RISE(1, "task 7 a\\x20\\x5cx41\\x0a\\x") RISE(2, "task 7 -")));
-	CHECK(!strcmp(ring.all[0].task, "a \\x41\n\\x") && !*ring.all[1].task);
+	CHECK(!strcmp(ring.all[0].cause.task, "a \\x41\n\\x") && !*ring.all[1].cause.task);
 	CHECK(ring.all[0].age == 99 && ring.all[0].pid == 7 && ring.all[0].took_us == 300);
 	CHECK(!parse("1 0 0 600000 1725000 300 task\n"));
 	CHECK(!switches_parse(&ring, (char[]){ "" }));
@@ -105,7 +85,6 @@ static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)
 
 const struct test switches_tests[] = {
 	TEST(the_summary_says_how_long_and_for_what),
-	TEST(a_policy_that_has_left_the_ring_has_kept_its_clock),
 	TEST(a_moment_is_not_summed_up),
 	TEST(its_own_jump_is_no_time_at_the_top),
 	TEST(names_are_decoded_and_a_foreign_ring_is_refused),

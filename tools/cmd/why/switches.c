@@ -8,8 +8,7 @@
 #include "util/file.h"
 #include "util/output.h"
 #include "util/process.h"
-
-#define RING_LIMIT (64 * 1024)
+#include "util/text.h"
 
 /* How long this program may have been running, and how long starting it may have taken. */
 #define OWN_SECONDS 1.0
@@ -32,6 +31,16 @@ static void unescape(char *name)
 	*name = '\0';
 }
 
+struct cause cause_parse(const char *kind, const char *name)
+{
+	struct cause cause;
+
+	copy_string(cause.kind, sizeof(cause.kind), kind);
+	copy_string(cause.task, sizeof(cause.task), name);
+	unescape(cause.task);
+	return cause;
+}
+
 /* @now is in microseconds, as the first field is. */
 static bool parse_switch(struct clock_switch *entry, char *line, long long now)
 {
@@ -51,11 +60,9 @@ static bool parse_switch(struct clock_switch *entry, char *line, long long now)
 		.from_khz = to_uint(fields[3]),
 		.to_khz = to_uint(fields[4]),
 		.took_us = to_uint(fields[5]),
+		.cause = cause_parse(fields[6], fields[8]),
 		.pid = to_uint(fields[7]),
 	};
-	copy_string(entry->cause, sizeof(entry->cause), fields[6]);
-	copy_string(entry->task, sizeof(entry->task), fields[8]);
-	unescape(entry->task);
 	return then >= 0;
 }
 
@@ -84,17 +91,33 @@ static void mark_own(struct switches *switches)
 							(level ? LAUNCH_SECONDS : OWN_SECONDS);
 }
 
-int switches_read(struct switches *switches)
+/* How long ago this run first raised the policy's clock, or 0. */
+double switches_own_seconds(const struct switches *switches, int policy)
 {
-	__freed char *text = NULL;
-	int fd, len, code = debugfs_open("why", DEBUG_DIR "/switches", &fd);
+	for (size_t i = 0; i < switches->count; i++)
+		if (switches->all[i].own && switches->all[i].policy == policy)
+			return switches->all[i].age;
+	return 0;
+}
+
+int debug_text(const char *file, char **text)
+{
+	int fd, len, code = debugfs_open("why", file, &fd);
 
 	if (code)
 		return code;
-	text = read_stream(fd, RING_LIMIT, &len);
+	*text = read_stream(fd, TEXT_LIMIT, &len);
 	close(fd);
-	if (len < 0)
-		return fail(EXIT_FAILED, "cannot read " DEBUG_DIR "/switches: %s", strerror(-len));
+	return len < 0 ? fail(EXIT_FAILED, "cannot read %s: %s", file, strerror(-len)) : EXIT_OK;
+}
+
+int switches_read(struct switches *switches)
+{
+	__freed char *text = NULL;
+	int code = debug_text(DEBUG_DIR "/switches", &text);
+
+	if (code)
+		return code;
 	if (!switches_parse(switches, text))
 		return module_too_old("why");
 	mark_own(switches);

@@ -3,6 +3,7 @@
 
 #include "cmd/command.h"
 #include "cmd/why/why.h"
+#include "system/module.h"
 #include "system/policy.h"
 #include "util/duration.h"
 #include "util/json.h"
@@ -10,27 +11,17 @@
 
 static bool as_json;
 
-/* The module also notes when other load takes over at the same clock. */
-static bool is_takeover(const struct clock_switch *entry)
-{
-	return entry->from_khz == entry->to_khz;
-}
-
 static void print_switch(const struct clock_switch *entry)
 {
 	if (entry->age < 100)
 		print_part(PLAIN, "%8.3f s", entry->age);
 	else
 		print_part(PLAIN, "%10s", DURATION(entry->age));
-	print_part(PLAIN, " %4u ", entry->cpu);
-	if (is_takeover(entry))
-		print_part(PLAIN, "%28s", "no switch; now held up by");
-	else
-		print_part(PLAIN, "%8s %8s %7u us", entry->from_khz ? MHZ(entry->from_khz) : "?",
-			   MHZ(entry->to_khz), entry->took_us);
-	print_part(PLAIN, "  %s", entry->cause);
+	print_part(PLAIN, " %4u %8s %8s %7u us  %s", entry->cpu,
+		   entry->from_khz ? MHZ(entry->from_khz) : "?", MHZ(entry->to_khz), entry->took_us,
+		   entry->cause.kind);
 	if (entry->pid)
-		print_part(PLAIN, " %s (%d)", entry->task, entry->pid);
+		print_part(PLAIN, " %s (%d)", entry->cause.task, entry->pid);
 	putchar('\n');
 }
 
@@ -43,39 +34,51 @@ static void print_switches(const struct switches *switches)
 	putchar('\n');
 }
 
-static void json_switches(const struct switches *switches, const char *key, bool takeovers)
+static void json_switches(const struct switches *switches)
 {
-	json("%s=[", key);
+	json("switches=[");
 	for (size_t i = 0; i < switches->count; i++) {
 		const struct clock_switch *entry = &switches->all[i];
 
-		if (entry->own || is_takeover(entry) != takeovers)
+		if (entry->own)
 			continue;
 		json("{ seconds_ago=%.6f policy=%d cpu=%u from_khz=%u? to_khz=%u", entry->age,
 		     entry->policy, entry->cpu, entry->from_khz, entry->to_khz);
-		json("took_us=%u cause=%s pid=%d? task=%s }", entry->took_us, entry->cause,
-		     entry->pid, entry->task);
+		json("took_us=%u cause=%s pid=%d? task=%s }", entry->took_us, entry->cause.kind,
+		     entry->pid, entry->cause.task);
 	}
 	json("]");
 }
 
-static void show_policy(const struct switches *switches, const struct policy *policy)
+static void json_causes(const struct tally *tally)
+{
+	const struct held *held = tally->causes;
+
+	if (tally->count)
+		json("mostly={ cause=%s task=%s }", held->cause.kind, held->cause.task);
+	else
+		json("mostly=null");
+	json("causes=[");
+	for (; held < tally->causes + tally->count; held++)
+		json("{ cause=%s task=%s percent=%.2f }", held->cause.kind, held->cause.task,
+		     100 * held->share);
+	json("]");
+}
+
+static void show_policy(const struct policy *policy, struct tally tally)
 {
 	struct freqs usable = policy_usable_now(policy);
 	unsigned int top = freqs_top(&usable);
-	struct page summary;
 	struct floor floor = floor_read(policy);
-	struct blame blame = blame_find(switches, policy->id, top, policy_clock(policy));
+	struct page summary = tally_describe(&tally);
 
 	if (!top) {
 		summary = page_format("runs %s, and not " GOVERNOR, policy->governor);
 	} else if (floor.raised && floor.khz == top) {
 		/* No load is to blame. */
-		blame.mostly = NULL;
+		tally.count = 0;
 		summary = page_format("stays at the top even while idle, as %s",
 				      "no lower clock has a lower voltage");
-	} else {
-		summary = blame_describe(&blame);
 	}
 	if (!as_json) {
 		print_part(BOLD, "policy%d", policy->id);
@@ -83,35 +86,32 @@ static void show_policy(const struct switches *switches, const struct policy *po
 		return;
 	}
 	json("{ policy=%d governor=%s seconds=%.1f top_khz=%u? top_percent=%.1f", policy->id,
-	     policy->governor, top ? blame.seconds : UNKNOWN, top,
-	     top ? 100 * blame.top_share : UNKNOWN);
-	if (top && blame.mostly)
-		json("mostly={ cause=%s task=%s }", blame.mostly->cause, blame.mostly->task);
-	else
-		json("mostly=null");
+	     policy->governor, top ? tally.seconds : UNKNOWN, top, 100 * tally.top_share);
+	json_causes(&tally);
 	json("summary=%s }", summary.text);
 }
 
 static int cmd_why(char **operands)
 {
 	__freed struct policies *policies = NULL;
+	__freed char *tallies = NULL;
 	struct switches switches;
-	/* Before any other work, which would be load. */
-	int code = switches_read(&switches);
+	/* Before any other work, which would be load. The ring then tells how much was our own. */
+	int code = debug_text(DEBUG_DIR "/time_at_top", &tallies) ?: switches_read(&switches);
 
 	if (code)
 		return code;
 	policies = policies_read();
 	if (as_json) {
 		json("{ version=%s", VERSION);
-		json_switches(&switches, "switches", false);
-		json_switches(&switches, "takeovers", true);
+		json_switches(&switches);
 		json("policies=[");
 	} else {
 		print_switches(&switches);
 	}
 	for_each_policy(policy, policies)
-		show_policy(&switches, policy);
+		show_policy(policy, tally_parse(tallies, policy->id,
+						switches_own_seconds(&switches, policy->id)));
 	if (as_json)
 		json("] }");
 	return EXIT_OK;

@@ -5,15 +5,21 @@
 #include "util/util.h"
 
 #define RING_SIZE 256
+#define MOST_CAUSES 16
+
+/* What the module puts a switch, or time at the top, down to. */
+struct cause {
+	char kind[16];
+	char task[64]; /* empty, unless the kind is "task" */
+};
 
 /* One line of the module's ring. */
 struct clock_switch {
 	double age; /* in seconds */
 	int policy;
 	unsigned int cpu, from_khz, to_khz, took_us;
-	char cause[16];
+	struct cause cause;
 	int pid; /* 0, unless the cause is a task */
-	char task[64];
 	bool own; /* this very run of soekrisctl caused it */
 };
 
@@ -23,23 +29,27 @@ struct switches {
 	size_t count;
 };
 
-/* This reports its errors, and returns an exit code. */
+/* These two report their errors, and return an exit code. */
+int debug_text(const char *file, char **text);
 int switches_read(struct switches *switches);
 
+struct cause cause_parse(const char *kind, const char *name);
 bool switches_parse(struct switches *switches, char *text);
+double switches_own_seconds(const struct switches *switches, int policy);
 
 /* What has kept one policy at its top clock lately. */
-struct blame {
-	double seconds; /* a minute, or as far back as the ring tells */
+struct tally {
+	double seconds; /* about a minute, or the time since soekris was selected */
 	double top_share; /* UNKNOWN if that is too short */
-	const struct clock_switch *mostly; /* NULL if it is not known */
-	bool majority;
+	struct held {
+		struct cause cause;
+		double share; /* of @seconds; several CPUs' may overlap */
+	} causes[MOST_CAUSES]; /* the largest first */
+	size_t count;
 };
 
-/* @clock_khz serves if the ring has nothing of @policy. */
-struct blame blame_find(const struct switches *switches, int policy, unsigned int top_khz,
-			unsigned int clock_khz);
-
-struct page blame_describe(const struct blame *blame);
+/* @text is the module's time_at_top. Its last @own_seconds at the top are this run's doing. */
+struct tally tally_parse(const char *text, int policy, double own_seconds);
+struct page tally_describe(const struct tally *tally);
 
 #endif

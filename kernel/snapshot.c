@@ -7,7 +7,7 @@
 
 #include "../gov_soekris.h"
 
-/* Each CPU's idle task, once a glimpse has met it. */
+/* Each CPU's idle task, once a snapshot has met it. */
 static DEFINE_PER_CPU(struct task_struct *, soekris_idle_task);
 
 /* The scheduler's and RCU's are left out, as idling itself raises them. */
@@ -47,7 +47,7 @@ static u64 soekris_iowait_us(unsigned int cpu)
 }
 
 /* From this CPU's timer interrupt. */
-void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *now)
+void soekris_snapshot(const struct soekris_policy *sp, struct soekris_snapshot *now)
 {
 	unsigned int cpu = smp_processor_id();
 
@@ -66,8 +66,8 @@ void soekris_glimpse(const struct soekris_policy *sp, struct soekris_glimpse *no
 		soekris_worker_rank(sp);
 }
 
-/* Whether another CPU has had a task to run since it was glimpsed, or may have. */
-bool soekris_ran_since(unsigned int cpu, const struct soekris_glimpse *then)
+/* Whether another CPU has had a task to run since it was last looked at, or may have. */
+bool soekris_ran_since(unsigned int cpu, const struct soekris_snapshot *then)
 {
 	struct task_struct *idle = READ_ONCE(per_cpu(soekris_idle_task, cpu));
 
