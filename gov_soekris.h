@@ -161,7 +161,7 @@ void soekris_watchdog_run(bool wanted);
 void soekris_sampler_start(struct soekris_policy *sp);
 void soekris_sampler_stop(struct soekris_policy *sp);
 void soekris_sampler_packet(const struct net_device *dev);
-void soekris_sampler_rouse(unsigned int cpu, bool probe);
+void soekris_sampler_wake(unsigned int cpu, bool probe);
 struct soekris_voter *soekris_voter_of(unsigned int cpu);
 
 /* decide.c */
@@ -203,7 +203,7 @@ void soekris_worker_start(struct soekris_policy *sp);
 void soekris_worker_stop(struct soekris_policy *sp);
 bool soekris_worker_blocked(const struct soekris_policy *sp);
 void soekris_worker_rank(const struct soekris_policy *sp);
-void soekris_worker_aim(struct soekris_policy *sp);
+void soekris_worker_place(struct soekris_policy *sp);
 
 /* record.c */
 extern const struct file_operations soekris_samples_fops;

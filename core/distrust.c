@@ -30,7 +30,7 @@ void soekris_doubt(struct soekris_distrust *d)
 }
 
 /* The usable frequencies are new. New limits may be thermal, and new skips the cure. */
-void soekris_forgive(struct soekris_distrust *d)
+void soekris_clear_backoffs(struct soekris_distrust *d)
 {
 	memset(d->backoffs, 0, d->usable->count * sizeof(*d->backoffs));
 }

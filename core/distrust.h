@@ -23,7 +23,7 @@ struct soekris_distrust {
 };
 
 void soekris_doubt(struct soekris_distrust *d);
-void soekris_forgive(struct soekris_distrust *d);
+void soekris_clear_backoffs(struct soekris_distrust *d);
 u32 soekris_next_write(struct soekris_distrust *d, u32 target_khz, u32 core_khz, u64 now_us);
 bool soekris_wrote(struct soekris_distrust *d, u32 asked_khz, u32 got_khz, u64 now_us);
 u64 soekris_retry_at_us(const struct soekris_distrust *d, u32 target_khz, u64 now_us);

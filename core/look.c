@@ -10,17 +10,18 @@
 /**
  * DOC: When to look
  *
- * A look is one timer interrupt. A CPU with work is looked at about once a millisecond.
+ * A *look* is the timer interrupt that takes one sample. A CPU with work is looked at about
+ * once a millisecond, with these exceptions.
  *
- * - Close looks, five in a millisecond, measure short work. They follow the first millisecond
- *   of a run whose start is known, and all else while the clock is below the top and the box is
- *   in debt. A task that ran between two other looks is charged all of that time, which brings
- *   close ones.
- * - Each wait varies by a half either way, so that periodic load cannot hide.
- * - A saturated CPU is looked at ever more seldom, down to once in four periods; or
- *   to twice a second, if it is a ``nohz_full`` CPU.
- * - After a look that finds nothing new, the sampler parks. But the scheduler tells of a
- *   wakeup only once in each millisecond, so it first looks again when that is over.
+ * - Short work needs *close* looks, five in a millisecond. They are taken in the first
+ *   millisecond of a run whose start is known, and all the time while the clock is below the
+ *   top and the box is in debt. If a task has run between two looks that were further apart,
+ *   all of that time is added to the debt, and so close looks follow.
+ * - Each wait is varied by up to a half either way, so that periodic load cannot hide.
+ * - A saturated CPU is looked at less and less often, down to once in four periods. A
+ *   ``nohz_full`` CPU goes down to twice a second.
+ * - After a look that finds nothing new, the sampler parks. If the hook's blackout is not yet
+ *   over, it first takes one more look at its end.
  */
 
 /* A packet unparks the sampler only this soon after another, so a stray one costs nothing. */
@@ -41,21 +42,21 @@ u32 soekris_hook_blackout_us(u32 since_hook_ns)
  * A packet has found the sampler parked. Return whether to unpark it. One packet may be seen
  * on several devices, as on a switch's conduit and its port, so only two on one are a pair.
  */
-bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us)
+bool soekris_packet_pair(struct soekris_lone_packets *lone, const void *dev, s64 now_us)
 {
 	unsigned int i;
 
-	if (now_us - strays->at_us >= PACKET_PAIR_US)
-		strays->count = 0;
-	strays->at_us = now_us;
-	for (i = 0; i < strays->count; i++)
-		if (strays->devs[i] == dev)
+	if (now_us - lone->at_us >= PACKET_PAIR_US)
+		lone->count = 0;
+	lone->at_us = now_us;
+	for (i = 0; i < lone->count; i++)
+		if (lone->devs[i] == dev)
 			return true;
-	if (i == ARRAY_SIZE(strays->devs))
+	if (i == ARRAY_SIZE(lone->devs))
 		return true;
 
-	strays->devs[i] = dev;
-	strays->count = i + 1;
+	lone->devs[i] = dev;
+	lone->count = i + 1;
 	return false;
 }
 

@@ -26,14 +26,14 @@ struct soekris_outlook {
 };
 
 /* The latest packets to find a sampler parked. */
-struct soekris_strays {
+struct soekris_lone_packets {
 	s64 at_us; /* when the last one did */
 	unsigned int count;
 	const void *devs[4]; /* the devices that they have passed, which are only compared */
 };
 
 u32 soekris_hook_blackout_us(u32 since_hook_ns);
-bool soekris_packet_pair(struct soekris_strays *strays, const void *dev, s64 now_us);
+bool soekris_packet_pair(struct soekris_lone_packets *lone, const void *dev, s64 now_us);
 u32 soekris_first_look_us(u32 *seed, u32 period_us);
 struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soekris_sample *sample,
 				      const struct soekris_verdict *verdict,

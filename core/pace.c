@@ -24,10 +24,10 @@
 #define PAUSE_SHARE 20
 
 /* Packets that wait this long for a rise are later than promised. */
-#define DEAR_RISE_US 3000
+#define SLOW_RISE_US 3000
 /* A video stream sends a train of packets every few seconds. */
-#define DEAR_HOLD_FACTOR 600
-#define MAX_DEAR_HOLD_US 10000000
+#define SLOW_RISE_HOLD_FACTOR 600
+#define MAX_SLOW_RISE_HOLD_US 10000000
 /* Sums of times must fit in 32 bits. */
 #define MAX_HOLD_US (1800 * USEC_PER_SEC)
 
@@ -85,20 +85,20 @@ void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, 
 }
 
 /* Packets that have had to wait long for a rise would have to again. */
-static u32 dear_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set)
+static u32 slow_rise_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set)
 {
 	u32 rise_us = READ_ONCE(pace->rise_us);
 
-	if (rise_us <= DEAR_RISE_US / SOEKRIS_SLOWDOWN * set->slowdown)
+	if (rise_us <= SLOW_RISE_US / SOEKRIS_SLOWDOWN * set->slowdown)
 		return 0;
-	return min_t(u64, (u64)rise_us * DEAR_HOLD_FACTOR, MAX_DEAR_HOLD_US);
+	return min_t(u64, (u64)rise_us * SLOW_RISE_HOLD_FACTOR, MAX_SLOW_RISE_HOLD_US);
 }
 
 /* A CPU has voted for the top. @hold_periods is the owner's sampling_down_factor. */
 void soekris_pace_hold(struct soekris_pace *pace, const struct soekris_setting *set,
 		       u32 hold_periods, bool for_packets)
 {
-	if (hold_periods || (for_packets && dear_hold_us(pace, set)))
+	if (hold_periods || (for_packets && slow_rise_hold_us(pace, set)))
 		atomic64_set(&pace->held_at_us, set->now_us);
 }
 
@@ -114,7 +114,7 @@ void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting 
 	if (hold_periods)
 		until_us += min_t(u64, (u64)hold_periods * set->period_us, MAX_HOLD_US);
 	else
-		until_us = max(until_us + dear_hold_us(pace, set), fell_at_us + gap_us);
+		until_us = max(until_us + slow_rise_hold_us(pace, set), fell_at_us + gap_us);
 	set->since_fall_us = clamp_t(s64, set->now_us - fell_at_us, 0, U32_MAX);
 	set->fall_wait_us = clamp_t(s64, until_us - set->now_us, 0, U32_MAX);
 }

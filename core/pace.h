@@ -16,14 +16,14 @@ struct soekris_pace {
 	u32 gap_us; /* the least time between two falls, whatever they cost */
 	atomic64_t fell_at_us; /* when a vote last lowered the clock */
 	u32 switching_us; /* the time in the driver since then */
-	atomic64_t held_at_us; /* when the owner's hold, or that after a dear rise, last began */
+	atomic64_t held_at_us; /* when the owner's hold, or that after a slow rise, last began */
 	s64 rise_at_us; /* when packets asked for a rise that has not ended yet, or 0 */
 	u32 rise_us; /* how long they last had to wait for one */
 };
 
 struct soekris_setting;
 
-/* The rule's unit of time: a millisecond, or half a period that is longer than two. */
+/* The rule's unit of time. It is a millisecond; or half the period, if that is over 2 ms. */
 static inline u32 soekris_patience_us(u32 period_us)
 {
 	return min(period_us, max_t(u32, SOEKRIS_PATIENCE_US, period_us / 2));

@@ -9,17 +9,19 @@
 /**
  * DOC: Other values of max_slowdown
  *
- * Above 5, the budget grows in proportion, and is paid off at nine tenths of the percentage.
- * A run is long only when it has also lost 0.15 ms for each further percent, so at 30 it may
- * lose 3.75 ms. For a CPU that is not held, that is what it would have lost at the floor: bursts
- * that are far apart cost least if they run at the top, and the CPU idles at the floor between.
+ * Above 5, the rule changes in four ways.
  *
- * A window's load may come a point closer to ``up_threshold`` for each further five percent.
- * From 20 up, no long run is predicted.
+ * - The budget grows in proportion, and the debt is paid off at nine tenths of the percentage.
+ * - A run is long only when it has also lost 0.15 ms for each percent above 5. At 30, that is
+ *   3.75 ms. A CPU that is not held counts what the run would have lost at the floor, whatever
+ *   its clock. Bursts that are far apart then run at the top, with the floor between them,
+ *   which costs least.
+ * - A window's load may come one point closer to ``up_threshold`` for each five percent.
+ * - From 20 up, a task's earlier runs no longer raise the clock when it wakes.
  *
- * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, as looks
- * and switches take as long as ever. At the top, where the looks are all that slows work down,
- * they are further apart.
+ * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, because
+ * samples and switches take as long as ever. At the top, only the samples themselves slow work
+ * down, so there they are further apart.
  */
 
 /* By default, in eighths of the patience: the debt that is too much, and one worth watching. */

@@ -11,34 +11,41 @@
  * DOC: The rule
  *
  * Each CPU votes for a frequency, and its policy runs at the lowest usable one that
- * satisfies every vote. A run is a stretch of work, a task's or packets', without idle
- * time. A window is 64 ms in which the CPU has not voted for the top.
+ * satisfies every vote. The rule uses three words:
+ *
+ * - A *run* is a stretch of work without idle time, by tasks or for packets. It is *long*
+ *   once it has lasted a millisecond.
+ * - A *window* is 64 ms in which the CPU has not voted for the top.
+ * - The *debt* is the time that all the box's tasks have lost to a low clock. Below the top,
+ *   work loses what the clock falls short by, and a quarter of its time at least, as a table
+ *   may understate turbo. The debt is paid off by 4.4% of the time that passes. Packets add to
+ *   it only beside a task, or while the box's short runs take 3.5% of a CPU.
  *
  * A CPU votes for the top for any of four reasons.
  *
- * 1. A run is long: it has lasted a millisecond. The rise is wasted if the run ends within
- *    the next, and after two such in a row a task's run may last twice as long.
- * 2. A task wakes whose last two runs were seen to be long at the top.
- * 3. The box is over its budget, and the CPU has tasks' work. That loses time below the top:
- *    the clock's shortfall, and a quarter at least, as a table may understate turbo. It is
- *    one debt for the whole box, which is paid off at 4.4%, and the budget is 1.4 ms.
- *    Packets count as tasks' work beside a task, or while the box's short runs take 3.5%.
- * 4. A window's load, or the load that only the watchdog sees, reaches ``up_threshold``.
+ * 1. Its run is long. If the run then ends within another millisecond, the rise was *wasted*.
+ *    After two wasted rises in a row, a task's run may last twice as long before the next.
+ * 2. A task wakes whose last two runs were long, even at the top.
+ * 3. The debt is over its budget of 1.4 ms, and the CPU has work that adds to it.
+ * 4. The load reaches ``up_threshold``: a window's, or that which only the watchdog sees.
  *
- * It votes lower, though never for more than the present clock, at two moments.
+ * It votes lower at two moments, and then never for more than the present clock.
  *
- * 5. At a window's end, for what that needed: a clock at which its load is three quarters
- *    of ``up_threshold``, and at which the whole box's short runs would have lost 3.5%.
- *    Or for the running mean of that, if it is more. 30 ms of sleep clear the mean.
- * 6. After a millisecond of sleep, for that mean, which on an idle box is the floor.
+ * 5. At the end of a window, it votes for the clock that the window needed. At that clock its
+ *    load is three quarters of ``up_threshold``, and the whole box's short runs lose 3.5% of
+ *    the time. If the mean of what the latest windows needed is higher, it votes for that.
+ * 6. After a millisecond of sleep, it votes for that mean. 30 ms of sleep clear the mean, so an
+ *    idle CPU votes for the floor.
  *
- * A CPU that is held does not do the last, nor vote for a clock at which its runs would be
- * long. It is held when it rises for the budget, or after a fall that did not pay: the run
- * began within 30 ms of both the fall and the window's start; or within 400 ms of the fall,
- * beside other work, if the last two rises were wasted. Each time, its mean goes up to one
- * and a half times the clock that failed, and its windows double, up to a second. A fall that
- * pays ends the hold, and so do 30 ms with next to no work. Wasted rises count for two seconds
- * after a fall.
+ * Steady load would make those steps switch up and down for ever. So a CPU is *held* when it
+ * rises for the budget, or when its last fall did not pay. A fall has not paid if the next long
+ * run begins within 30 ms of both the fall and the window's start. Nor has it if the last two
+ * rises were wasted, there is other work too, and the run begins within 400 ms of the fall.
+ *
+ * A held CPU skips step 6, and does not vote for a clock at which its runs would be long. Each
+ * time that it is held, its mean goes up to one and a half times the clock that failed, and its
+ * windows double in length, up to a second. The hold ends with a fall that pays, or after 30 ms
+ * with next to no work. Wasted rises are forgotten two seconds after a fall.
  *
  * These figures are for the default ``max_slowdown`` of 5. Where the period is over 2 ms,
  * read half a period for each millisecond.
@@ -132,8 +139,8 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 }
 
 /* Whether the run may last twice as long as others. */
-static bool is_wary(const struct soekris_rule *rule, const struct soekris_setting *set,
-		    const struct soekris_sample *sample)
+static bool rises_are_wasted(const struct soekris_rule *rule, const struct soekris_setting *set,
+			     const struct soekris_sample *sample)
 {
 	return sample->tasks && rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US &&
 	       !soekris_at_top(set);
@@ -296,7 +303,8 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 	bool chained = is_chained(rule, budget, set, sample);
 	struct soekris_verdict verdict = {
 		.debt_us = account(rule, budget, set, sample, chained, sample->run_us < long_us),
-		.rise_in_us = left_of(long_us << is_wary(rule, set, sample), sample->run_us),
+		.rise_in_us = left_of(long_us << rises_are_wasted(rule, set, sample),
+				      sample->run_us),
 	};
 	bool predicted = predict(rule, set, sample, !verdict.rise_in_us), late;
 

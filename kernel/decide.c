@@ -63,7 +63,7 @@ static bool soekris_in_task(const struct soekris_voter *voter)
 	return context == SOEKRIS_TASK || context == SOEKRIS_TASK_SOFTIRQ;
 }
 
-static void soekris_blame_current(struct soekris_reason *reason)
+static void soekris_name_current(struct soekris_reason *reason)
 {
 	reason->pid = task_tgid_nr(current);
 	memcpy(reason->comm, current->comm, TASK_COMM_LEN - 1);
@@ -76,7 +76,7 @@ static struct soekris_reason soekris_reason(const struct soekris_voter *voter,
 
 	/* The step that spends the budget may be over by the time that a sample finds it spent. */
 	if (reason.cause == SOEKRIS_FOR_TASK && soekris_in_task(voter))
-		soekris_blame_current(&reason);
+		soekris_name_current(&reason);
 	else if (reason.cause == SOEKRIS_FOR_TASK)
 		reason = voter->last_task;
 	reason.cpu = smp_processor_id();
@@ -154,7 +154,7 @@ static const struct soekris_sample *soekris_take_sample(struct soekris_policy *s
 	if (sample->slept_us > BLAME_US)
 		voter->last_task = (struct soekris_reason){ SOEKRIS_FOR_TASK };
 	if (!sample->run_us && soekris_in_task(voter))
-		soekris_blame_current(&voter->last_task);
+		soekris_name_current(&voter->last_task);
 	voter->sampled_us = set->now_us;
 	WRITE_ONCE(voter->seen_us, voter->seen_us + sample->busy_us);
 	return sample;
@@ -180,7 +180,7 @@ struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u3
 	if (khz != last_khz)
 		soekris_switch_vote(sp, khz, soekris_reason(voter, soekris_cause(voter)));
 	else if (sample->busy && sp->worker && soekris_has_work(sp->worker))
-		soekris_worker_aim(sp);
+		soekris_worker_place(sp);
 	soekris_count_load(sp, voter, &set, verdict.rose);
 	if (sample->busy && !sample->slept_us)
 		soekris_resync_if_due(sp);

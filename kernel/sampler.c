@@ -34,7 +34,7 @@ struct soekris_cpu {
 	call_single_data_t call; /* starts @timer on its own CPU */
 	unsigned int cpu;
 	bool tapped; /* the tap has seen a packet since the last sample */
-	struct soekris_strays strays; /* those that have found the sampler parked */
+	struct soekris_lone_packets lone; /* those that have found the sampler parked */
 
 	struct soekris_voter voter;
 	u32 net_rx; /* the count of NET_RX softirqs at the last sample */
@@ -75,7 +75,7 @@ static void soekris_call(struct soekris_cpu *sc)
 }
 
 /* Have a CPU sampled, if it is parked. With @probe, for load that one look may miss. */
-void soekris_sampler_rouse(unsigned int cpu, bool probe)
+void soekris_sampler_wake(unsigned int cpu, bool probe)
 {
 	struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
 
@@ -107,7 +107,7 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 	sc->neighbour = cpu < nr_cpu_ids ? cpu : cpumask_first(cpu_online_mask);
 	other = per_cpu_ptr(&soekris_cpus, sc->neighbour);
 	if (READ_ONCE(other->net_rx) != kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->neighbour))
-		soekris_sampler_rouse(sc->neighbour, false);
+		soekris_sampler_wake(sc->neighbour, false);
 }
 
 /* For how much longer a task may wake without a call to the hook, if a timer can find it. */
@@ -220,7 +220,7 @@ void soekris_sampler_packet(const struct net_device *dev)
 		return;
 
 	preempt_disable();
-	if (soekris_packet_pair(&sc->strays, dev, soekris_now_us()))
+	if (soekris_packet_pair(&sc->lone, dev, soekris_now_us()))
 		soekris_unpark(sc);
 	preempt_enable();
 }

@@ -15,7 +15,7 @@
 /* Each CPU's vote in kHz, under its policy's lock. */
 static DEFINE_PER_CPU(u32, soekris_votes);
 
-static void soekris_blame(struct soekris_policy *sp, enum soekris_cause cause)
+static void soekris_log_cause(struct soekris_policy *sp, enum soekris_cause cause)
 {
 	sp->reason = (struct soekris_reason){ .cause = cause, .cpu = sp->policy->cpu };
 }
@@ -120,7 +120,7 @@ static u64 soekris_round(struct soekris_policy *sp) __must_hold(&sp->lock)
 		if (!khz) {
 			at_us = soekris_retry_at_us(&sp->distrust, sp->target_khz, now_us);
 			if (at_us)
-				soekris_blame(sp, SOEKRIS_FOR_RETRY);
+				soekris_log_cause(sp, SOEKRIS_FOR_RETRY);
 			return at_us ? at_us - now_us : 0;
 		}
 		/* The core would clamp our request to new limits, skipped or not. */
@@ -179,7 +179,7 @@ static void soekris_kick(struct soekris_policy *sp) __must_hold(&sp->lock)
 	if (!sp->worker) {
 		soekris_program(sp);
 	} else if (sp->running) {
-		soekris_worker_aim(sp);
+		soekris_worker_place(sp);
 		kthread_queue_work(sp->worker, &sp->work);
 	}
 }
@@ -250,12 +250,12 @@ void soekris_switch_refresh(struct soekris_policy *sp, enum soekris_cause cause)
 	WRITE_ONCE(sp->top_khz, sp->usable.khz[sp->usable.count - 1]);
 
 	if (moved || cause != SOEKRIS_FOR_LIMITS)
-		soekris_forgive(&sp->distrust);
+		soekris_clear_backoffs(&sp->distrust);
 	/* Hardware that picks its own clock learns of new limits only from a write. */
 	if (moved && !policy->freq_table)
 		sp->distrust.written_khz = 0;
 	if (soekris_elect(sp) || moved || cause == SOEKRIS_FOR_START)
-		soekris_blame(sp, cause);
+		soekris_log_cause(sp, cause);
 	raw_spin_unlock_irq(&sp->lock);
 }
 
@@ -303,7 +303,7 @@ void soekris_switch_resync(struct soekris_policy *sp)
 	raw_spin_lock_irq(&sp->lock);
 	WRITE_ONCE(sp->resyncs, sp->resyncs + 1);
 	soekris_doubt(&sp->distrust);
-	soekris_blame(sp, SOEKRIS_FOR_RESYNC);
+	soekris_log_cause(sp, SOEKRIS_FOR_RESYNC);
 	raw_spin_unlock_irq(&sp->lock);
 
 	soekris_switch_soon(sp);

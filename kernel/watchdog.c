@@ -63,7 +63,7 @@ static bool soekris_check_on(unsigned int cpu, struct soekris_voter *voter)
 	*last = now;
 	WRITE_ONCE(voter->hidden_khz, khz);
 	if (probe || soekris_wants_sample(voter, cpu))
-		soekris_sampler_rouse(cpu, probe);
+		soekris_sampler_wake(cpu, probe);
 	return khz;
 }
 

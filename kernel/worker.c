@@ -77,7 +77,7 @@ bool soekris_worker_blocked(const struct soekris_policy *sp)
 }
 
 /* With interrupts off, when it has work or is about to. */
-void soekris_worker_aim(struct soekris_policy *sp)
+void soekris_worker_place(struct soekris_policy *sp)
 {
 	if (soekris_choose(sp) >= SOEKRIS_CPU_BLOCKED)
 		queue_work(soekris_wq, &sp->rescue);

@@ -153,7 +153,7 @@ static void test_a_wait_doubles_up_to_a_minute_and_a_new_list_ends_it(struct kun
 		board->now_us += wait_us(board, 5);
 	}
 	requests(board, 5);
-	soekris_forgive(&board->distrust);
+	soekris_clear_backoffs(&board->distrust);
 	KUNIT_EXPECT_EQ(test, requests(board, 5), 5);
 }
 

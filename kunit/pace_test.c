@@ -69,7 +69,7 @@ static u32 hold_us(bool rose_for_packets, u32 took_us, bool for_packets, u32 hol
 	return wait_us(&pace, set.now_us, hold_periods);
 }
 
-static void test_only_packets_hold_the_clock_after_a_dear_rise_of_theirs(struct kunit *test)
+static void test_only_packets_hold_the_clock_after_a_slow_rise_of_theirs(struct kunit *test)
 {
 	KUNIT_EXPECT_EQ(test, hold_us(true, 8000, true, 0), 4800000);
 	KUNIT_EXPECT_EQ(test, hold_us(true, 900000, true, 0), 10000000);
@@ -83,7 +83,7 @@ static struct kunit_case pace_cases[] = {
 	KUNIT_CASE(test_the_period_follows_the_latency_within_bounds),
 	KUNIT_CASE(test_falls_are_spaced_for_the_board_and_the_driver),
 	KUNIT_CASE(test_slow_switches_put_off_the_next_fall_but_not_for_ever),
-	KUNIT_CASE(test_only_packets_hold_the_clock_after_a_dear_rise_of_theirs),
+	KUNIT_CASE(test_only_packets_hold_the_clock_after_a_slow_rise_of_theirs),
 	{}
 };
 

@@ -65,6 +65,9 @@ test_steady_packets_are_not_blamed_on_a_task_that_runs_now_and_then() {
 	packets 1 1 65:5000
 	ctl 0 why
 	says "^policy1: at the top [89][0-9]% of the last .*, mostly for packets\.$"
+	expect "ms put down to the task, which has had 220" \
+		"$(awk '$1 == "policy" { ours = $2 } ours && $4 == "bursts" { us = $2 } END { print int(us / 1000) }' \
+			$DEBUG/time_at_top)" -le 500
 }
 
 test_why_names_packet_load() {

@@ -34,7 +34,7 @@ void governor_start(struct machine *m, bool governed)
 		m->cpus[i].rule = soekris_new_rule(&m->budget, SOEKRIS_VOTE_MAX);
 		m->cpus[i].timer_us = governed ? 0 : NEVER;
 		m->cpus[i].hook_us = -SECONDS;
-		m->cpus[i].strays.at_us = -SECONDS;
+		m->cpus[i].lone.at_us = -SECONDS;
 		m->cpus[i].jitter = i;
 	}
 }
@@ -61,7 +61,7 @@ void governor_hook(struct machine *m, struct cpu *cpu)
 
 void governor_packet(struct machine *m, struct cpu *cpu)
 {
-	if (cpu->parked && soekris_packet_pair(&cpu->strays, m, m->now_us))
+	if (cpu->parked && soekris_packet_pair(&cpu->lone, m, m->now_us))
 		unpark(m, cpu);
 }
 

@@ -50,7 +50,7 @@ struct cpu {
 	struct soekris_rule rule;
 	bool parked;
 	double timer_us, hook_us, sampled_us;
-	struct soekris_strays strays;
+	struct soekris_lone_packets lone;
 	u32 jitter;
 };
 
