@@ -61,13 +61,13 @@ test_why_names_a_lasting_load_whose_rise_has_left_the_ring() {
 test_steady_packets_are_not_blamed_on_a_task_that_runs_now_and_then() {
 	stay_on 0
 	start
-	background taskset -c 1 bursts -p "$(bursts calibrate)" 20 20000 500000
-	packets 1 1 65:5000
+	background taskset -c 1 bursts -p "$(bursts calibrate)" 20 5000 500000
+	packets 1 1 60:5000
 	ctl 0 why
 	says "^policy1: at the top [89][0-9]% of the last .*, mostly for packets\.$"
-	expect "ms put down to the task, which has had 220" \
+	expect "ms put down to the task, which has had 55" \
 		"$(awk '$1 == "policy" { ours = $2 } ours && $4 == "bursts" { us = $2 } END { print int(us / 1000) }' \
-			$DEBUG/time_at_top)" -le 500
+			$DEBUG/time_at_top)" -le 150
 }
 
 test_why_names_packet_load() {
