@@ -5,6 +5,8 @@
 # shellcheck source=tests/guest/tool-lib.sh
 . /tests/tool-lib.sh
 
+TREE=/sys/firmware/devicetree/base
+
 # driver [PARAMETER]...
 driver() {
 	modprobe board
@@ -40,6 +42,91 @@ test_doctor_finds_the_n270s_missing_driver() {
 	says "claims 1600 MHz"
 	says "Finding: +Missing driver"
 	says "To do: .*modprobe acpi-cpufreq"
+}
+
+# soc_is COMPATIBLE...: a device tree with one CPU, which has no operating points.
+soc_is() {
+	board_is "$@"
+	put $TREE/cpus/cpu@0/compatible arm,cortex-a53
+}
+
+finds_nothing_to_govern() {
+	local command
+
+	AS=nobody ctl 1 doctor
+	says "Finding: +Fixed clock: there is nothing to govern"
+	omits "modprobe|Missing driver|slowest"
+	for command in enable status compare import; do
+		ctl 4 $command
+		one_sentence "nothing to govern"
+		omits modprobe
+	done
+}
+
+# advises DRIVER
+advises() {
+	ctl 1 doctor
+	says "Finding: +Missing driver"
+	ctl 4 status
+	one_sentence "no cpufreq driver.*'modprobe $1'"
+}
+
+test_cpus_without_operating_points_have_nothing_to_govern() {
+	# QEMU's own device tree.
+	finds_nothing_to_govern
+	soc_is cudy,wr3000-v1 mediatek,mt7981
+	finds_nothing_to_govern
+	soc_is glinet,gl-mt6000 mediatek,mt7986a
+	put $TREE/cpus/cpu@0/#cooling-cells ""
+	finds_nothing_to_govern
+	soc_is tplink,archer-c7-v5 qca,qca9560
+	put $TREE/cpus/cpu@0/clocks ""
+	finds_nothing_to_govern
+	soc_is linksys,wrt3200acm marvell,armada385 marvell,armada380
+	finds_nothing_to_govern
+}
+
+test_cpus_with_operating_points_lack_only_their_driver() {
+	local property
+
+	for property in operating-points operating-points-v2; do
+		soc_is pine64,rockpro64 rockchip,rk3399
+		put $TREE/cpus/cpu@100/$property ""
+		advises cpufreq-dt
+	done
+}
+
+test_a_driver_that_needs_no_operating_points_is_named() {
+	soc_is raspberrypi,4-model-b brcm,bcm2711
+	advises raspberrypi-cpufreq
+	soc_is globalscale,espressobin marvell,armada3720 marvell,armada3700
+	advises armada-37xx-cpufreq
+	soc_is fsl,ls1043a-rdb fsl,ls1043a
+	put $TREE/soc/clocking@1ee1000/compatible fsl,ls1043a-clockgen
+	advises qoriq-cpufreq
+	soc_is arm,juno arm,vexpress
+	put $TREE/scpi/compatible arm,scpi
+	advises scpi-cpufreq
+}
+
+test_a_machine_without_a_device_tree_is_not_taken_for_fixed() {
+	cover /sys/firmware
+	advises cppc_cpufreq
+}
+
+test_openwrt_is_sent_to_no_module_that_it_lacks() {
+	put /etc/openwrt_release ""
+	soc_is linksys,e8450 mediatek,mt7622
+	put $TREE/cpus/cpu@0/operating-points-v2 ""
+	advises cpufreq-dt
+	cover /lib/modules
+	ctl 4 status
+	one_sentence "no cpufreq driver.*'dmesg'"
+	omits modprobe
+	cpu_is GenuineIntel 6
+	ctl 4 status
+	one_sentence "no cpufreq driver.*'dmesg'.*SpeedStep"
+	omits modprobe
 }
 
 test_enable_waits_for_a_driver_that_loads_late() {

@@ -53,6 +53,50 @@ struct freqs board_skips(const struct soekris_board *board, const struct policie
 	return skips;
 }
 
+/*
+ * These drivers get their frequencies from the hardware or its firmware, and so need no
+ * operating points in the device tree. Each goes by a part of some node's "compatible".
+ */
+static const struct {
+	const char *compatible, *driver;
+} own_tables[] = {
+	{ "raspberrypi,", "raspberrypi-cpufreq" },
+	{ "marvell,armada3720", "armada-37xx-cpufreq" },
+	{ "marvell,armada3710", "armada-37xx-cpufreq" },
+	{ "marvell,armada-ap80", "armada-8k-cpufreq" },
+	{ "marvell,armadaxp", "cpufreq-dt" },
+	{ "marvell,kirkwood", "kirkwood-cpufreq" },
+	{ "-clockgen", "qoriq-cpufreq" },
+	{ "qcom,cpufreq-", "qcom-cpufreq-hw" },
+	{ "mediatek,cpufreq-hw", "mediatek-cpufreq-hw" },
+	{ "nvidia,tegra124-dfll", "cpufreq-dt" },
+	{ "nvidia,tegra210-dfll", "cpufreq-dt" },
+	{ "nvidia,tegra186-ccplex", "tegra186-cpufreq" },
+	{ "-ccplex", "tegra194-cpufreq" },
+	{ "brcm,avs-cpu-data-mem", "brcmstb-avs-cpufreq" },
+	{ "ibm,powernv", "powernv-cpufreq" },
+	{ "arm,scmi", "scmi-cpufreq" },
+	{ "arm,scpi", "scpi-cpufreq" },
+};
+
+/* The cpufreq driver that the device tree calls for; NULL if the clock is fixed. */
+const char *board_driver(void)
+{
+	static const char *const nodes[] = { "", "*/", "*/*/" };
+
+	if (any_path(DEVICE_TREE "/cpus/*/operating-points*"))
+		return "cpufreq-dt";
+	for (size_t i = 0; i < ARRAY_SIZE(nodes); i++)
+		for_each_path(path, DEVICE_TREE "/%scompatible", nodes[i]) {
+			struct page compatible = read_compatible(*path);
+
+			for (size_t j = 0; j < ARRAY_SIZE(own_tables); j++)
+				if (strstr(compatible.text, own_tables[j].compatible))
+					return own_tables[j].driver;
+		}
+	return NULL;
+}
+
 /* Separated by spaces; empty without a device tree. */
 struct page board_compatible(void)
 {

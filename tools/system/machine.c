@@ -41,19 +41,37 @@ static const char *x86_driver(const char *vendor)
 	return amd && family == 15 ? "powernow-k8" : "acpi-cpufreq";
 }
 
+/* NULL if no driver could change the clock. */
+static const char *missing_driver(void)
+{
+	struct page vendor = cpuinfo_field("vendor_id");
+
+	if (*vendor.text)
+		return x86_driver(vendor.text);
+	return *board_compatible().text ? board_driver() : "cppc_cpufreq";
+}
+
+/* Ask this only if there is no policy. */
+bool clock_is_fixed(void)
+{
+	return !missing_driver();
+}
+
+/* Not for a fixed clock. */
 struct page advise_driver(void)
 {
-	struct page vendor = cpuinfo_field("vendor_id"), advice = { "" };
+	struct page vendor = cpuinfo_field("vendor_id"), advice;
+	const char *driver = missing_driver();
 
 	if (has_word(read_attr("/proc/cmdline").text, "cpufreq.off=1"))
-		page_append(&advice, "remove cpufreq.off=1 from the kernel's command line");
-	else if (*vendor.text)
-		page_append(&advice, "try 'modprobe %s', with %s on in the BIOS",
-			    x86_driver(vendor.text),
-			    strstr(vendor.text, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
+		return page_format("remove cpufreq.off=1 from the kernel's command line");
+	if (exists("/etc/openwrt_release") && !any_path(TEXT("/lib/modules/*/%s.ko", driver)))
+		advice = page_format("see in 'dmesg' why OpenWrt's built-in driver does not start");
 	else
-		page_append(&advice, "try 'modprobe %s'",
-			    *board_compatible().text ? "cpufreq-dt" : "cppc_cpufreq");
+		advice = page_format("try 'modprobe %s'", driver);
+	if (*vendor.text)
+		page_append(&advice, ", with %s on in the BIOS",
+			    strstr(vendor.text, "AMD") ? "Cool'n'Quiet" : "SpeedStep");
 	if (is_virtual_machine())
 		page_append(&advice, " (this is a virtual machine, %s)",
 			    "whose host may keep the clock to itself");
@@ -83,6 +101,8 @@ int require_cpufreq(const struct policies *policies)
 {
 	if (policies->count)
 		return EXIT_OK;
+	if (clock_is_fixed())
+		return fail(EXIT_NO_CPUFREQ, FIXED_CLOCK);
 	return fail(EXIT_NO_CPUFREQ, NO_CPUFREQ ": %s", advise_driver().text);
 }
 

@@ -97,6 +97,11 @@ static void diagnose_no_driver(void)
 	if (*mhz.text)
 		print_line("/proc/cpuinfo claims %d MHz.", first_number(mhz.text));
 
+	if (clock_is_fixed()) {
+		finding("Fixed clock: %s.", FIXED_CLOCK);
+		cure("Remove soekris, as no governor is of use here. The board is not at fault.");
+		return;
+	}
 	finding("Missing driver: %s. It stays where the firmware left it, maybe at its slowest.",
 		NO_CPUFREQ);
 	cure("First %s. Then run doctor again.", advise_driver().text);
