@@ -3,10 +3,11 @@
 include $(TOPDIR)/rules.mk
 include $(INCLUDE_DIR)/kernel.mk
 
-# The feed is built from the tree that it lies in, and downloads nothing.
+# In the tree: the sources are those around the feed. packaging/dist drops such paragraphs.
 SOEKRIS_TOP:=$(realpath $(CURDIR)/../../..)
 SOEKRIS_SOURCES:=$(addprefix $(SOEKRIS_TOP)/,COPYING Kbuild VERSION gov_soekris.c gov_soekris.h \
 	core kernel tools)
+PKG_FILE_DEPENDS:=$(SOEKRIS_SOURCES)
 
 # The targets whose kernel has CONFIG_CPU_FREQ, for which OpenWrt has no symbol of its own.
 SOEKRIS_TARGETS:=airoha_an7581 airoha_an7583 at91_sama7 bcm27xx imx ipq40xx ipq806x ipq807x \
@@ -19,7 +20,6 @@ PKG_RELEASE:=1
 PKG_LICENSE:=GPL-2.0-only
 PKG_LICENSE_FILES:=COPYING
 PKG_MAINTAINER:=The soekris developers <developers@soekris.example>
-PKG_FILE_DEPENDS:=$(SOEKRIS_SOURCES)
 
 include $(INCLUDE_DIR)/package.mk
 
@@ -52,6 +52,7 @@ define Package/soekrisctl/conffiles
 /etc/config/soekris
 endef
 
+# In the tree: there is no tarball to unpack.
 define Build/Prepare
 	$(INSTALL_DIR) $(PKG_BUILD_DIR)
 	$(CP) $(SOEKRIS_SOURCES) $(PKG_BUILD_DIR)/
@@ -67,11 +68,23 @@ define Build/Compile
 		CPPFLAGS="$(TARGET_CPPFLAGS)" LDFLAGS="$(TARGET_LDFLAGS)"
 endef
 
+SOEKRIS_OVERVIEW:=/www/luci-static/resources/view/status/include
+
+# files/missing.keep lists all that is called soekris-missing.
 define Package/soekrisctl/install
 	$(INSTALL_DIR) $(1)/usr/sbin $(1)/etc/config $(1)/etc/init.d
 	$(INSTALL_BIN) $(PKG_BUILD_DIR)/tools/soekrisctl $(1)/usr/sbin/
 	$(INSTALL_CONF) ./files/soekris.config $(1)/etc/config/soekris
 	$(INSTALL_BIN) ./files/soekris.init $(1)/etc/init.d/soekris
+
+	$(INSTALL_DIR) $(1)/etc/profile.d $(1)/etc/rc.d $(1)/lib/upgrade/keep.d $(1)/usr/libexec \
+		$(1)/usr/share/rpcd/acl.d $(1)$(SOEKRIS_OVERVIEW)
+	$(INSTALL_BIN) ./files/missing.sh $(1)/usr/libexec/soekris-missing
+	$(LN) ../../usr/libexec/soekris-missing $(1)/etc/profile.d/soekris-missing.sh
+	$(LN) ../../usr/libexec/soekris-missing $(1)/etc/rc.d/S99soekris-missing
+	$(INSTALL_DATA) ./files/missing.keep $(1)/lib/upgrade/keep.d/soekris-missing
+	$(INSTALL_DATA) ./files/missing.json $(1)/usr/share/rpcd/acl.d/soekris-missing.json
+	$(INSTALL_DATA) ./files/missing.js $(1)$(SOEKRIS_OVERVIEW)/05_soekris-missing.js
 endef
 
 $(eval $(call KernelPackage,cpufreq-soekris))
