@@ -7,8 +7,11 @@ UNITDIR ?= $(PREFIX)/lib/systemd/system
 
 dkms_dir = $(DESTDIR)/usr/src/soekris-$(shell cat VERSION)
 
-dist: ## a source tarball, in build/
-	@packaging/dist $(BUILD)
+# The address reaches the script as it was typed, and neither make nor the shell expands it.
+unexport URL
+dist: export DIST_URL = $(value URL)
+dist: ## a source tarball, in build/; with URL=, also an OpenWrt feed that fetches it from there
+	@packaging/dist $(BUILD) $(if $(filter command environment,$(origin URL)),"$$DIST_URL")
 
 deb: ## Debian packages, in build/deb/
 	@packaging/build deb build/deb
