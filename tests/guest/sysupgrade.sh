@@ -10,7 +10,7 @@ flash() {
 	rm -rf /etc/config
 	cat >/sbin/uci <<-'END'
 		#!/bin/sh
-		[ "$*" = '-q get soekris.@soekris[0].enabled' ] || exit 2
+		[ "$*" = '-q get soekris.@soekris[-1].enabled' ] || exit 2
 		sed -n "s/^[[:space:]]*option enabled '\(.*\)'/\1/p" /etc/config/soekris 2>/dev/null | grep .
 	END
 	chmod +x /sbin/uci

@@ -9,7 +9,7 @@
 # /etc has only links to it: there, apk would neither replace nor remove an older release's copy.
 (
 	[ ! -e /usr/sbin/soekrisctl ] || exit 0
-	case $(uci -q get 'soekris.@soekris[0].enabled') in
+	case $(uci -q get 'soekris.@soekris[-1].enabled') in
 	1 | y | yes | on | true | enabled) ;;
 	*) exit 0 ;;
 	esac
@@ -18,7 +18,7 @@
 A firmware upgrade keeps the settings and drops the packages.
 The CPU runs without your limits, and skips no frequency.
 Install the soekris packages that were built for this firmware.
-To do without: uci set soekris.@soekris[0].enabled=0; uci commit soekris"
+To do without: uci set soekris.@soekris[-1].enabled=0; uci commit soekris"
 
 	if [ "${1:-}" = boot ]; then
 		echo "$message" | logger -t soekris -p daemon.warn
