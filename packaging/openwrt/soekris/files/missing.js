@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-// A section of LuCI's overview, which stays hidden unless soekris-missing has something to say.
+/* A section of the overview in LuCI. It stays hidden unless soekris-missing has something to say. */
+/* global baseclass, fs */
 'use strict';
 'require baseclass';
 'require fs';
