@@ -74,10 +74,12 @@ def dial_count(runs: Sequence[Run]) -> str:
     rows = comparisons(runs)
     unmatched = [row for row in rows if row.unmatched]
     sentence = rst.paragraph(
-        f"On {len(rows) - len(unmatched)} of the {len(rows)} rows that have every setting and a "
-        "speed, for each of the kernel's governors in the row, some setting is at least as fast "
-        "and at least as cool, with no tolerance."
-        + (" No setting matches these, whose speed and energy are given:" if unmatched else ""))
+        f"On {len(rows) - len(unmatched)} of the {len(rows)} rows that were timed at every value, "
+        "soekris can match all of the kernel's governors. That is, for each of them there is a "
+        "value at which soekris is at least as fast and uses no more energy. The comparison is "
+        "strict, so the smallest difference counts against soekris."
+        + (" No value matches the governors below. Each is given with its speed and its energy:"
+           if unmatched else ""))
     bullets = [
         rst.bullet(f"{row.run.load} on {row.run.board}: " + ", ".join(
             f"{rival.contender} ({rival.speed:.1f}, {rival.energy:.1f})" for rival in row.unmatched
@@ -113,10 +115,11 @@ def agreement(judgement: Judgement) -> str:
         return "The simulator was not compared with the emulator."
     strays = "; ".join(str(gap) for gap in judgement.strays) or "none"
     return rst.paragraph(
-        f"The simulator's speed and energy must be within {AGREEMENT_POINTS} points of the "
-        "emulator's on the one-CPU rows that it can run, and on the jobs. One figure in "
-        f"{STRAYS_ONE_IN} may stray, as chance decides a load at the edge between two clocks. "
-        f"Of {len(judgement.gaps)}, these do: {strays}.")
+        "The benchmark also checks the simulator, on the jobs and on the one-CPU rows that it can "
+        f"run. Its speed and energy must be within {AGREEMENT_POINTS} percentage points of the "
+        f"emulator's. One figure in {STRAYS_ONE_IN} may be further off, because chance decides "
+        "the result of a load that is on the edge between two clocks. Of the "
+        f"{len(judgement.gaps)} figures, these are further off: {strays}.")
 
 
 def describe_loads(lines: Iterable[str]) -> dict[str, str]:
@@ -137,7 +140,7 @@ def blocks(runs: Sequence[Run], judgement: Judgement, described: dict[str, str])
         "dial-table": dial_table(runs),
         "targets": targets(judgement),
         "agreement": agreement(judgement),
-        "loads": rst.table(["Load", "What it is; work is given at the top clock"],
+        "loads": rst.table(["Load", "What it is; times of work are those at the top clock"],
                            [[load, described.get(load, "")] for load in loads]),
     }
     for name in dict.fromkeys(run.set_name for run in runs):

@@ -82,8 +82,8 @@ class Gap:
     points: float
 
     def __str__(self) -> str:
-        return (f"{self.points:+.1f} in the {self.figure} of {self.contender}: "
-                f"{self.run.load} on {self.run.board}, HZ={self.run.hz}")
+        return (f"the {self.figure} of {self.contender} for {self.run.load} on {self.run.board} "
+                f"at HZ={self.run.hz}, by {self.points:+.1f}")
 
 
 @dataclass(frozen=True)
