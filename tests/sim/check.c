@@ -4,6 +4,7 @@
  * matter of chance, so each is judged over many seeds. SEED=N begins with another than 1.
  */
 
+#include <err.h>
 #include <math.h>
 
 #include "check.h"
@@ -12,6 +13,7 @@
 #define STANDARD_ERRORS 4
 #define FEWEST_SEEDS 8
 #define MOST_SEEDS 2000
+#define WORST_SEEDS 40
 
 static struct tally {
 	long trials, misses;
@@ -19,10 +21,16 @@ static struct tally {
 	char text[256];
 } tally;
 
+/* For print_worst(): a part of the wanted figure's name, and its worst value so far. */
+static const char *watched;
+static double worst_watched = NAN;
+
 void expect(const struct setup *setup, long seed, const char *what, double value, double most)
 {
 	double excess = (value - most) / fabs(most);
 
+	if (watched && strstr(what, watched))
+		worst_watched = fmax(worst_watched, value);
 	tally.trials++;
 	/* Of several, keep the one that is furthest out. */
 	if (value <= most || (tally.misses++ && excess <= tally.worst))
@@ -148,4 +156,27 @@ int check(void)
 	for (const struct property *property = properties; property->name; property++)
 		failed |= check_property(property);
 	return failed;
+}
+
+/*
+ * For the manual: print the worst value on one board of a figure that a property judges. @what is
+ * any part of the figure's name.
+ */
+int print_worst(const char *name, const char *board, const char *what)
+{
+	const struct property *property = properties;
+	struct setup *setups;
+	size_t count = read_setups(&setups);
+
+	while (property->name && strcmp(property->name, name))
+		property++;
+	watched = what;
+	for (size_t i = 0; property->name && i < count; i++)
+		for (long seed = 1; seed <= WORST_SEEDS && !strcmp(setups[i].name, board); seed++)
+			property->test(&setups[i], seed);
+	if (isnan(worst_watched))
+		errx(2, "%s judges no '%s' on %s", name, what, board);
+	/* A figure that must be high enough is judged as its negative. */
+	printf("%f\n", fabs(worst_watched));
+	return 0;
 }

@@ -13,6 +13,8 @@ int main(int argc, char **argv)
 		return search();
 	if (argc == 2 && !strcmp(argv[1], "check"))
 		return check();
+	if (argc == 5 && !strcmp(argv[1], "worst"))
+		return print_worst(argv[2], argv[3], argv[4]);
 	if (argc == 3 && !strcmp(argv[1], "replay"))
 		return replay(argv[2]);
 	if (argc == 2 && !strcmp(argv[1], "trace"))
@@ -22,5 +24,5 @@ int main(int argc, char **argv)
 	if ((argc == 6 || argc == 7) && !strcmp(argv[1], "row"))
 		return row(argv[2], argv[3], argv[4], argv[5], argv[6] ?: "");
 	errx(2, "wanted sweep, trace, search, check, replay FILE, load LOAD CPUS SEED, %s",
-	     "or row SETUP CPUS LOAD SEED [SLOWDOWN]");
+	     "worst PROPERTY SETUP FIGURE, or row SETUP CPUS LOAD SEED [SLOWDOWN]");
 }

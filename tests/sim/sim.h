@@ -155,6 +155,7 @@ int row(const char *setup, const char *cpus, const char *load, const char *seed,
 	const char *slowdown);
 int search(void);
 int check(void);
+int print_worst(const char *property, const char *board, const char *what);
 int replay(const char *path);
 
 #endif /* _SIM_H */
