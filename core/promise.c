@@ -11,7 +11,8 @@
  *
  * Above 5, the rule changes in four ways.
  *
- * - The budget grows in proportion, and the debt is paid off at nine tenths of the percentage.
+ * - The budget grows in proportion. For each percent above 5, the debt is paid off by a further
+ *   0.8% of the time.
  * - A run is long only when it has also lost 0.15 ms for each percent above 5. At 30, that is
  *   3.75 ms. A CPU that is not held counts what the run would have lost at the floor, whatever
  *   its clock. Bursts that are far apart then run at the top, with the floor between them,
@@ -53,10 +54,13 @@ u32 soekris_watched_us(const struct soekris_setting *set)
 		       debt_us(set, WATCHED) + 1);
 }
 
-/* How fast debt is paid off. Half a percent at least is left for the governor's own work. */
+/*
+ * How fast debt is paid off. Half a percent is left for the governor's own work, and a fifth of
+ * each percent above the default for what samples miss of very short steps.
+ */
 u32 soekris_pay_permille(u32 slowdown)
 {
-	return 10 * slowdown - max_t(u32, slowdown, SOEKRIS_SLOWDOWN);
+	return 10 * slowdown - 5 - 2 * (slowdown - up_to_default(slowdown));
 }
 
 /* What a lower clock may be expected to lose in @span_us: up to a percent less than is paid off. */

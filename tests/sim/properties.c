@@ -375,7 +375,7 @@ const struct property properties[] = {
 	PROPERTY(a_step_that_wakes_unheard_is_counted, 40, 200),
 	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 500),
 	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 60, 100),
-	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 15, 0),
+	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 45, 0),
 	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 16),
 	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 40, 30),
 	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 0),
