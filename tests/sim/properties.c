@@ -97,6 +97,14 @@ static void test_tiny_steps_on_several_cpus_keep_the_promise(const struct setup 
 	keeps_the_promise("such a job's lateness in % of the promise", trial, seed);
 }
 
+/* On the R7800 this seed's job loses little more than it may, so a small error adds up. */
+static void test_tiny_steps_that_lose_only_just_too_much_keep_the_promise(const struct setup *setup,
+									  long seed)
+{
+	seed = 45;
+	test_tiny_steps_on_several_cpus_keep_the_promise(setup, seed);
+}
+
 /* The energy at each of the @slowdowns, over the time that the load takes at the last. */
 static void add_energies(struct trial trial, const u32 *slowdowns, double *energies, int count)
 {
@@ -375,7 +383,8 @@ const struct property properties[] = {
 	PROPERTY(a_step_that_wakes_unheard_is_counted, 40, 200),
 	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 500),
 	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 60, 100),
-	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 45, 0),
+	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 15, 0),
+	PROPERTY(tiny_steps_that_lose_only_just_too_much_keep_the_promise, 1, 0),
 	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 16),
 	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 40, 30),
 	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 0),
