@@ -198,7 +198,7 @@ int main(int argc, char **argv)
 {
 	int code;
 
-	/* If this was inherited as ignored, waitpid() would lose modprobe's status. */
+	/* If SIGCHLD was inherited as ignored, waitpid() would lose a child's status. */
 	signal(SIGCHLD, SIG_DFL);
 	setlocale(LC_CTYPE, "C.UTF-8");
 	setvbuf(stderr, NULL, _IOLBF, 0);

@@ -4,7 +4,7 @@
 
 #include "util/util.h"
 
-/* An option of a command's. It has one of @on, @text and @parse. */
+/* One option of a command. Exactly one of @on, @text and @parse is set. */
 struct flag {
 	const char *name; /* with its two dashes */
 	const char *value; /* what the help calls it; empty if it takes none */
@@ -19,9 +19,9 @@ struct flag {
 
 struct command {
 	const char *name;
-	int (*run)(char **operands); /* NULL ends them; returns the program's exit code */
+	int (*run)(char **operands); /* NULL ends @operands; returns the program's exit code */
 	size_t max_operands;
-	bool runs_a_command; /* its operands are any number, but only after "--" */
+	bool runs_a_command; /* it takes any number of operands, but only after "--" */
 	const struct flag *flags; /* NULL, or ended by one without a name */
 	const char *synopsis, *summary, *about, *examples;
 };

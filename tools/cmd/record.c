@@ -15,7 +15,7 @@
 
 #define FORMAT_VERSION 2
 #define DRAIN_SECONDS 0.25
-/* Once the recording is over, a slow reader has this long for the samples, and for the rest. */
+/* After the recording ends, a slow reader gets this long for the samples, and for the last line. */
 #define LAST_SAMPLES_SECONDS 1
 #define LAST_LINE_SECONDS 2
 
@@ -24,7 +24,7 @@ static double seconds = 10;
 struct recording {
 	const char *path;
 	int samples, file;
-	double end; /* as planned, until it is @over */
+	double end; /* the planned end; once @over is set, the real one */
 	bool over, behind;
 	unsigned long long lines, lost;
 };
@@ -129,7 +129,7 @@ static int drain(struct recording *recording)
 	return EXIT_OK;
 }
 
-/* Without its last line the file counts as cut, which after a failure it is. */
+/* A file without the "end" line counts as cut short, so a failure leaves that line out. */
 static int copy_samples(struct recording *recording)
 {
 	do {

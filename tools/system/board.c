@@ -41,7 +41,7 @@ const struct soekris_board *board_find(void)
 	return board;
 }
 
-/* Those of the board's skips that this kernel's tables have. @board may be NULL. */
+/* The board's skipped frequencies that are in this kernel's tables. @board may be NULL. */
 struct freqs board_skips(const struct soekris_board *board, const struct policies *policies)
 {
 	struct freqs skips = { 0 };
@@ -54,8 +54,8 @@ struct freqs board_skips(const struct soekris_board *board, const struct policie
 }
 
 /*
- * These drivers get their frequencies from the hardware or its firmware, and so need no
- * operating points in the device tree. Each goes by a part of some node's "compatible".
+ * These drivers get their frequencies from the hardware or its firmware, and so need no operating
+ * points in the device tree. Each is recognised by a substring of some node's "compatible".
  */
 static const struct {
 	const char *compatible, *driver;

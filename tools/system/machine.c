@@ -57,7 +57,7 @@ bool clock_is_fixed(void)
 	return !missing_driver();
 }
 
-/* Not for a fixed clock. */
+/* Says how to get a cpufreq driver loaded. Do not call it if clock_is_fixed(). */
 struct page advise_driver(void)
 {
 	struct page vendor = cpuinfo_field("vendor_id"), advice;

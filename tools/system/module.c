@@ -16,7 +16,7 @@
 
 #define MODPROBE_OUTPUT_LIMIT (1024 * 1024)
 
-/* The first appears only once there is a cpufreq driver. */
+/* The directory under cpufreq/ appears only once there is a cpufreq driver. */
 static const char *tunables_dir(void)
 {
 	return exists(CPUFREQ_DIR "/" GOVERNOR) ? CPUFREQ_DIR "/" GOVERNOR :
@@ -35,7 +35,7 @@ int module_too_old(const char *what)
 		    "reboot, or run 'soekrisctl disable', 'rmmod " MODULE "' and enable again");
 }
 
-/* For the running kernel, wherever OpenWrt, "make install", DKMS or the kernel's tree puts it. */
+/* Looks wherever OpenWrt, "make install", DKMS or the kernel's tree puts this kernel's module. */
 bool module_installed(void)
 {
 	static const char *const places[] = { ".", "*", "updates/dkms", "kernel/drivers/cpufreq" };
@@ -87,7 +87,7 @@ struct page module_load(const char *name)
 	return page_format("%.*s", (int)strcspn(said, "\n"), said);
 }
 
-/* The kernel refuses while a policy uses it, and then it should stay. */
+/* Failure is ignored: the kernel refuses while a policy uses the module, which should then stay. */
 void module_unload(const char *name)
 {
 	syscall(SYS_delete_module, name, O_NONBLOCK);

@@ -8,7 +8,7 @@
 #include "util/file.h"
 #include "util/json.h"
 
-/* How many frequencies stand for a driver that has no table. */
+/* For a driver that has no table, this many frequencies across its range stand in for one. */
 #define TABLELESS_STEPS 5
 
 const char *const limit_files[NR_LIMITS] = { "scaling_min_freq", "scaling_max_freq" };
@@ -160,7 +160,7 @@ unsigned int policy_clock(const struct policy *policy)
 	return read_khz(policy, "scaling_cur_freq");
 }
 
-/* Of the present governor, whether that has one for each policy or for all; or -1. */
+/* Reads a tunable of the present governor, whether it is per policy or global; -1 if missing. */
 long long policy_tunable(const struct policy *policy, const char *name)
 {
 	long long own = read_number(POLICY_DIR "/%s/%s", policy->id, policy->governor, name);
@@ -203,13 +203,13 @@ bool policy_offers(const struct policy *policy, const char *governor)
 	return has_word(policy_read(policy, "scaling_available_governors").text, governor);
 }
 
-/* These choose the clock themselves. The passive ones are intel_cpufreq and amd-pstate. */
+/* The listed drivers choose the clock themselves. Passive intel_cpufreq and amd-pstate do not. */
 bool policy_takes_governors(const struct policy *policy)
 {
 	return !has_word("intel_pstate amd-pstate-epp amd_pstate_epp longrun", policy->driver);
 }
 
-/* The frequency at which a request for @khz takes hold. */
+/* The frequency that a limit of @khz comes to: a minimum rounds up, and a maximum down. */
 unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsigned int khz)
 {
 	const struct freqs *table = &policy->table;
@@ -226,19 +226,19 @@ unsigned int policy_resolve(const struct policy *policy, enum limit limit, unsig
 	return table->khz[limit == LIMIT_MIN ? i : i - 1];
 }
 
-/* Where the limit that is in effect takes hold. */
+/* The frequency that the limit in effect comes to. */
 unsigned int policy_shown(const struct policy *policy, enum limit limit)
 {
 	return policy_resolve(policy, limit, policy->limit[limit]);
 }
 
-/* Where the owner's request would take hold, if nobody else had one. */
+/* The frequency that the owner's request would come to, if nobody else had one. */
 unsigned int policy_own(const struct policy *policy, enum limit limit)
 {
 	return policy_resolve(policy, limit, policy->request[limit]);
 }
 
-/* Whether the limit in effect is known to be another's: a driver's, or a cooling device's. */
+/* Whether a driver or a cooling device is known to have a tighter request than the owner's. */
 bool policy_is_held(const struct policy *policy, enum limit limit)
 {
 	unsigned int shown = policy_shown(policy, limit), own = policy_own(policy, limit);
@@ -273,7 +273,7 @@ struct freqs policy_usable(const struct policy *policy, const unsigned int *limi
 	return usable;
 }
 
-/* As the module has it; empty under another governor. */
+/* The usable frequencies as the module lists them; empty under another governor. */
 struct freqs policy_usable_now(const struct policy *policy)
 {
 	return freqs_from_sysfs(policy_read(policy, GOVERNOR "/usable_freqs").text);
@@ -307,7 +307,7 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 	unsigned int expected = policy_resolve(policy, limit, khz);
 	int err;
 
-	/* Some kernels turn boost off only by lowering this very request. */
+	/* Some kernels keep boost off only through this request, so do not raise it into boost. */
 	if (policy->boost_off && policy->boost.count && khz > policy->highest)
 		khz = policy->highest;
 	err = write_attr(UINT(khz), TEXT(POLICY_DIR "/%s", policy->id, limit_files[limit]));
@@ -316,9 +316,9 @@ int policy_write_limit(struct policy *policy, enum limit limit, unsigned int khz
 		return err;
 
 	/*
-	 * The kernel applies a limit from a work item, some time later. Naming the
-	 * present governor again applies it now, without restarting the governor.
-	 * Should that be refused, wait.
+	 * The kernel applies a limit from a work item, some time later. Writing the present
+	 * governor's name again applies it now, without restarting the governor. If that write is
+	 * refused, wait for the work item.
 	 */
 	if (policy_write_governor(policy, policy->governor)) {
 		for (int tries = 0; tries < 20 && policy->limit[limit] != expected; tries++) {

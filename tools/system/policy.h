@@ -10,9 +10,9 @@
 
 #define ALL_POLICIES (-1)
 #define POLICY_ID_LIMIT 8192
-/* Of one policy: about as many as a sysfs page can list. */
+/* The most CPUs in one policy: about as many as a sysfs page can list. */
 #define MAX_CPUS 1024
-/* Twice what the kernel allows a driver or a governor. */
+/* Twice the length that the kernel allows for the name of a driver or a governor. */
 #define NAME_SIZE 32
 
 enum limit {
@@ -53,7 +53,7 @@ struct policies {
 #define for_each_policy(policy, policies) \
 	for (struct policy *policy = (policies)->all; policy < (policies)->end; policy++)
 
-/* The result is one block, with its policies. */
+/* One free() frees the result and its policies. */
 struct policies *policies_read(void);
 struct policy *policies_find(const struct policies *policies, int id);
 bool policies_run_soekris(const struct policies *policies);
@@ -96,7 +96,7 @@ struct floor {
 	unsigned int microvolts; /* 0 if the kernel does not know */
 	enum floor_reason reason;
 	bool raised; /* it is above the lowest usable frequency */
-	bool one_voltage; /* there are several usable frequencies, and all have that one */
+	bool one_voltage; /* there are several usable frequencies, and all have the same voltage */
 };
 
 struct floor floor_read(const struct policy *policy);

@@ -22,7 +22,7 @@ struct residency residency_parse(char *text)
 			freqs_add(freqs, khz);
 		if (i == freqs->count)
 			continue;
-		/* The kernel lists them in the table's order, which is any. */
+		/* The kernel's list may be in any order, so sort @seconds along with @freqs. */
 		for (; freqs->khz[i] != khz; i--)
 			residency.seconds[i] = residency.seconds[i - 1];
 		residency.seconds[i] = seconds;

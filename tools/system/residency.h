@@ -13,7 +13,7 @@ struct residency {
 	double seconds[MAX_FREQS];
 };
 
-/* These have no frequencies if the kernel keeps no statistics. */
+/* The result has no frequencies if the kernel keeps no statistics. */
 struct residency residency_read(int policy);
 struct residency residency_parse(char *text);
 

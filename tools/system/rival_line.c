@@ -30,7 +30,7 @@ static enum claim judge(const struct contest *contest, int cpu, const char *valu
 
 	if (contest->knob == KNOB_GOVERNOR)
 		return !known ? CLAIM_MAYBE : strcmp(value, GOVERNOR) ? CLAIM_OTHER : CLAIM_OURS;
-	/* A huge ceiling is how scripts lift one, and no frequency. */
+	/* Try a plain number first: scripts lift a ceiling with one that freq_parse() refuses. */
 	known = parse_uint(value, &khz) || (known && freq_parse(value, &khz, &why));
 	for_each_policy(policy, contest->policies) {
 		unsigned int ours = contest->khz[policy - contest->policies->all];
@@ -74,7 +74,7 @@ static bool is_target(const char *line, const char *name)
 	return name > line && name[-1] == '>';
 }
 
-/* Where the value that it writes begins; empty if that cannot be seen, and NULL if none is. */
+/* Where the value that @line writes to @knob begins: "" if unknown, NULL if it writes none. */
 static const char *find_value(const char *line, enum knob knob)
 {
 	static const char *const options[NR_KNOBS][2] = {

@@ -18,7 +18,7 @@ static const struct service {
 	const char *name; /* of its unit, its init script and its daemon */
 	bool by_default; /* it sets a governor unless it is told otherwise */
 	const char *files; /* its settings, as patterns */
-	const char *prefix; /* of those that are about the CPU */
+	const char *prefix; /* of the names of its settings for the CPU */
 } services[] = {
 	{ "tuned", true },
 	{ "auto-cpufreq", true },
@@ -60,7 +60,7 @@ struct search {
 /* What a service's own files say. */
 struct choice {
 	bool ours, off;
-	struct page other; /* where it is told otherwise */
+	struct page other; /* the first line that may set a value other than ours */
 };
 
 static void add(struct search *search, struct rival rival)
@@ -108,8 +108,9 @@ static bool starts_at_boot(const char *name)
 }
 
 /*
- * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before,
- * it chose ondemand if that word was anywhere in it. The service has other work, and must stay.
+ * Since April 2024 Armbian applies cpufrequtils' file itself, whatever ENABLE says. Before, it
+ * chose ondemand if that word was anywhere in the file. The service has other work too, so the cure
+ * is never to turn it off.
  */
 static void check_armbian(struct search *search, const struct choice *choice)
 {
@@ -167,8 +168,9 @@ static void check_service(struct search *search, const struct service *service,
 }
 
 /*
- * Known services are judged by their settings, and not by their init scripts. But "cpufreq"
- * is anybody's name, and owners write their own cpupower.service.
+ * Known services are judged by their settings, and not by their init scripts. Two are still read as
+ * scripts: "cpufreq", a name that anybody might choose, and NAME.service, as owners write their own
+ * cpupower.service.
  */
 static bool is_known_script(const char *path)
 {
@@ -182,7 +184,7 @@ static bool is_known_script(const char *path)
 	return false;
 }
 
-/* A distribution's file would come back with the next upgrade, so it is hidden by a @mask. */
+/* An upgrade would undo edits to a distribution's file. @mask is the path in /etc to hide it. */
 static void check_file(struct search *search, const char *path, const char *mask)
 {
 	__freed char *text = load(path), *real = realpath(path, NULL);
@@ -191,7 +193,7 @@ static void check_file(struct search *search, const char *path, const char *mask
 	struct page cure = page_format("Remove that line");
 	bool ended = false;
 
-	/* Links lead to one file by several ways. */
+	/* Symlinks can lead to one file by several paths; report it once. */
 	if (!real || is_known_script(path) || strstr(search->seen, TEXT("\n%s\n", real)))
 		return;
 	if (mask)
@@ -210,7 +212,7 @@ static void check_file(struct search *search, const char *path, const char *mask
 			add(search,
 			    (struct rival){ page_format("%s (line %u)", path, lines.at.line), cure,
 					    claim == CLAIM_OTHER });
-		/* That puts right what the lines before it did. */
+		/* "soekrisctl enable" overrides whatever the lines before it have set. */
 		if (enable && enable < strchrnul(lines.clean, '#'))
 			search->found->count = before;
 	}

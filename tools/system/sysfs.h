@@ -5,7 +5,7 @@
 #define CPU_DIR "/sys/devices/system/cpu"
 #define CPUFREQ_DIR CPU_DIR "/cpufreq"
 #define POLICY_DIR CPUFREQ_DIR "/policy%d"
-/* In that, while the module is loaded. */
+/* A subdirectory of POLICY_DIR, which exists while the module is loaded. */
 #define WRITERS_DIR "soekris_writers"
 
 /* The request that leaves the upper limit to the hardware. */

@@ -9,7 +9,10 @@
 #define HWMON "/sys/class/hwmon/hwmon*"
 #define CPU_SENSORS "coretemp k8temp k10temp via_cputemp zenpower"
 
-/* How far below its first trip point a zone no longer explains a cap, and that point if unknown. */
+/*
+ * A zone that is COOL_MARGIN degrees below its first trip point is too cool to explain a cap.
+ * USUAL_TRIP stands in for a trip point that is not known.
+ */
 #define COOL_MARGIN 5
 #define USUAL_TRIP 65
 
@@ -60,20 +63,20 @@ static unsigned int cooling_limit(const char *device, const struct policy *polic
 		     100.0);
 }
 
-/* @named says that the cap is known to be this policy's. */
+/* Keeps the lower of @cap and @found. @named says that @found is known to be this policy's. */
 static void tighten(struct cap *cap, const struct policy *policy, struct cap found, bool named)
 {
 	if (!found.khz || found.khz >= policy->highest)
 		return;
 	found.khz = policy_resolve(policy, LIMIT_MAX, found.khz);
-	/* A cap that the policy is above is another policy's. */
+	/* If the policy's limit is above the cap, the cap must be another policy's. */
 	if (!named && found.khz < policy_shown(policy, LIMIT_MAX))
 		return;
 	if (cap->kind == CAP_NONE || found.khz < cap->khz)
 		*cap = found;
 }
 
-/* The tightest one. The owner's own limit may be lower still. */
+/* The tightest thermal or firmware cap. The owner's own limit may be lower still. */
 struct cap thermal_cap(const struct policy *policy)
 {
 	double bios = policy_number(policy, "bios_limit");
@@ -88,7 +91,7 @@ struct cap thermal_cap(const struct policy *policy)
 	return cap;
 }
 
-/* Whether the upper limit on show is a cap, with the owner's somewhere above it. */
+/* Whether scaling_max_freq shows a thermal or firmware cap, which hides the owner's limit. */
 bool thermal_hides_limit(const struct policy *policy)
 {
 	struct cap cap = thermal_cap(policy);
@@ -96,7 +99,7 @@ bool thermal_hides_limit(const struct policy *policy)
 	return cap.kind != CAP_NONE && cap.khz <= policy_shown(policy, LIMIT_MAX);
 }
 
-/* In thousandths of a degree, which outdoors can be negative. */
+/* The file is in thousandths of a degree, and outdoors it can be negative. */
 static double read_celsius(const char *path)
 {
 	struct page page = read_attr("%s", path);
@@ -122,7 +125,7 @@ static int zone_rank(const char *zone, const struct policy *policy)
 	       strstr(type.text, "sensor") || !strcmp(type.text, "acpitz");
 }
 
-/* The lowest trip point that is tied to the policy's cooling device, or 0. Others slow nothing. */
+/* The lowest trip point that is tied to the policy's cooling device, and so slows it; or 0. */
 static double throttling_trip(const char *zone, const struct policy *policy)
 {
 	double lowest = 0;
@@ -138,7 +141,10 @@ static double throttling_trip(const char *zone, const struct policy *policy)
 	return lowest / 1000;
 }
 
-/* Below this the zone wants no cap. power_allocator starts at a passive trip that has no device. */
+/*
+ * The temperature below which the zone should ask for no cap. Every passive trip point counts, as
+ * power_allocator starts at one that is tied to no cooling device.
+ */
 static double release_point(const char *zone, const struct policy *policy)
 {
 	double first = throttling_trip(zone, policy), hysteresis = 0;
@@ -156,7 +162,7 @@ static double release_point(const char *zone, const struct policy *policy)
 	return (first ?: USUAL_TRIP) - hysteresis - COOL_MARGIN;
 }
 
-/* Whether there are zones that could ask for a cap on the policy, and none is warm enough to. */
+/* Whether some zone measures the policy's CPUs, and no such zone is warm enough for a cap. */
 bool thermal_is_cool(const struct policy *policy)
 {
 	bool known = false;
@@ -205,7 +211,7 @@ double thermal_throttle_events(const struct policy *policy)
 	return events;
 }
 
-/* The kernel renews the alarm every 2 s. get_throttled warns when read, so it comes second. */
+/* hwmon's alarm is renewed every 2 s. get_throttled is the fallback: reading it logs a warning. */
 enum firmware_alarm thermal_firmware_alarm(void)
 {
 	double alarm = -1;

@@ -8,7 +8,7 @@
 #include "util/file.h"
 
 #define STEPS_PER_ROUND 32
-/* Chunks grow, so that reading the time costs little at a fast clock, and a slow one stops soon. */
+/* Chunks grow: a fast CPU then seldom reads the time, and a slow one does not overrun by much. */
 #define FIRST_CHUNK_STEPS (8 * 1024)
 #define LAST_CHUNK_STEPS (256 * 1024)
 /* Short enough to fit between other tasks' turns. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The module's record of who wrote. Names keep its escapes, so none can pass for several. */
+/* The module's record of who wrote a file. Names stay escaped, so a space cannot split one. */
 
 #include "system/writer.h"
 #include "util/duration.h"
@@ -25,7 +25,7 @@ struct writer writer_read(const struct policy *policy, enum knob knob)
 	while (rest && writer.count < MAX_NAMES)
 		copy_string(writer.names[writer.count++], sizeof(*writer.names),
 			    strsep(&rest, " "));
-	/* It may have been installed under another name. */
+	/* Ignore this tool's own writes. It may have been installed under another name. */
 	if (!strcmp(*writer.names, "soekrisctl") ||
 	    !strcmp(*writer.names, read_attr("/proc/self/comm").text))
 		writer.count = 0;

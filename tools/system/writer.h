@@ -4,11 +4,11 @@
 
 #include "system/policy.h"
 
-/* The kernel keeps 15 bytes of a process's name, and the module may spell each in four. */
+/* The kernel keeps 15 bytes of a process's name, and the module may escape each one as \xNN. */
 #define COMM_LEN 15
 #define MAX_NAMES 6
 
-/* What the module watches. */
+/* The files of a policy whose last writer the module records. */
 enum knob {
 	KNOB_MIN = LIMIT_MIN,
 	KNOB_MAX = LIMIT_MAX,
@@ -27,7 +27,7 @@ struct writer {
 
 const char *knob_file(enum knob knob);
 
-/* None is known without the module or without root, or if it was this tool. */
+/* The result's @count is 0 without the module, without root, or if this tool was the writer. */
 struct writer writer_read(const struct policy *policy, enum knob knob);
 
 /* As "ondemand was selected 41 s after boot by tee, run by clock". */

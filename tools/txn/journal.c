@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What was there before, kept under /run so that it ends with the boot. */
+/* Journals of the values that changes replaced. They are under /run, so a reboot clears them. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@
 
 static int lock_fd = -1;
 
-/* What points to that entry, or else ends the list. */
+/* Returns the link that points to the matching entry, or else the NULL link that ends the list. */
 static struct change **find_link(struct change **link, int owner, const char *name)
 {
 	while (*link && ((*link)->owner != owner || strcmp((*link)->name, name)))
@@ -32,7 +32,7 @@ struct change *journal_find(const struct journal *journal, int owner, const char
 	return *find_link(&first, owner, name);
 }
 
-/* The first @before stands, and the last @after. */
+/* An entry that exists already keeps its @before, and takes the new @after. */
 void journal_record(struct journal *journal, int owner, const char *name, const char *before,
 		    const char *after)
 {
@@ -46,7 +46,7 @@ void journal_record(struct journal *journal, int owner, const char *name, const 
 	(*link)->after = xstrdup(after);
 }
 
-/* It need not be there. */
+/* Does nothing if there is no such entry. */
 void journal_drop(struct journal *journal, int owner, const char *name)
 {
 	struct change **link = find_link(&journal->first, owner, name), *change = *link;
@@ -60,7 +60,7 @@ void journal_drop(struct journal *journal, int owner, const char *name)
 	free(change);
 }
 
-/* It is then empty. */
+/* Leaves @journal empty, and fit for use again. */
 void journal_free(struct journal *journal)
 {
 	while (journal->first)
@@ -153,8 +153,9 @@ int journal_save(const struct journal *journal, const char *file)
 }
 
 /*
- * flock() keeps others out. A holder that will give way also takes a record lock, for which
- * the kernel names the process, and which ends with that process though its guard lives on.
+ * flock() keeps others out. A holder that is willing to give way also takes an fcntl() lock. That
+ * lets others ask the kernel for its PID. Unlike the flock(), it is not shared with the guard
+ * process (see txn.c), so it ends when the holder does.
  */
 void journal_offer_lock(void)
 {
@@ -162,7 +163,7 @@ void journal_offer_lock(void)
 	fcntl(lock_fd, F_SETLK, &(struct flock){ .l_type = F_WRLCK });
 }
 
-/* The process that would give way, or 0. */
+/* The PID of the lock's holder if it is willing to give way, or else 0. */
 static pid_t offered_by(int fd)
 {
 	struct flock lock = { .l_type = F_WRLCK };
@@ -191,7 +192,7 @@ static bool try_lock(void)
 	return fstat(lock_fd, &status) || status.st_nlink;
 }
 
-/* One writer at a time. An @urgent one asks the holder to give way. Signals must be held. */
+/* Takes the lock. With @urgent, asks a willing holder to give way. Signals must be held. */
 int journal_lock(bool urgent)
 {
 	double deadline = time_now() + LOCK_WAIT_SECONDS;
@@ -221,7 +222,7 @@ int journal_lock(bool urgent)
 	}
 }
 
-/* Only root may open the lock, so anybody else takes its file for proof. */
+/* Only root may open the lock file. For other users, it counts as locked if it exists. */
 bool journal_is_locked(void)
 {
 	int fd = open(journal_path("lock").text, O_RDONLY | O_CLOEXEC | O_NOFOLLOW);

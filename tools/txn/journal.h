@@ -4,7 +4,7 @@
 
 #include "system/policy.h"
 
-/* What a change belongs to, if not to a policy. */
+/* The owner of a change is a policy's number, or one of these. */
 #define OWNER_TUNABLES (-1)
 #define OWNER_LOADED (-2)
 
@@ -18,7 +18,7 @@ struct change {
 	char *name;
 	char *before;
 	char *after;
-	bool owed; /* by an earlier run; this is not saved */
+	bool owed; /* an earlier run failed to undo it; this flag is not saved in the file */
 	struct change *next;
 };
 
@@ -26,7 +26,7 @@ struct journal {
 	struct change *first;
 };
 
-/* The files under /run: what "enable" replaced, what is yet to be undone, and watch.c's. */
+/* The files under /run: what "enable" replaced, what is yet to be undone, what watch.c expects. */
 #define JOURNAL_STATE "state"
 #define JOURNAL_UNDO "undo"
 #define JOURNAL_WATCH "watch"
@@ -44,7 +44,7 @@ bool is_governor_setting(const struct change *change);
 void journal_parse(struct journal *journal, char *text);
 struct page journal_path(const char *file);
 
-/* It reports a failure, and is then empty. */
+/* On failure it reports the error, and returns an empty journal. */
 struct journal journal_read(const char *file);
 
 /* These report their errors, and return an exit code. */
@@ -57,17 +57,17 @@ bool journal_lock_is_offered(void);
 bool journal_is_locked(void);
 void journal_unlock(void);
 
-/* restore.c. It drops each entry that it has restored and read back, or whose subject is gone. */
+/* restore.c. restore_all() drops each entry that is restored, or whose policy or module is gone. */
 void restore_all(struct journal *journal);
 void restore_governor_settings(const struct journal *journal, int policy);
 
 /*
- * Says what restore_all() has left, a line for each policy, leaving out what an earlier
- * run owes unless @all is set. Returns whether it said anything.
+ * Warns of the entries that restore_all() could not restore, a line for each owner. Those that an
+ * earlier run left are included only if @all is set. Returns whether it printed anything.
  */
 bool restore_tell_owed(const struct journal *journal, bool all);
 
-/* Whether the entry is a policy's that has no CPU online, and so cannot be written. */
+/* Whether the entry belongs to a policy that has no CPU online, and so cannot be written. */
 bool restore_must_wait(const struct change *change);
 
 #endif

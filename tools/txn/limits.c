@@ -1,14 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Changing a limit. Its file shows the tightest of everybody's requests, and writing that
- * back would make a passing cap or floor permanent. So only the owner's own is journalled.
+ * Changing a limit. Its file shows the tightest of everybody's requests, and writing that back
+ * would make another driver's passing cap or floor permanent. So the journal gets only the owner's
+ * own request.
  */
 
 #include "system/module.h"
 #include "txn/txn.h"
 #include "util/output.h"
 
-/* A limit that narrows nothing is no other driver's. The ceiling can hold the floor down. */
+/*
+ * Whether the limit is at the end of the hardware's range, and so hides nobody's request. A ceiling
+ * at the lowest frequency would hide a request for a higher floor.
+ */
 static bool is_open(const struct policy *policy, enum limit limit)
 {
 	if (limit == LIMIT_MAX)
@@ -25,7 +29,7 @@ static int refuse(const struct policy *policy)
 		    "without the " MODULE " module they could not be put back");
 }
 
-/* Loads the module if only that can show them. That selects no governor, and may not work. */
+/* Loads the module if the owner's requests are unknown without it. They may still be unknown. */
 int txn_find_requests(struct policy *policy)
 {
 	struct page said;
@@ -37,7 +41,7 @@ int txn_find_requests(struct policy *policy)
 	return txn_load(MODULE, &said) ?: txn_refresh(policy);
 }
 
-/* Fails if the owner's request is not known. */
+/* Journals the owner's request for @limit. Fails if that request cannot be known. */
 int txn_remember_limit(struct policy *policy, enum limit limit)
 {
 	unsigned int khz;
@@ -48,7 +52,7 @@ int txn_remember_limit(struct policy *policy, enum limit limit)
 	    !journal_find(txn_changes(), policy->id, limit_files[limit]))
 		return refuse(policy);
 	khz = policy->request[limit];
-	/* Some kernels turn boost off by lowering this very request. */
+	/* Some kernels turn boost off by lowering the owner's request, so save it as no limit. */
 	if (limit == LIMIT_MAX && policy->boost_off && khz == policy->highest)
 		khz = NO_LIMIT_KHZ;
 	return txn_record(policy->id, limit_files[limit], UINT(khz));

@@ -32,7 +32,7 @@ struct attempt {
 	bool refused[NR_LIMITS];
 };
 
-/* The floor first: left high, it would drag the clock up as the ceiling lifts. */
+/* The lower limit goes first: left high, it would drag the clock up as the upper one lifts. */
 static void write_limits(struct attempt *attempt)
 {
 	unsigned int khz;
@@ -42,7 +42,7 @@ static void write_limits(struct attempt *attempt)
 			attempt->refused[limit] = policy_write_limit(attempt->policy, limit, khz);
 }
 
-/* Without the module only the tightest request shows, and one that was taken may be hidden. */
+/* Without the module only the tightest request shows, so a tighter limit counts as restored. */
 static bool limit_is_back(const struct attempt *attempt, enum limit limit, unsigned int khz)
 {
 	const struct policy *policy = attempt->policy;
@@ -67,7 +67,7 @@ static bool setting_is_back(const struct attempt *attempt, const struct change *
 
 	if (governor && strcmp(governor->before, attempt->policy->governor))
 		return false;
-	/* If the owner has chosen another governor since, the setting is no more. */
+	/* A setting that is gone, as the owner has chosen another governor, counts as restored. */
 	return !try_attr(setting_path(change).text, &now) || !strcmp(now.text, "<unsupported>") ||
 	       !strcmp(now.text, change->before);
 }
@@ -109,7 +109,7 @@ static void restore_policy(struct journal *journal, struct policy *policy)
 		journal_drop_if(journal, is_back, &attempt);
 }
 
-/* While the rest changes, skip what either list skips. The module may refuse that. */
+/* While restoring, skip both the old and the present skip list. The module may refuse that. */
 static void skip_both(const struct journal *journal)
 {
 	const struct change *change = journal_find(journal, OWNER_TUNABLES, "skip_freqs");
@@ -129,7 +129,7 @@ static bool tunable_differs(const struct change *change)
 	       strcmp(tunable_read(change->name).text, change->before);
 }
 
-/* A tunable goes with its module, and a policy's limits with the driver. */
+/* Restores a tunable. Returns true if the entry is restored, or its module or policy is gone. */
 static bool restore_other(const struct change *change, const void *unused)
 {
 	if (change->owner != OWNER_TUNABLES)
@@ -139,7 +139,10 @@ static bool restore_other(const struct change *change, const void *unused)
 	return !tunable_differs(change);
 }
 
-/* A module that is in use stays, for good unless its user is a policy still to be restored. */
+/*
+ * Unloads a module, and returns whether to drop its entry. If the module is in use, the entry is
+ * kept for another try only while some policy is still to be restored.
+ */
 static bool unload(const struct change *change, const void *journal)
 {
 	const struct change *other = ((const struct journal *)journal)->first;
@@ -173,7 +176,7 @@ static bool is_told(const struct change *change, bool all)
 	return change->owner != OWNER_LOADED && (all || !change->owed);
 }
 
-/* Of the entries that have the same owner, @first speaks for all. */
+/* Prints one warning for all of an owner's entries, and only if @first is the first of them. */
 static bool tell_owner(const struct journal *journal, const struct change *first, bool all)
 {
 	__freed char *list = NULL;
@@ -186,7 +189,7 @@ static bool tell_owner(const struct journal *journal, const struct change *first
 			continue;
 		if (!reached)
 			return false;
-		/* A governor's settings go without saying. */
+		/* If the governor itself is listed, its settings are left out. */
 		if (!governor || !is_governor_setting(change))
 			append(&list, "%s%s=%s", list ? ", " : "", change->name, change->before);
 	}

@@ -1,17 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The kernel counts time at each frequency from boot, and others read that count too.
- * So it is never reset: what it stood at when soekris was enabled is kept under /run.
+ * The kernel counts time at each frequency from boot, and other programs read that count too. So it
+ * is never reset. Its value when soekris was enabled is kept under /run, to be subtracted.
  */
 
 #include "txn/txn.h"
 #include "util/file.h"
 
-/* An entry has the count as its @before, and soekris's start as its @after. */
+/* An entry's @before is the text of time_in_state, and its @after is from read_start(). */
 #define JOURNAL_SINCE "since"
 #define ENTRY "time_in_state"
 
-/* Tells one start of soekris from the next, as sysfs numbers each new directory anew. */
+/* The inode number of policyN/soekris, which is new each time that soekris is selected. */
 static struct brief read_start(const struct policy *policy)
 {
 	struct stat status;

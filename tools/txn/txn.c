@@ -15,7 +15,7 @@
 #include "util/process.h"
 
 static struct journal undo, state;
-static bool unsaved; /* @undo has more than its file */
+static bool unsaved; /* the last save of @undo failed, so its file is out of date */
 static int guard_pipe;
 static pid_t guard;
 
@@ -52,7 +52,7 @@ void txn_tell_owed(void)
 		tell_owed(&owed, true);
 }
 
-/* What somebody else has set since is no longer ours to undo. Returns whether there is any. */
+/* Drops from @undo what somebody else has set since. Returns whether anybody has set anything. */
 static bool concede(void)
 {
 	bool any = watch_concede(&undo);
@@ -63,7 +63,7 @@ static bool concede(void)
 	return any;
 }
 
-/* Undoes what an earlier run has left. Sets @paid if that is now all done. */
+/* Undoes what an earlier run has left. Sets @paid if there was something, and all is now undone. */
 static int recover(bool *paid)
 {
 	journal_free(&undo);
@@ -80,7 +80,7 @@ static int recover(bool *paid)
 	return save();
 }
 
-/* A process that outlives SIGKILL or a crash of this one, still holding the lock. */
+/* Forks the guard, which shares the lock and undoes the changes if this process is killed. */
 static int start_guard(void)
 {
 	int ends[2];
@@ -180,7 +180,7 @@ int txn_rollback(int code)
 	return end(save() ?: code);
 }
 
-/* What is read of a policy that has gone offline is zeroes, which must never be restored. */
+/* Fails for an offline policy: its limits read as 0, which must never be saved and restored. */
 int txn_refresh(struct policy *policy)
 {
 	if (policy_refresh(policy))
@@ -188,7 +188,7 @@ int txn_refresh(struct policy *policy)
 	return fail(EXIT_FAILED, "policy%d has gone offline", policy->id);
 }
 
-/* The first @before stands, even an earlier run's, whose debt becomes this one's change. */
+/* The first @before is kept, even an earlier run's. An owed entry becomes this run's own change. */
 int txn_record(int owner, const char *name, const char *before)
 {
 	struct change *change = journal_find(&undo, owner, name);
@@ -200,13 +200,13 @@ int txn_record(int owner, const char *name, const char *before)
 	return change && !unsaved ? EXIT_OK : save();
 }
 
-/* So that the next txn_record() of it stands, or as a debt has been overtaken. */
+/* Drops an entry, so that its old value is not restored and txn_record() can save another. */
 void txn_forget(int owner, const char *name)
 {
 	journal_drop(&undo, owner, name);
 }
 
-/* @said gets modprobe's complaint, as from module_load(), which is no failure here. */
+/* A module that does not load is no error here. @said gets modprobe's message, if any. */
 int txn_load(const char *module, struct page *said)
 {
 	*said->text = '\0';
@@ -223,7 +223,7 @@ int txn_tunable(const char *name, const char *value)
 	struct page now = tunable_read(name);
 	int err;
 
-	/* A debt stays one while nothing is written. */
+	/* Nothing needs writing, so an owed entry must stay owed: txn_record() would clear that. */
 	if (!strcmp(now.text, value) && journal_find(&undo, OWNER_TUNABLES, name))
 		return EXIT_OK;
 	if (txn_record(OWNER_TUNABLES, name, now.text))
@@ -258,7 +258,7 @@ static void remember_settings(const struct policy *policy)
 	}
 }
 
-/* With its settings. Call it before changing limits, which move userspace's speed. */
+/* Saves the governor and its settings. Call it before new limits move userspace's set speed. */
 int txn_remember_governor(struct policy *policy)
 {
 	bool first = !journal_find(&undo, policy->id, GOVERNOR_FILE);
@@ -270,7 +270,7 @@ int txn_remember_governor(struct policy *policy)
 	return txn_record(policy->id, GOVERNOR_FILE, policy->governor);
 }
 
-/* The governor that was running at the start gets its settings back. */
+/* Selects @governor. If that is the one that ran at the start, its settings are restored too. */
 int txn_governor(struct policy *policy, const char *governor)
 {
 	const struct change *first;

@@ -6,22 +6,25 @@
 #include "txn/journal.h"
 
 /*
- * A transaction: every change goes through here, and is undone unless it is
- * committed, however the program ends. There is one at a time on the machine.
- * What cannot be undone stays in the journal, owed, and every later one tries again.
- * Functions that return int report their errors, and return an exit code.
+ * A transaction: every change goes through here, and is undone unless it is committed, however the
+ * program ends. There is one at a time on the machine. A change that cannot be undone stays in the
+ * journal and is called "owed": every later transaction tries again to undo it. Functions that
+ * return int report their errors, and return an exit code.
  */
 int txn_begin(void);
 int txn_commit(int code);
 int txn_rollback(int code);
 
-/* For one that will be rolled back anyway. Another's txn_begin() makes it interrupted(). */
+/*
+ * Begins a transaction that only measures, and will be rolled back. It gives way: if another
+ * process calls txn_begin(), interrupted() becomes true in this one.
+ */
 int txn_begin_measuring(void);
 
-/* For a command that changes nothing: say what is owed. */
+/* For a command that changes nothing: warns of changes that earlier runs could not undo. */
 void txn_tell_owed(void);
 
-/* What this transaction has changed or is owed, and what earlier runs of "enable" did. */
+/* This transaction's changes, with those still owed; and what earlier runs of "enable" did. */
 const struct journal *txn_changes(void);
 const struct journal *txn_state(void);
 
@@ -39,7 +42,7 @@ int txn_find_requests(struct policy *policy);
 int txn_remember_limit(struct policy *policy, enum limit limit);
 int txn_limit(struct policy *policy, enum limit limit, unsigned int khz);
 
-/* since.c. For the end of a transaction. It reports a failure, which harms only "status". */
+/* since.c. Called as a transaction ends. A failure is reported, and affects only "status". */
 void since_update(void);
 
 /* Takes the time before soekris was enabled out of @residency, if that is known. */

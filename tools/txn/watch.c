@@ -2,8 +2,8 @@
 /*
  * Noticing that somebody else has set a governor, a limit or a tunable during a transaction.
  *
- * A new value shows that. But they may choose the very value that is being tried, and then only
- * the file's time does, which sysfs moves when it is opened with O_TRUNC, as by a shell or tee.
+ * Usually the value has changed. If they wrote the value that was already there, only the file's
+ * mtime shows it. sysfs updates that when the file is opened with O_TRUNC, as by a shell or tee.
  */
 
 #include <fcntl.h>
@@ -12,10 +12,10 @@
 #include "txn/watch.h"
 #include "util/file.h"
 
-/* An entry has the value as its @before, and the time as its @after. The guard reads them too. */
+/* An entry's @before is the expected value, and its @after the mtime. Saved for txn.c's guard. */
 static struct journal watched;
 
-/* A limit's own file would also show the requests of heat and of other drivers. */
+/* For a limit, reads the owner's request: scaling_*_freq would also show other drivers' caps. */
 struct page watch_read(int owner, const char *name)
 {
 	if (owner == OWNER_TUNABLES)
@@ -26,7 +26,7 @@ struct page watch_read(int owner, const char *name)
 			 strcmp(name, limit_files[LIMIT_MIN]) ? "max" : "min");
 }
 
-/* Empty for a tunable. */
+/* The file's mtime as text; empty for a tunable. */
 static struct brief read_time(int owner, const char *name)
 {
 	struct stat status;
@@ -61,7 +61,7 @@ int watch_policy(const struct policy *policy, const char *governor)
 	return journal_save(&watched, JOURNAL_WATCH);
 }
 
-/* Applying a limit names the governor again, so that file is always written. */
+/* policy_write_limit() may write scaling_governor too, so that file's watch is always paused. */
 int watch_pause(const struct policy *policy, const char *name)
 {
 	journal_drop(&watched, policy->id, name);
@@ -69,7 +69,7 @@ int watch_pause(const struct policy *policy, const char *name)
 	return journal_save(&watched, JOURNAL_WATCH);
 }
 
-/* A policy that is offline has no governor to read, and without the module no request. */
+/* An empty value is no change: the policy may be offline, or the module not loaded. */
 static bool is_overruled(const struct change *file)
 {
 	struct page value = watch_read(file->owner, file->name);

@@ -4,27 +4,28 @@
 
 #include "txn/journal.h"
 
-/* A file has an @owner and a @name as in struct change. This is empty if it cannot be read. */
+/* Reads the file that @owner and @name mean, as in struct change. Empty if it cannot be read. */
 struct page watch_read(int owner, const char *name);
 
 /*
- * These report their errors, and return an exit code. watch_policy() expects @governor, and
- * the present limits. Our own write to a file goes between watch_pause() and that.
+ * These report their errors, and return an exit code. watch_policy() notes that the policy should
+ * keep @governor and its present limits. To write a watched file without counting as somebody else,
+ * call watch_pause() before the write and watch_policy() after it.
  */
 int watch_tunable(const char *name);
 int watch_policy(const struct policy *policy, const char *governor);
 int watch_pause(const struct policy *policy, const char *name);
 
-/* A file of @policy, or of any owner for NULL, that somebody else has written; or NULL. */
+/* A watched file that somebody else has written, or NULL. A NULL @policy means every file. */
 const struct change *watch_overruled(const struct policy *policy);
 
-/* Drops those files from @undo, and returns whether there are any. */
+/* Drops from @undo the files that somebody else has written. Returns whether there are any. */
 bool watch_concede(struct journal *undo);
 
-/* Whether nothing is overruled in the watch that another process keeps. */
+/* Whether the files that another soekrisctl is watching are all still as it set them. */
 bool watch_is_intact(void);
 
-/* Takes up the watch that another process has left. */
+/* Loads the list of watched files that another soekrisctl has saved. */
 void watch_resume(void);
 void watch_end(void);
 

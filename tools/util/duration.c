@@ -29,7 +29,7 @@ struct brief duration_format(double seconds)
 	return brief_format("%.*f %s", count < 9.95, count, unit->shown);
 }
 
-/* Without a unit it is in seconds. */
+/* A number without a unit is in seconds. */
 int duration_parse(const char *flag, const char *text, unsigned int least, double *seconds)
 {
 	char *end;

@@ -9,7 +9,7 @@ struct brief duration_format(double seconds);
 
 #define DURATION(seconds) duration_format(seconds).text
 
-/* From @least seconds to a day. It reports its errors under @flag, and returns an exit code. */
+/* Accepts @least seconds up to a day. Reports an error as @flag's, and returns an exit code. */
 int duration_parse(const char *flag, const char *text, unsigned int least, double *seconds);
 
 #endif

@@ -83,7 +83,7 @@ bool any_path(const char *patterns)
 	return *paths;
 }
 
-/* A negative @fd is the errno of opening it. */
+/* @fd may be the negative errno of a failed open(), which is then passed on in *@len. */
 char *read_stream(int fd, int limit, int *len)
 {
 	int got = fd, total = 0;
@@ -133,7 +133,7 @@ static int fill_replacement(int fd, const char *path, const char *text)
 	return dprintf(fd, "%s", text) < 0 || fsync(fd) ? -errno : 0;
 }
 
-/* After a power cut the file is either the old one or the new. A symlink stays one. */
+/* After a power cut the file is whole, old or new. If @path is a symlink, its target changes. */
 int replace_file(const char *path, const char *text)
 {
 	__freed char *target = realpath(path, NULL) ?: xstrdup(path);

@@ -8,8 +8,8 @@
 #include "util/util.h"
 
 /*
- * Small files, whose text is trimmed, and empty on failure. read_number() gives -1 for anything
- * but a natural number.
+ * These read a small file or a symlink. The text is empty on failure, and a file's is trimmed.
+ * read_number() gives -1 unless the file holds only decimal digits.
  */
 bool try_attr(const char *path, struct page *page);
 __printf(1, 2) struct page read_attr(const char *format, ...);
@@ -18,7 +18,7 @@ struct page read_link(const char *path);
 #define read_number(...) parse_number(read_attr(__VA_ARGS__).text)
 #define exists(...) (!access(TEXT(__VA_ARGS__), F_OK))
 
-/* The patterns are separated by spaces. NULL ends the result, which is one block with its text. */
+/* Expands globs that are separated by spaces. NULL ends the array, and one free() frees all. */
 char **find_paths(const char *list);
 bool any_path(const char *patterns);
 

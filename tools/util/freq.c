@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Frequencies: sets of them, and their spelling, which is exact. */
+/* Sets of frequencies, and parsing and printing frequencies without any rounding. */
 
 #include <ctype.h>
 
@@ -15,7 +15,7 @@ struct typed {
 	int whole_digits, fraction_digits;
 	char mark;
 	bool has_unit;
-	int exponent; /* of ten, from the unit to kHz */
+	int exponent; /* the power of ten that converts the unit to kHz */
 };
 
 bool freqs_has(const struct freqs *freqs, unsigned int khz)
@@ -132,7 +132,7 @@ static bool scan(const char *text, struct typed *number)
 	const char *mark = text + strspn(text, DIGITS);
 
 	*number = (struct typed){ .start = text, .end = mark, .whole_digits = mark - text };
-	/* After five digits, which are kHz, a comma starts the next entry of a list. */
+	/* A number of five digits or more is in kHz, so a comma after it separates entries. */
 	if ((*mark == '.' || (*mark == ',' && mark > text && mark - text < 5)) &&
 	    isdigit((unsigned char)mark[1])) {
 		number->mark = *mark;
@@ -175,7 +175,7 @@ static bool plausible(uint64_t khz)
 	return khz >= FREQ_LEAST_KHZ && khz <= FREQ_MOST_KHZ;
 }
 
-/* Offers the first unit that would make a CPU's clock of the number. */
+/* Suggests the first unit with which the number would be a plausible CPU clock. */
 static void suggest_unit(const struct typed *number, char **why)
 {
 	static const int exponents[] = { 3, 6, -3, 0 };

@@ -29,19 +29,19 @@ struct freqs freqs_from_sysfs(const char *text);
 struct page freqs_to_sysfs(const struct freqs *freqs);
 struct page freqs_format(const struct freqs *freqs);
 
-/* As with TEXT(). Exact, as "437.5", since ten digits are all that kHz have. */
+/* A temporary, like TEXT(). Never rounded ("437.5"), as a count of kHz has ten digits at most. */
 #define MHZ(khz) brief_format("%.10g", (khz) / 1000.0).text
 /* As "384 437.5 MHz" or "none". */
 #define MHZ_LIST(freqs) freqs_format(freqs).text
 
 /*
- * What people type. "none" and "0" are a limit of 0, and an empty list. On
- * failure what is wrong is appended to *@why, and the result is untouched.
+ * These parse what people type. "none" and "0" give a limit of 0, or an empty list. On failure the
+ * reason is appended to *@why, and the result is untouched.
  */
 bool freq_parse(const char *text, unsigned int *khz, char **why);
 bool freqs_parse(const char *text, struct freqs *freqs, char **why);
 
-/* The other way round: as "437.5MHz", or "none". */
+/* These write what the two above can parse, such as "437.5MHz" or "none". */
 struct page freq_spell(unsigned int khz);
 struct page freqs_spell(const struct freqs *freqs, const char *separator);
 

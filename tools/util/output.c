@@ -9,7 +9,7 @@
 
 #define PARAGRAPH_WIDTH 79
 #define LABEL_WIDTH 10
-/* About lines of files. */
+/* Only warnings about a line of a file count towards this limit. */
 #define MAX_WARNINGS 10
 
 static bool progress_shown;
@@ -125,7 +125,7 @@ int cannot_write(const char *path, int err)
 	return fail(EXIT_FAILED, "cannot write %s: %s", path, strerror(err));
 }
 
-/* On a screen each step replaces the last; elsewhere it is a line. */
+/* On a terminal each message replaces the last. Elsewhere each gets a line of its own. */
 void progress(const char *format, ...)
 {
 	va_list args;

@@ -26,7 +26,7 @@ __printf(1, 2) void print_line(const char *format, ...);
 __printf(2, 3) void print_part(enum colour ink, const char *format, ...);
 void print_paragraph(enum colour ink, const char *label, const char *text);
 
-/* To standard error. It returns @code, but EXIT_OK for a WARNING. */
+/* Prints a message on standard error. Returns @code, or EXIT_OK if @code is WARNING. */
 #define WARNING 255
 __printf(3, 4) int tell(int code, struct origin at, const char *format, ...);
 int cannot_write(const char *path, int err);
@@ -41,7 +41,7 @@ int cannot_write(const char *path, int err);
 __printf(1, 2) void progress(const char *format, ...);
 void progress_clear(void);
 
-/* Around a command whose output only says what it did, so that losing that is no failure. */
+/* For a command whose output only says what it did. Between these, lost output is no failure. */
 void report_begin(void);
 void report_end(void);
 

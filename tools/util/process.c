@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Signals and other programs. Signals are held while things are changed, and delivered
- * once they have been put back.
+ * Signals and other programs. Signals are held (blocked) while the machine's settings are being
+ * changed, and are delivered once the changes have been committed or undone.
  */
 
 #include <errno.h>
@@ -54,7 +54,7 @@ static void wait_for_signal(const sigset_t *set, double seconds)
 		caught = number;
 }
 
-/* Returns at once if one has ended since the last call, and false if interrupted. */
+/* Returns at once if a child has ended since the last call. Returns false if interrupted. */
 bool wait_for_child(double seconds)
 {
 	sigset_t set = ending;
@@ -91,13 +91,13 @@ bool interrupted_fatally(void)
 	return interrupted() && caught != SIGNAL_GIVE_WAY;
 }
 
-/* In words, once interrupted(). */
+/* Says in words what has made interrupted() true. */
 const char *interruption(void)
 {
 	return caught == SIGNAL_GIVE_WAY ? "ended by enable or disable" : "interrupted";
 }
 
-/* Does not return after a fatal signal: the shell should see it. */
+/* If a fatal signal came while held, the program now dies of it, so that the shell sees that. */
 void signals_release(void)
 {
 	bool fatal = caught && caught != SIGNAL_GIVE_WAY;
@@ -108,7 +108,7 @@ void signals_release(void)
 	if (--holds)
 		return;
 	if (fatal) {
-		/* Reporting to a dead pipe has raised one more, which is not the cause. */
+		/* Printing to a closed pipe may have left a SIGPIPE, which is not the cause. */
 		signal(SIGPIPE, SIG_IGN);
 		signal(caught, SIG_DFL);
 		raise(caught);
@@ -142,7 +142,7 @@ void writes_time_out(bool on)
 		sigaction(SIGALRM, &before, NULL);
 }
 
-/* The name in that file may hold anything, so count from its closing bracket. */
+/* The process's name in /proc/PID/stat may hold anything, so parse from the last ')'. */
 pid_t parent_of(pid_t pid)
 {
 	struct page status = read_attr("/proc/%d/stat", pid);

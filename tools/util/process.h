@@ -6,7 +6,7 @@
 
 #include "util/util.h"
 
-/* From one soekrisctl to another. A process that does not expect it ignores it. */
+/* Asks another soekrisctl to stop and free the lock. Any other process ignores it by default. */
 #define SIGNAL_GIVE_WAY SIGURG
 
 void signals_hold(void);
@@ -18,12 +18,13 @@ bool sleep_for(double seconds);
 bool wait_for_child(double seconds);
 void signals_release(void);
 
-/* SIGNAL_GIVE_WAY then interrupts as the others do, but does not end the program. */
+/* From now on SIGNAL_GIVE_WAY makes interrupted() true, but it never ends the program. */
 void signals_heed_give_way(void);
 
 /*
- * While signals are held, nothing would end a write to a reader that has stopped. Between
- * a call with true and one with false, it fails with EINTR after half a second. Pairs nest.
+ * While signals are held, nothing would end a write to a reader that has stopped. Between a call
+ * with true and one with false, such a write fails with EINTR after half a second. Pairs of calls
+ * may nest.
  */
 void writes_time_out(bool on);
 

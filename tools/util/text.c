@@ -41,7 +41,7 @@ const char *skip_bom(const char *text)
 	return starts_with(text, TEXT_BOM) ? text + strlen(TEXT_BOM) : text;
 }
 
-/* Returns a copy, which is never longer. */
+/* Returns a copy with typographic spaces and quotes made plain. It is never longer than @raw. */
 char *text_clean(const char *raw, size_t len)
 {
 	static const char *const swaps[][2] = {

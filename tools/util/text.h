@@ -8,8 +8,8 @@
 #define TEXT_BOM "\xef\xbb\xbf"
 
 /*
- * A walk over the lines of a file. Set @next and @at.name, and zero the rest.
- * One that stops before the end frees @clean.
+ * A walk over the lines of a file. Set @next and @at.name, and zero the rest. A caller that stops
+ * before lines_next() has returned false must free @clean.
  */
 struct lines {
 	const char *next;
@@ -17,7 +17,7 @@ struct lines {
 	/* The present line as the file has it, and the LF, CRLF or CR after it. */
 	const char *raw;
 	size_t raw_len, ending_len;
-	/* The same, with plain spaces and quotes for a word processor's. May be modified. */
+	/* A copy of the line, with typographic spaces and quotes made plain. May be modified. */
 	char *clean;
 };
 

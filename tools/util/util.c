@@ -27,7 +27,7 @@ void *xrealloc(void *old, size_t count, size_t size)
 								      realloc(old, size ?: 1));
 }
 
-/* For one more than @count, in an array that has only ever grown by this. */
+/* Makes room for an element after the first @count. Nothing else may have allocated @array. */
 void *make_room(void *array, size_t count, size_t size)
 {
 	return count & (count + 1) ? array : xrealloc(array, 2 * count + 1, size);
@@ -210,7 +210,7 @@ bool parse_uint(const char *text, unsigned int *value)
 	return true;
 }
 
-/* 0 if it is not one. */
+/* Returns 0 if @text is not a number that fits an unsigned int. */
 unsigned int to_uint(const char *text)
 {
 	unsigned int value;
@@ -218,7 +218,7 @@ unsigned int to_uint(const char *text)
 	return parse_uint(text, &value) ? value : 0;
 }
 
-/* Of the numbers that @text starts with, those that have their bit in @columns. */
+/* Adds up some of the numbers that @text starts with: number N counts if @columns has bit N. */
 long long sum_columns(char *text, unsigned int columns)
 {
 	long long sum = 0;

@@ -28,7 +28,7 @@ enum exit_code {
 	EXIT_FAILED,
 };
 
-/* A figure that could not be measured. What is computed from it is unknown too, and JSON's null. */
+/* A figure that could not be measured. Arithmetic on it gives UNKNOWN, and JSON shows null. */
 #define UNKNOWN __builtin_nan("")
 
 static inline bool is_known(double figure)
@@ -36,16 +36,18 @@ static inline bool is_known(double figure)
 	return !__builtin_isnan(figure);
 }
 
-/* For the readers that give a negative number on failure. */
+/* Turns the negative number with which read_number() and the like fail into UNKNOWN. */
 static inline double if_known(double reading)
 {
 	return reading < 0 ? UNKNOWN : reading;
 }
 
 /*
- * Memory. What has a small bound is a value: the two strings below, a set of frequencies,
- * a policy. The rest comes from malloc(), and has one owner: a variable that is __freed, or
- * a struct whose __cleanup() frees it. A function that returns "char *" hands it over.
+ * Memory. Data with a small bound is passed by value: struct page, struct brief, struct freqs. The
+ * rest comes from malloc(), and has one owner: a variable that is marked __freed, or a struct that
+ * the code which filled it frees, often through __cleanup(). The caller must free a "char *" that a
+ * function returns, except trim()'s, which points into its argument. The same goes for what
+ * find_paths(), policies_read() and rivals_find() return.
  */
 #define __cleanup(function) __attribute__((__cleanup__(function)))
 #define __freed __cleanup(free_pointer)
@@ -63,14 +65,14 @@ char *xstrdup(const char *text);
 __printf(1, 0) char *xvasprintf(const char *format, va_list args);
 __printf(1, 2) char *xasprintf(const char *format, ...);
 
-/* For a few pieces. *@text may be NULL. */
+/* Grows *@text, which is from malloc() or NULL. Each call goes over the whole text again. */
 __printf(2, 3) void append(char **text, const char *format, ...);
 
-/* For many pieces, and one text at a time. */
+/* Builds a long text through stdio; text_close() returns it. Only one may be open at a time. */
 FILE *text_open(void);
 char *text_close(FILE *stream);
 
-/* A path, a sentence, or all that a sysfs attribute holds on all but large-page kernels. */
+/* Holds a path, a sentence, or a whole sysfs attribute if the kernel's pages are 4 KiB. */
 struct page {
 	char text[4097];
 };
@@ -80,13 +82,13 @@ struct brief {
 	char text[32];
 };
 
-/* These cut what does not fit. */
+/* These truncate a text that does not fit. */
 __printf(1, 0) struct page page_vformat(const char *format, va_list args);
 __printf(1, 2) struct page page_format(const char *format, ...);
 __printf(2, 3) void page_append(struct page *page, const char *format, ...);
 __printf(1, 2) struct brief brief_format(const char *format, ...);
 
-/* As an argument only: the text of a returned value ends with its statement. */
+/* Use these only as arguments: the text is a temporary, and is gone when the statement ends. */
 #define TEXT(...) page_format(__VA_ARGS__).text
 #define UINT(value) brief_format("%u", value).text
 
@@ -108,7 +110,7 @@ size_t printable_length(const char *text);
 /* spelling.c */
 const char *near_name(const char *typed, const char *const *names, size_t count);
 
-/* Every time is in seconds. */
+/* time_now() is CLOCK_MONOTONIC in seconds, the unit of all times that do not name another. */
 double time_now(void);
 void sleep_ms(unsigned int ms);
 

@@ -18,7 +18,7 @@ struct load {
 	unsigned int work_ms; /* at the top clock */
 	unsigned int period_ms; /* on average */
 	unsigned int bursts;
-	bool crosses; /* to the next CPU after each millisecond, so that none of them looks busy */
+	bool crosses; /* it moves to the next CPU each millisecond, so that none looks busy */
 };
 
 struct outcome {
@@ -26,7 +26,7 @@ struct outcome {
 	double best_speed; /* of one burst */
 	double median_ms, worst_ms; /* from when a burst was due until it was done */
 	double mean_khz, joules; /* over the whole run, gaps included; they may be UNKNOWN */
-	double seconds; /* 0 if it did not run to its end */
+	double seconds; /* 0 if the load did not run to its end */
 };
 
 static const struct load loads[NR_LOADS] = {
@@ -46,7 +46,7 @@ struct subject {
 	struct outcome outcomes[MAX_SETUPS][NR_LOADS];
 };
 
-/* A CPU of the job that crosses. That job's outcomes are the first subject's. */
+/* One CPU of the job that moves between CPUs. That job's outcomes are kept in the first subject. */
 struct stop {
 	cpu_set_t cpu;
 	double top_speed;
@@ -95,7 +95,7 @@ static bool run_load(const struct bursts *bursts, struct trial *trial,
 
 		/* A governor too slow to keep the timetable still gets a rest. */
 		due = MAX(due + gap(load, i), idle_since + gap(load, i) / 4);
-		/* Halfway, as reading a sensor is itself load. */
+		/* Sample halfway through the gap, as reading a sensor is itself load. */
 		if ((gauges.sample_clock || gauges.sample_power) &&
 		    sleep_until((idle_since + due) / 2))
 			gauges_sample(&gauges, due - idle_since);
@@ -154,7 +154,7 @@ static int enter_governors(struct trial *trial)
 	return EXIT_OK;
 }
 
-/* The subject of @policy's kind, or NULL. */
+/* The subject with the same top frequency and upper limit as @policy, or NULL. */
 static const struct subject *find_subject(const struct bursts *bursts, const struct trial *trial,
 					  const struct policy *policy)
 {
@@ -188,7 +188,7 @@ static int add_subject(struct bursts *bursts, struct trial *trial, struct policy
 	return trial_limit(trial, policy, limits);
 }
 
-/* A CPU of each policy before a second of any, as separate clocks are the harder case. */
+/* Takes one CPU from each policy before a second from any, as separate clocks are harder. */
 static void plan_route(struct bursts *bursts, const struct trial *trial)
 {
 	bursts->route = xcalloc(MAX_STOPS, sizeof(*bursts->route));

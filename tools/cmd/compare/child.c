@@ -17,7 +17,7 @@
 #include "util/output.h"
 #include "util/process.h"
 
-/* How long the command has to tidy up, and then to die. One may hang in the kernel. */
+/* How long to wait after SIGTERM, and again after SIGKILL: a process may hang in the kernel. */
 #define GRACE_SECONDS 0.5
 #define POLL_MS 10
 
@@ -25,7 +25,7 @@ struct run {
 	pid_t pid;
 	int err; /* why it could not start */
 	int status;
-	double began, ended; /* 0 until then */
+	double began, ended; /* each is 0 until it has happened */
 };
 
 /* Returns in both, as fork() does. The child gets @signal when the parent dies. */
@@ -43,7 +43,7 @@ static pid_t fork_bound(int signal)
 	return 0;
 }
 
-/* The forks are load, so the rest comes after them. */
+/* Forking is itself load, so the pause of @rest_seconds comes here, after both forks. */
 static void execute(const struct child *child, double rest_seconds, bool quiet)
 {
 	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
@@ -74,7 +74,7 @@ static bool reap(struct run *run)
 	return !pid;
 }
 
-/* The command's group, and those that have left it and lost their parents. */
+/* Signals the command's process group, and the orphans outside it that the keeper has adopted. */
 static void signal_all(const struct run *run, int signal)
 {
 	kill(-run->pid, signal);
@@ -93,7 +93,7 @@ static void end_all(struct run *run)
 	if (reap(run))
 		signal_all(run, SIGTERM);
 	while (reap(run) && time_now() < deadline + GRACE_SECONDS) {
-		/* Again and again, as each that dies hands its own children over. */
+		/* Repeatedly, as the keeper adopts the children of each process that dies. */
 		if (time_now() > deadline)
 			signal_all(run, SIGKILL);
 		sleep_ms(POLL_MS);
@@ -142,7 +142,7 @@ static int judge_run(const char *name, const struct run *run)
 		    WIFEXITED(run->status) ? WEXITSTATUS(run->status) : WTERMSIG(run->status));
 }
 
-/* Returns when it ends, at the deadline, or sooner. */
+/* Returns when the command ends, or at @deadline; it may also return early. */
 int child_wait(struct child *child, double deadline)
 {
 	bool stopping = !wait_for_child(deadline - time_now());
@@ -157,7 +157,7 @@ int child_wait(struct child *child, double deadline)
 	munmap(child->run, sizeof(run));
 	child->keeper = 0;
 	child->seconds = run.ended - run.began;
-	/* A keeper that was killed has taken only the command itself along. */
+	/* If the keeper was killed, only the command died with it, so kill the command's group. */
 	if (WIFSIGNALED(status)) {
 		run.status = status;
 		if (run.pid)

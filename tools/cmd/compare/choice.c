@@ -3,7 +3,7 @@
 
 #include "cmd/compare/contrast.h"
 
-/* What any governor that scales must lose, to see a load and then to switch. */
+/* A loss this small is slight: any governor that scales needs time to see a load and switch. */
 #define SLIGHT_SHARE 0.10
 #define SLIGHT_PING_MS 1.0
 
@@ -20,7 +20,7 @@ static enum figure first_won(const struct side *a, const struct side *b, enum fi
 	return first;
 }
 
-/* That figure in words. There must be one. */
+/* Puts into words the figure that first_won() finds. There must be one. */
 static struct page edge(const struct side *a, const struct side *b, enum figure first)
 {
 	enum figure figure = first_won(a, b, first);
@@ -45,7 +45,7 @@ static bool cheaper(const struct side *a, const struct side *b)
 	return first_won(a, b, WATTS) <= CLOCK_KHZ;
 }
 
-/* Whether @slow loses only slightly, and saves for it. Without a meter, a lower clock counts. */
+/* Whether @slow is only slightly slower, and costs less. Without a meter, a lower clock will do. */
 static bool is_fair_price(const struct side *slow, const struct side *fast)
 {
 	const double *late = slow->tally->whole, *early = fast->tally->whole;
@@ -122,7 +122,10 @@ struct choice choice_make(const struct tally *soekris, const struct tally *perfo
 
 	if (!old)
 		return weigh(&ours, &top);
-	/* Then performance is the one to beat, unless the old setup has its speed for less. */
+	/*
+	 * If soekris is too late, judge it against performance. But judge it against the old setup
+	 * if that is faster than soekris, as fast as performance, and cheaper.
+	 */
 	if (late && !is_fair_price(&ours, &top) &&
 	    !(faster(&before, &ours) && !faster(&top, &before) && cheaper(&before, &top)))
 		return weigh(&top, &ours);

@@ -82,7 +82,7 @@ static void save_report(const struct comparison *comparison)
 	close(output);
 }
 
-/* The lock is free before anything is printed, as the reader may have stopped. */
+/* Frees the lock before printing the report, as a reader that has stopped would block that. */
 static int compare(struct comparison *comparison)
 {
 	const struct trial *trial = &comparison->trial;

@@ -5,10 +5,10 @@
 #include "util/util.h"
 
 #define MAX_ROUNDS 120
-/* With fewer, the rank test finds no difference however large it is. */
+/* With fewer rounds, the rank test finds no difference however large it is. */
 #define VERDICT_ROUNDS 6
 
-/* Of each, less is better. Within a group, the weightiest comes first. */
+/* For every figure, less is better. Within a group, the most important comes first. */
 enum figure {
 	/* Speed. */
 	COMMAND_S,
@@ -16,7 +16,7 @@ enum figure {
 	PINGS_LOST,
 	PING_P99_MS,
 	PING_P50_MS,
-	/* Cost: what was measured, and then what only stands for it. */
+	/* Cost: measured power, and then the figures that only hint at it. */
 	WATTS,
 	CELSIUS,
 	CLOCK_KHZ,
@@ -28,7 +28,7 @@ enum figure {
 struct figure_kind {
 	const char *key, *label, *unit;
 	int decimals;
-	double least_gap; /* that an owner could care about */
+	double least_gap; /* the smallest difference that an owner could care about */
 };
 
 extern const struct figure_kind figure_kinds[NR_FIGURES];
@@ -40,7 +40,7 @@ struct tally {
 	double slices[NR_FIGURES][MAX_ROUNDS];
 };
 
-/* These pass over what is UNKNOWN, and the first sorts @values. @share is from 0 to 1. */
+/* These ignore UNKNOWN values. percentile() sorts @values. @share is from 0 to 1. */
 double percentile(double *values, size_t count, double share);
 double tally_percentile(const struct tally *tally, enum figure figure, double share);
 double tally_spread(const struct tally *tally, enum figure figure);

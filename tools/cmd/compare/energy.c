@@ -19,7 +19,7 @@ static bool find_powercap(struct meter *meter, const char *kind)
 		const char *zone = *entry;
 		struct page name = read_attr("%s/name", zone);
 
-		/* Neither a zone's parts, nor a second view of the same package. */
+		/* Leave out subzones, and the MMIO zone, which counts the same package again. */
 		if (strchr(zone, ':') != strrchr(zone, ':') || strstr(zone, "mmio"))
 			continue;
 		if (starts_with(name.text, kind) && (*kind || !meter->count) &&

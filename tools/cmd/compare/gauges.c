@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What the machine did during one turn. Reading is load, so the clock is read nearest to it. */
+/*
+ * What the machine did during one turn. Reading a file is itself load, so the clock's statistics
+ * are read late at the start of the turn, and early at its end.
+ */
 
 #include "cmd/compare/trial.h"
 #include "system/thermal.h"
@@ -68,7 +71,7 @@ void gauges_start(struct gauges *gauges, struct trial *trial, const struct polic
 	gauges->began = time_now();
 }
 
-/* Over the CPUs: at this moment if there are no statistics, or else since the start. */
+/* The CPUs' mean clock: since gauges_start(), or at this moment if there are no statistics. */
 static double mean_khz(const struct gauges *gauges)
 {
 	const struct policies *policies = gauges->trial->policies;
@@ -101,7 +104,7 @@ void gauges_sample(struct gauges *gauges, double weight)
 		gauges->watts += weight * meter_watts(&gauges->trial->meter);
 }
 
-/* A count that has gone down was reset, or its interface is gone. */
+/* A count that has gone down is UNKNOWN: it was reset, or its interface is gone. */
 void gauges_stop(struct gauges *gauges, double *figures)
 {
 	const struct trial *trial = gauges->trial;

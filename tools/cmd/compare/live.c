@@ -12,7 +12,10 @@
 #define SLICE_SECONDS 10
 #define LEAST_ROUNDS 8
 
-/* A command starts from rest. A short one gets more rounds, while they take little time. */
+/*
+ * Each timed run of a command follows a pause of REST_SECONDS. Once there are enough rounds for a
+ * verdict, more are started only within the first COMMAND_SECONDS.
+ */
 #define REST_SECONDS 1
 #define COMMAND_SECONDS 30
 
@@ -21,7 +24,7 @@
 #define LAST_ANSWER_SECONDS 1
 #define FOREVER __builtin_inf()
 
-/* Until @end, or until the command has ended if it runs. */
+/* Sends pings and reads the gauges until @end, or until a running command ends. */
 static int pass_time(struct live *live, double end)
 {
 	struct gauges *gauges = live->gauges;
@@ -62,7 +65,7 @@ static int run_command(struct live *live, double rest_seconds, bool quiet)
 	return child_start(&live->child, rest_seconds, quiet) ?: pass_time(live, FOREVER);
 }
 
-/* @turn counts the slices before it. */
+/* Runs setup @which for one slice. @turn is the number of slices before this one. */
 static int run_slice(struct live *live, size_t turn, size_t which)
 {
 	struct setup *setup = &live->trial->setups[which];
@@ -118,7 +121,7 @@ static int run_round(struct live *live, size_t round)
 	return code;
 }
 
-/* Those of one setup in @round, or in every round if that is past the last. */
+/* Fills in setup @which's ping figures for @round, or for all rounds if that is past the last. */
 static void count_pings(struct live *live, size_t which, size_t round)
 {
 	__freed double *ms = xcalloc(live->pinger.count, sizeof(*ms));
@@ -148,7 +151,7 @@ static void sum_up(struct live *live, size_t which)
 {
 	struct tally *tally = &live->tallies[which];
 
-	/* Totals compare only over equal rounds. A part of one counts if there is no other. */
+	/* For fair totals, drop an unfinished round, unless it is the only round. */
 	if (live->rounds)
 		tally->count = live->rounds;
 	for (enum figure figure = 0; figure < NR_FIGURES; figure++) {

@@ -9,9 +9,9 @@
 /* A run of the owner's command, while signals are held. */
 struct child {
 	char **argv;
-	pid_t keeper; /* the process that looks after it; 0 once both have ended */
-	struct run *run; /* shared with that */
-	double seconds; /* that the last run took */
+	pid_t keeper; /* the process that runs it (see child.c); 0 once both have ended */
+	struct run *run; /* in memory that is shared with the keeper */
+	double seconds; /* how long the last run took */
 };
 
 /* These report their errors, and return an exit code. child_wait() fails if interrupted. */
@@ -23,7 +23,7 @@ struct slice {
 	unsigned char setup, round;
 };
 
-/* Outside any. */
+/* Marks a ping that was sent outside every slice, and so counts for no setup. */
 #define UNCOUNTED ((struct slice){ .round = MAX_ROUNDS })
 
 struct probe {
@@ -32,7 +32,7 @@ struct probe {
 	struct slice slice;
 };
 
-/* Echo requests to one host. All zeroes is none. */
+/* Echo requests to one host. All zeroes means that no host is pinged. */
 struct pinger {
 	int fd;
 	bool ipv6;
@@ -45,7 +45,7 @@ int ping_open(struct pinger *pinger, const char *host);
 void ping_send(struct pinger *pinger, struct slice slice);
 void ping_collect(struct pinger *pinger);
 
-/* The trial's setups, in order. The last is missing if it is not known, or equals the second. */
+/* The trial's setups, in order. LIVE_OLD is missing if it is unknown, or is just performance. */
 enum {
 	LIVE_SOEKRIS,
 	LIVE_PERFORMANCE,
@@ -55,11 +55,11 @@ enum {
 
 /* The caller sets @seconds or @child.argv, and may open @pinger. */
 struct live {
-	double seconds; /* to take, and afterwards taken */
+	double seconds; /* how long to run; afterwards, how long it took */
 	struct child child;
 	struct pinger pinger;
-	size_t nr_setups; /* that run */
-	size_t rounds, most_rounds; /* the first are those that were completed */
+	size_t nr_setups; /* how many of the setups take turns */
+	size_t rounds, most_rounds; /* how many rounds were completed, and how many may be */
 
 	struct trial *trial;
 	double began, slice_s;

@@ -36,7 +36,7 @@ static struct choice judge(const struct live *live, const struct trial *trial)
 	if (live->rounds < VERDICT_ROUNDS)
 		return (struct choice){ NULL, page_format("none, as that takes %d rounds",
 							  VERDICT_ROUNDS) };
-	/* The clock only stands for the voltage, and below a raised floor that falls no further. */
+	/* Below soekris's raised floor the voltage is the same, so a lower clock is no saving. */
 	for_each_policy(policy, trial->policies)
 		if (stance_of(trial, policy)->floor.raised &&
 		    old.whole[CLOCK_KHZ] < soekris->whole[CLOCK_KHZ])
@@ -76,7 +76,7 @@ static void print_pair(const struct live *live, const struct trial *trial, size_
 		   trial->setups[pairs[pair][1]].name, text ? text + 2 : "alike");
 }
 
-/* After a reboot, "enable" has found only what the kernel starts with. */
+/* After a reboot, the old setup may be just the kernel's default governor. If so, say so. */
 static void print_merged(void)
 {
 	struct page at_boot = read_attr("/sys/module/cpufreq/parameters/default_governor");
@@ -144,7 +144,7 @@ static void json_pair(const struct live *live, const struct trial *trial, size_t
 	}
 }
 
-/* Neither the host that was pinged nor the command's arguments, which may be private. */
+/* Leaves out the host that was pinged and the command's arguments, which may be private. */
 void live_print_json(const struct live *live, const struct trial *trial)
 {
 	struct choice choice = judge(live, trial);

@@ -18,7 +18,7 @@
 #define GREETINGS 3
 #define GREETING_SECONDS 1
 
-/* The same in both protocols, and as long as ping(8)'s. */
+/* An echo message. ICMP and ICMPv6 have the same layout, and the size is ping(8)'s default. */
 struct echo {
 	uint8_t type, code;
 	uint16_t checksum, id, sequence;
@@ -38,7 +38,7 @@ void ping_send(struct pinger *pinger, struct slice slice)
 	uint32_t sum = (echo.type << 8) + ntohs(echo.id) + ntohs(echo.sequence);
 	struct timeval now;
 
-	/* For IPv6 the kernel replaces it. */
+	/* For IPv6 the kernel replaces this checksum. */
 	sum = (sum & 0xffff) + (sum >> 16);
 	echo.checksum = htons(~(sum + (sum >> 16)));
 	pinger->probes = make_room(pinger->probes, pinger->count, sizeof(*pinger->probes));
@@ -104,7 +104,7 @@ static bool answers(struct pinger *pinger)
 	return false;
 }
 
-/* Returns why not, or NULL. */
+/* Returns NULL if @address answers, or else what went wrong. */
 static const char *try_address(struct pinger *pinger, const struct addrinfo *address)
 {
 	const char *problem = "it does not answer";

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * What every kind of "compare" does first: find the owner's old setup, fence the skipped
- * frequencies off, and switch from one setup to another. None leaves the limits in force,
- * and once somebody else has set a limit or a governor, nothing more is written.
+ * What every kind of "compare" shares: find the owner's old setup, shut the skipped frequencies out
+ * with limits, and switch from one setup to another. No setup goes outside the limits that were in
+ * force. Once somebody else has set a limit or a governor, the trial stops.
  */
 
 #include <unistd.h>
@@ -31,13 +31,13 @@ static bool runs_old(const struct trial *trial, const struct setup *setup,
 	       !strcmp(governor_of(setup, stance), stance->old_governor);
 }
 
-/* Two stay at an end of the range, and one knows the list. */
+/* performance and powersave stay at an end of the range, and soekris obeys the skip list. */
 static bool avoids_inner_skips(const char *governor)
 {
 	return has_word("performance powersave " GOVERNOR, governor);
 }
 
-/* A governor that is not loaded is not listed. The caller looks whether it is now. */
+/* Tries to load @governor's module. The caller must check whether the governor is then offered. */
 int trial_load(const struct trial *trial, const char *governor)
 {
 	struct page said;
@@ -88,7 +88,7 @@ int trial_begin(struct trial *trial)
 	meter_find(&trial->meter);
 	trial->stances = xcalloc(trial->policies->count, sizeof(*trial->stances));
 	trial->old_known = true;
-	/* First, as it shows the requests that are watched. */
+	/* Load soekris first: only its module shows the requests that watch_policy() reads. */
 	code = trial_load(trial, GOVERNOR);
 	for_each_policy(policy, trial->policies) {
 		struct stance *stance = stance_of(trial, policy);
@@ -114,7 +114,7 @@ void trial_free(struct trial *trial)
 	free(trial->policies);
 }
 
-/* Returns NULL if it is there already. */
+/* Adds a setup. Returns NULL if @name is empty or there already, or if there is no room. */
 struct setup *trial_enter(struct trial *trial, const char *name)
 {
 	struct setup *setup = trial->setups;
@@ -162,7 +162,7 @@ static bool snap(const struct policy *policy, const struct freqs *usable, unsign
 	return limits[LIMIT_MIN] != min || limits[LIMIT_MAX] != max;
 }
 
-/* Without a table, any limit between the ends of @usable is a frequency too. */
+/* Without a table, a limit between the ends of @usable is itself a usable frequency, so add it. */
 static void add_between(struct freqs *usable, const unsigned int *limits, const struct freqs *skips)
 {
 	for (enum limit limit = 0; limit < NR_LIMITS; limit++)
@@ -235,13 +235,13 @@ static int set_governor(struct trial *trial, struct policy *policy, const char *
 	if (!strcmp(before.text, governor))
 		return EXIT_OK;
 	code = watch_pause(policy, GOVERNOR_FILE) ?: txn_governor(policy, governor);
-	/* If it was refused the last one stays, and any third is somebody else's. */
+	/* If the write was refused, expect the old governor. Any other is somebody else's. */
 	if (!strcmp(policy->governor, before.text))
 		governor = before.text;
 	return watch_policy(policy, governor) ?: code;
 }
 
-/* Both are usable frequencies, and so is wherever the clock goes between the two writes. */
+/* Both @limits are usable frequencies, so the clock is at a usable one between the writes too. */
 int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *limits)
 {
 	struct stance *stance = stance_of(trial, policy);
@@ -255,7 +255,7 @@ int trial_limit(struct trial *trial, struct policy *policy, const unsigned int *
 	return code;
 }
 
-/* Without the module, a request cannot be read once the other limit has been narrowed. */
+/* Journals both limits before moving either: without the module, one could hide the other. */
 static int fence(struct trial *trial, struct policy *policy)
 {
 	const struct stance *stance = stance_of(trial, policy);
@@ -303,7 +303,7 @@ int trial_select(struct trial *trial, struct setup *setup)
 		const char *governor = governor_of(setup, stance);
 		bool old = runs_old(trial, setup, stance);
 
-		/* Nothing but its limits may be keeping the present governor from a skip. */
+		/* The present governor may need its limits to avoid a skip, so replace it first. */
 		if (avoids_inner_skips(governor) && set_governor(trial, policy, governor))
 			return EXIT_FAILED;
 		if (trial_limit(trial, policy, old ? stance->old : stance->usual) ||

@@ -12,7 +12,7 @@
 /* The machine's own energy or power sensors. Nothing here is modelled. */
 struct meter {
 	size_t count; /* 0 if it has none */
-	bool sampled; /* it is one power sensor, and not counters of energy */
+	bool sampled; /* there is one sensor, which gives power and not a count of energy */
 	struct sensor {
 		double wrap, start; /* in microjoules */
 		struct page path;
@@ -36,8 +36,8 @@ double meter_watts(const struct meter *meter);
 /* A governor with its settings and limits. */
 struct setup {
 	char name[NAME_SIZE];
-	bool old; /* a policy whose old governor it is gets the old settings and limits too */
-	char *left_out; /* why, if it was */
+	bool old; /* it also gets the old settings and limits, where it was the old governor */
+	char *left_out; /* why it takes no turns; NULL if it does */
 	char *settings; /* name=value, separated by newlines */
 };
 
@@ -53,20 +53,20 @@ struct stance {
 /* Setups that take turns, inside a transaction. */
 struct trial {
 	struct policies *policies;
-	struct stance *stances; /* one for each of them */
+	struct stance *stances; /* one for each policy */
 	bool old_known;
-	bool old_narrowed; /* by today's limits or skips */
+	bool old_narrowed; /* the old limits were narrowed to fit today's limits or skips */
 	bool throttled;
 	bool begun; /* the setups are ready to take turns */
 	unsigned int max_slowdown; /* as soekris ran; 0 if it did not */
 	size_t nr_setups;
 	struct setup setups[MAX_SETUPS];
-	struct page cut_short; /* why they stopped early, if there is still a report to give */
+	struct page cut_short; /* why the trial stopped early, if there is still a report to give */
 	struct meter meter;
 	struct plan plan;
 };
 
-/* Where the report goes too, as the terminal may be gone by the end. */
+/* A copy of the report goes here, as the terminal may be gone by the end. */
 #define REPORT_PATH "/tmp/soekrisctl-compare.txt"
 
 /* Those that return int report their errors, and return an exit code. */
@@ -88,10 +88,10 @@ void trial_print_json(const struct trial *trial);
 
 /* gauges.c */
 
-/* The machine's counters at the start of a turn, and readings of what has no counter. */
+/* The machine's counters at the start of a turn, and samples of figures that have no counter. */
 struct gauges {
 	struct trial *trial;
-	const struct policy *only; /* whose clock counts, or NULL for all */
+	const struct policy *only; /* the policy whose clock is measured, or NULL for all */
 	struct residency *residencies; /* one for each policy */
 	double began, seconds;
 	double drops, switches;
@@ -104,14 +104,14 @@ void gauges_start(struct gauges *gauges, struct trial *trial, const struct polic
 /* @weight is the time that the reading stands for. */
 void gauges_sample(struct gauges *gauges, double weight);
 
-/* Fills in all of @figures but the command's and the pings'. */
+/* Fills in @figures, except those of the command and the pings. Frees @residencies. */
 void gauges_stop(struct gauges *gauges, double *figures);
 
 /* bursts.c */
 struct bursts {
 	struct subject *subjects; /* one policy of each kind is timed */
 	size_t nr_subjects;
-	struct stop *route; /* of the job that crosses CPUs */
+	struct stop *route; /* the CPUs of the job that moves between CPUs */
 	size_t nr_stops;
 };
 

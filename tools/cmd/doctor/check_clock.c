@@ -4,12 +4,12 @@
 #include "cmd/doctor/doctor.h"
 #include "system/machine.h"
 
-/* Where firmware that reports nothing may be throttling, and where nothing should stay. */
+/* From HOT_CELSIUS up, firmware may throttle unseen. No CPU should stay at OVERHEATED_CELSIUS. */
 #define HOT_CELSIUS 80
 #define OVERHEATED_CELSIUS 90
 #define COOL_IT "Improve the cooling (dust, fan, heat sink, airflow), then run doctor again."
 
-/* Returns whether there is one. */
+/* Reports a cap on the policy's clock, and returns whether there is one. */
 static bool check_cap(const struct exam *exam, const char *heat)
 {
 	const struct policy *policy = &exam->policy;
@@ -169,7 +169,7 @@ void check_clocks(const struct visit *visit)
 	}
 	for_each_exam(exam, visit) {
 		check_heat(exam);
-		/* These slow the CPU unseen. A cap through cpufreq lowers the claim too. */
+		/* Throttling already explains a slow clock. A cpufreq cap lowers the claim too. */
 		if (!alarms && exam->throttle_events <= 0)
 			check_speed(exam, visit);
 	}

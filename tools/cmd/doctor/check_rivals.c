@@ -20,7 +20,7 @@ static void report_damage(const struct contest *contest, const char *damage,
 	     contest->khz ? "configure that limit" : "run 'soekrisctl disable'");
 }
 
-/* Nothing is overwritten so far. @ours is whether soekris is in use. */
+/* Reports rivals that have overwritten nothing so far. @ours is whether soekris is in use. */
 static void report_threats(const struct contest *contest, bool ours)
 {
 	__freed struct rivals *rivals = rivals_find(contest, &(struct writer){ 0 });
@@ -41,7 +41,7 @@ static void report_threats(const struct contest *contest, bool ours)
 	}
 }
 
-/* These writes go against no setting. One program's, to policy after policy, are told once. */
+/* Notes writes that conflict with no setting. The same write to several policies is noted once. */
 static void note_writers(const struct visit *visit, enum knob knob)
 {
 	const struct writer *told = NULL;
@@ -57,7 +57,7 @@ static void note_writers(const struct visit *visit, enum knob knob)
 	}
 }
 
-/* Looks for a governor that is not the one that was given, during the test or before. */
+/* Looks for a governor that somebody has replaced, since "enable" or during the test. */
 static void check_governor(const struct visit *visit)
 {
 	const struct contest contest = { KNOB_GOVERNOR };
@@ -92,7 +92,7 @@ static unsigned int configured_limit(const struct visit *visit, const struct pol
 	return khz;
 }
 
-/* Only the owner's own request can be overwritten: another driver's leaves it as it is. */
+/* Checks only the owner's own request, as another driver's request does not overwrite it. */
 static void check_limit(const struct visit *visit, enum limit limit)
 {
 	const struct policies *policies = visit->policies;

@@ -8,7 +8,7 @@
 #define SLOW_PERIOD_US 50000
 #define LONG_HOLD_S 10
 
-/* Policies share their governor's settings, so these checks return whether that is enough said. */
+/* These two return true after a finding. One is enough: policies share a governor's settings. */
 static bool check_period(const struct policy *policy, const char *path)
 {
 	double us = policy_period_us(policy);

@@ -82,7 +82,7 @@ static void diagnose(const struct visit *visit)
 		note("Skipped, so not timed: %s.", MHZ_LIST(&visit->plan.skips));
 }
 
-/* There is nothing to hold the loop against, so this clock is only an estimate. */
+/* Without a driver there is no second clock to compare with, so this one is only an estimate. */
 static void diagnose_no_driver(void)
 {
 	struct page mhz;

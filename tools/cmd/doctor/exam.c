@@ -13,7 +13,7 @@
 #define FOUND_SLICES 60
 #define RETRIES 3
 
-/* When a timing began, on two clocks. */
+/* When a timing began, and how long this CPU had spent in interrupts by then. */
 struct start {
 	double time, interrupt_time;
 };
@@ -39,7 +39,7 @@ static unsigned int claimed_clock(const struct policy *policy)
 	return policy_clock(policy);
 }
 
-/* While the load is on, since heat and a sagging supply pass with it. */
+/* Call it right after the load, as heat and under-voltage fade once the load ends. */
 static void read_sensors(struct exam *exam)
 {
 	struct temperature now = thermal_temperature(&exam->policy);
@@ -75,7 +75,7 @@ static bool can_sweep(const struct exam *exam)
 	       exam->policy.requests_known && !thermal_hides_limit(&exam->policy);
 }
 
-/* Only the requests, as the rest is to stay as it was found. */
+/* Updates only the requests in @exam->policy, whose other fields must stay as they were found. */
 static int find_requests(struct exam *exam)
 {
 	if (exam->policy.requests_known || !policy_takes_governors(&exam->policy))
@@ -91,14 +91,14 @@ static void ask_driver(struct exam *exam)
 {
 	double khz = policy_number(&exam->policy, "cpuinfo_cur_freq");
 
-	/* A governor that moves the clock may have done so since. */
+	/* Keep it only if the clock is fixed, as a governor may have moved it since the timing. */
 	if (khz > 0 && (exam->usable.count == 1 || !strcmp(exam->policy.governor, "performance")))
 		exam->driver_khz = khz;
 }
 
 /*
- * Limits hold any governor, so none is needed. With the floor raised to the top,
- * the ceiling alone moves the clock, in one step that passes over skipped entries.
+ * The sweep pins the clock with limits, which every governor obeys. With the lower limit at the
+ * top, the upper one alone moves the clock, in one step that passes over skipped entries.
  */
 static int start_sweep(struct exam *exam)
 {
@@ -107,7 +107,7 @@ static int start_sweep(struct exam *exam)
 	int code;
 
 	exam->swept = true;
-	/* Both first, as without the module our ceiling would hide the floor. */
+	/* Journal both limits first: without the module, our upper limit would hide the lower. */
 	code = txn_remember_limit(policy, LIMIT_MAX) ?: txn_remember_limit(policy, LIMIT_MIN);
 	/* A kernel that believes it is at the first step already would not program it. */
 	if (!code)
@@ -183,7 +183,7 @@ int exams_take(struct visit *visit)
 	for_each_exam(exam, visit) {
 		exam->live = &visit->policies->all[exam - visit->exams];
 		exam->policy = *exam->live;
-		/* Now, as the sweep takes their place in the module's record. */
+		/* Read these now, as the sweep's own writes replace them in the module's record. */
 		exam->writers[KNOB_MIN] = writer_read(exam->live, KNOB_MIN);
 		exam->writers[KNOB_MAX] = writer_read(exam->live, KNOB_MAX);
 		progress("Timing policy%d as it is", exam->policy.id);

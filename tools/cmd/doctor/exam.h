@@ -17,8 +17,8 @@ struct verdict {
 	bool flat; /* the speed does not follow the clock, so @scale means nothing */
 	double scale; /* speed per kHz of real clock */
 	bool stuck; /* slow as found, and not once it had been reprogrammed */
-	const struct reading *slow; /* the furthest below its claim, if too far */
-	const struct reading *ceiling; /* below @slow: the speed rises no more after it */
+	const struct reading *slow; /* the reading furthest below its claimed clock, or NULL */
+	const struct reading *ceiling; /* the reading below @slow where the speed stops rising */
 };
 
 struct verdict verdict_of(const struct reading *found, const struct reading *sweep, size_t count);
@@ -27,13 +27,13 @@ bool falls_short(double real, double claimed);
 /* What doctor has measured of one policy. */
 struct exam {
 	struct policy *live;
-	bool reachable; /* this process may run on it */
+	bool reachable; /* this process may run on one of its CPUs */
 	struct reading found;
 	unsigned int driver_khz; /* the driver's own reading, where there was no sweep */
 	bool swept;
 	size_t count;
 	unsigned int lowered_to; /* a cap that came during the sweep */
-	bool disturbed; /* by so many interrupts that slow timings prove nothing */
+	bool disturbed; /* interrupts took so much time that slow timings prove nothing */
 	struct temperature hottest;
 	unsigned int alarms; /* each firmware_alarm that was seen */
 	double throttle_events;
@@ -49,13 +49,13 @@ struct visit {
 	struct plan plan;
 	struct journal state; /* what "enable" has done */
 	struct policies *policies;
-	struct exam *exams, *end; /* one for each of them */
+	struct exam *exams, *end; /* one for each policy */
 };
 
 #define for_each_exam(each, visit) \
 	for (struct exam *each = (visit)->exams; each < (visit)->end; each++)
 
-/* Makes the exams, inside a transaction. Returns an exit code. */
+/* Measures every policy. Call it inside a transaction. Returns an exit code. */
 int exams_take(struct visit *visit);
 
 #endif

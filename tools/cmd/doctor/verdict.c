@@ -16,7 +16,7 @@ bool falls_short(double real, double claimed)
 	return real < claimed * (1 - SHORTFALL);
 }
 
-/* The proportion that most readings share. On a tie, the lowest clock is the most trusted. */
+/* The speed per kHz that most readings agree on. On a tie, the lowest clock is the most trusted. */
 static double common_scale(const struct reading *sweep, size_t count)
 {
 	size_t best_votes = 0;

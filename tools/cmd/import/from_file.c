@@ -24,7 +24,7 @@ enum meaning {
 	NR_MEANINGS
 };
 
-/* Of variables, UCI options and files in sysfs, in any case. UCI adds the policy's number. */
+/* The names of variables, UCI options and sysfs files, in any case. UCI adds a policy's number. */
 static const struct {
 	const char *names;
 	enum key key;
@@ -58,7 +58,7 @@ struct import {
 	struct config *config;
 	struct origin at;
 	struct setting fixed; /* cpupower's FREQ, which overrides the limits */
-	char *notes; /* so far, since a loop would repeat them */
+	char *notes; /* those printed so far, so that a loop does not repeat them */
 	unsigned int errors;
 	bool understood, unsure, off;
 };
@@ -205,8 +205,8 @@ static void import_variable(struct import *import, const struct variable *variab
 }
 
 /*
- * Names such as FREQ and ENABLE are anybody's. They are the CPU's in a file that
- * has nothing else, or that speaks of cpufreq or a governor and of no other device.
+ * Any program might use names such as FREQ and ENABLE. They are taken to be about the CPU if the
+ * file has nothing else, or if it mentions cpufreq or a governor and no other device.
  */
 static bool is_about_cpufreq(const struct script *script, const char *text)
 {
@@ -223,7 +223,7 @@ static bool is_about_cpufreq(const struct script *script, const char *text)
 	       (governor && !strcasestr(text, "gpu") && !strstr(text, "devfreq"));
 }
 
-/* In any file: the kernel's own names, and cpufrequtils' with a CPU's clock. */
+/* These mean cpufreq in any file: scaling_*, and MIN_SPEED or MAX_SPEED with a CPU's clock. */
 static bool is_cpufreqs_own(const struct variable *variable)
 {
 	__freed char *why = NULL;
@@ -234,7 +234,7 @@ static bool is_cpufreqs_own(const struct variable *variable)
 		freq_parse(variable->value, &khz, &why));
 }
 
-/* A script that sets things itself has its variables for its own use. */
+/* If a script writes to cpufreq itself, its variables are not taken for settings. */
 static void import_variables(struct import *import, const char *text)
 {
 	struct script *script = import->script;
@@ -259,7 +259,7 @@ static void import_variables(struct import *import, const char *text)
 	}
 }
 
-/* By number only: such lines are none of our business, and may hold a password. */
+/* Lists the lines by number only, as they are not about cpufreq and may hold a password. */
 static bool list_unread_lines(struct import *import)
 {
 	const bool *unread = import->script->unread;
@@ -286,7 +286,7 @@ static bool list_unread_lines(struct import *import)
 	return list;
 }
 
-/* Whose file it is, if that is a tool whose settings depend on more than the file. */
+/* Names the tool that the file is for, if that tool's settings depend on more than the file. */
 static const char *other_tool(const struct script *script)
 {
 	static const struct {
@@ -316,7 +316,7 @@ void import_settle(struct config *config)
 		bool agreed = true;
 
 		if (setting.key >= NR_TUNABLES) {
-			/* No limit needs saying only as an exception. */
+			/* Keep a limit of "none" only as an exception to one for all policies. */
 			if (setting.value || (all && all->value))
 				config_put(&settled, &setting);
 			continue;

@@ -49,7 +49,7 @@ static void import_limit(struct config *config, const struct policies *policies,
 		config_replace(config, &setting);
 }
 
-/* All of soekris's own carry over, and of another governor's those that mean the same. */
+/* Imports all of soekris's tunables; of another governor's, only those that mean the same. */
 static void import_tunables(struct config *config, const struct policy *policy, bool speak)
 {
 	__freed char *left = NULL;
@@ -103,14 +103,14 @@ static bool requests_known(const struct policies *policies)
 	return true;
 }
 
-/* Only the module shows whose a limit is. If root lacks it, it is loaded for this moment. */
+/* Only the module shows who set a limit. If it is not loaded, root loads it for a moment. */
 static int find_requests(struct policies *policies)
 {
 	int code = EXIT_OK;
 
 	if (requests_known(policies) || module_loaded() || geteuid())
 		return EXIT_OK;
-	/* The limits can do without a journal, but not while another run is changing them. */
+	/* Go on without a transaction, unless another run holds the lock and may change limits. */
 	if (txn_begin_measuring())
 		return journal_is_locked() ? EXIT_FAILED : EXIT_OK;
 	for_each_policy(policy, policies)

@@ -19,11 +19,11 @@
 struct walk {
 	struct script *script;
 	struct shell *shell;
-	unsigned int nesting, line; /* if it is nested, the line is that of the "sh -c" */
-	enum doubt rest; /* on all that is still to come */
+	unsigned int nesting, line; /* inside "sh -c", @line stays that of the "sh -c" */
+	enum doubt rest; /* the doubt that applies to all the rest of the text */
 	unsigned int depth;
 	bool chained, timed; /* after && or ||, and after a crontab's times */
-	bool unit, dead; /* on a unit's Exec line, and past what only a shell would obey */
+	bool unit, dead; /* on a unit's Exec line, and after a shell operator on that line */
 	bool jumps; /* the text has a break or a continue */
 	bool foreign; /* in a UCI section that is not the CPU's */
 	char *output, *pipe; /* what this command prints, and what the last one piped to it */
@@ -63,7 +63,7 @@ static char *join(char **words, char **end)
 	return text;
 }
 
-/* The text of "sh -c", which sees none of our variables. */
+/* Walks the text of "sh -c" in a new shell, which sees none of the outer one's variables. */
 static void walk_nested(struct walk *walk, enum doubt doubt, const char *program, const char *text)
 {
 	__freed char *whole = xasprintf("%s %s", program, text);
@@ -77,7 +77,7 @@ static void walk_nested(struct walk *walk, enum doubt doubt, const char *program
 	shell_free(&shell);
 }
 
-/* Once in doubt, always: the assignment may be in a function, which runs later. */
+/* An unsure variable stays unsure: the doubtful assignment may be in a function called later. */
 static void assign(struct walk *walk, const char *name, const char *value)
 {
 	struct variable *variable = shell_assign(walk->shell, name, value);
@@ -183,7 +183,7 @@ static bool is_assignment(char **words)
 	       ((*words)[len] == '=' || (!(*words)[len] && words[1] && *words[1] == '='));
 }
 
-/* Spaces around the sign and inside the value are forgiven, as the shell would not. */
+/* Unlike a shell, this accepts spaces around the "=" and inside the value. */
 static void read_assignments(struct walk *walk, char **words)
 {
 	for (char **end; *words; words = end) {
@@ -262,7 +262,7 @@ static void read_exec_start(struct walk *walk, char **words)
 		run_program(walk, words);
 }
 
-/* Of udev or tmpfiles, which have their own conditions and precedence. */
+/* Whether this is a line for udev or tmpfiles, which have their own conditions and precedence. */
 static bool is_rule(char **words)
 {
 	return (has_word("w w+ w- w!", *words) && words[1]) || starts_with(*words, "ATTR{") ||
@@ -369,7 +369,7 @@ void script_read(struct script *script, const char *text)
 	while (lines_next(&lines)) {
 		const char *line = lines.clean + strspn(lines.clean, " \t");
 
-		/* Prose, whose apostrophes are not quotes. */
+		/* Drop comments and descriptions, whose apostrophes would be taken for quotes. */
 		if (*line == '#' || (*line == ';' && line[1] != ';') ||
 		    starts_with(line, "Description="))
 			line = "";

@@ -27,7 +27,7 @@ struct shell_place {
 /* Set @next, and zero the rest. */
 struct shell {
 	struct shell_place next;
-	char *heredoc; /* the line that ends the one which is about to start */
+	char *heredoc; /* the delimiter of a here-document that starts on the next line */
 	size_t count;
 	struct variable variables[SHELL_VARIABLES];
 };
@@ -38,7 +38,7 @@ struct shell_command {
 	unsigned int line;
 	char *target; /* of the redirection of standard output, or NULL */
 	char end; /* one of "\n;|()", or '&' for both && and || */
-	bool unsure; /* as one of its variables is */
+	bool unsure; /* it uses a variable that is unsure, or has too many words */
 	bool open_quote;
 	char *words[SHELL_WORDS + 1]; /* ended by NULL */
 };
@@ -51,11 +51,11 @@ void shell_command_free(struct shell_command *command);
 
 /* script.c */
 
-/* Why a write cannot be taken at its word. The later reason prevails. */
+/* Why a write cannot be imported as it stands. If several reasons apply, the last listed wins. */
 enum doubt {
 	CERTAIN,
 	DOUBT_CPU,
-	DOUBT_PATTERN, /* it is redirected to one, which the shell does not expand */
+	DOUBT_PATTERN, /* its output goes to a glob pattern, which the shell does not expand */
 	DOUBT_VALUE,
 	DOUBT_RUNS,
 	NEVER_RUNS,
@@ -76,10 +76,10 @@ struct write {
 struct script {
 	struct write *writes;
 	size_t nr_writes;
-	bool too_many; /* of them */
+	bool too_many; /* there were more writes than @writes may hold */
 	bool cpu_section; /* it is a UCI file with a section for the CPU */
 	bool rules; /* it has lines of udev or tmpfiles */
-	bool *unread; /* by line, from 1: it does something else, or something unknown */
+	bool *unread; /* for each line, from 1: what it does is unknown, or not about cpufreq */
 	unsigned int lines;
 	struct shell shell; /* with the variables and UCI options as they are at the end */
 };
@@ -88,7 +88,7 @@ struct script {
 void script_read(struct script *script, const char *text);
 void script_free(struct script *script);
 
-/* writes.c. @doubt is that so far. Each returns whether it added any. */
+/* writes.c. @doubt is what the caller already doubts. Each returns whether it added a write. */
 bool writes_add_path(struct script *script, unsigned int line, enum doubt doubt, const char *path,
 		     const char *value);
 bool writes_add_program(struct script *script, unsigned int line, enum doubt doubt, char **words);

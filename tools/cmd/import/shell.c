@@ -41,7 +41,7 @@ void shell_free(struct shell *shell)
 	free(shell->heredoc);
 }
 
-/* A word of a size that no real one has is unknown. */
+/* Appends @text to @word. A word that grows too long to be a real one becomes unknown. */
 static void add(char *word, const char *text, size_t len)
 {
 	size_t used = strlen(word);

@@ -18,7 +18,7 @@ static void add(struct script *script, const struct write *write, int policy)
 	script->writes[script->nr_writes++].policy = policy;
 }
 
-/* Adds @write for each of "0,2-3", or with no @script only checks that it is such a list. */
+/* Adds @write for each number in a list such as "0,2-3". With no @script, only checks the list. */
 static bool add_list(struct script *script, const struct write *write, const char *list)
 {
 	char *end;
@@ -57,7 +57,7 @@ static void add_for(struct script *script, const struct write *so_far, const cha
 	add(script, &write, ALL_POLICIES);
 }
 
-/* Returns what @path has for the policy or the CPU, cut out in place, or "" if it is no such. */
+/* Cuts the policy's or CPU's number, or its pattern, out of @path in place; "" if there is none. */
 static const char *cpus_in_path(char *path, bool *by_cpu)
 {
 	static const char *const forms[] = {

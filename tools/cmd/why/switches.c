@@ -79,7 +79,7 @@ bool switches_parse(struct switches *switches, char *text)
 	return now >= 0;
 }
 
-/* A shell or sudo may have raised the clock before this process was there to do it. */
+/* Marks the switches that this run caused, and those of the shell or sudo that just started it. */
 static void mark_own(struct switches *switches)
 {
 	pid_t pid = getpid();

@@ -96,7 +96,7 @@ static int cmd_why(char **operands)
 	__freed struct policies *policies = NULL;
 	__freed char *tallies = NULL;
 	struct switches switches;
-	/* Before any other work, which would be load. The ring then tells how much was our own. */
+	/* Read these first, as other work is load. The switches then show what this run caused. */
 	int code = debug_text(DEBUG_DIR "/time_at_top", &tallies) ?: switches_read(&switches);
 
 	if (code)

@@ -7,7 +7,7 @@
 #define RING_SIZE 256
 #define MOST_CAUSES 16
 
-/* What the module puts a switch, or time at the top, down to. */
+/* What the module gives as the cause of a switch, or of time at the top clock. */
 struct cause {
 	char kind[16];
 	char task[64]; /* empty, unless the kind is "task" */
@@ -40,15 +40,15 @@ double switches_own_seconds(const struct switches *switches, int policy);
 /* What has kept one policy at its top clock lately. */
 struct tally {
 	double seconds; /* about a minute, or the time since soekris was selected */
-	double top_share; /* UNKNOWN if that is too short */
+	double top_share; /* the part of @seconds spent at the top; UNKNOWN if under a second */
 	struct held {
 		struct cause cause;
-		double share; /* of @seconds; several CPUs' may overlap */
+		double share; /* the part of @seconds; causes on different CPUs may overlap */
 	} causes[MOST_CAUSES]; /* the largest first */
 	size_t count;
 };
 
-/* @text is the module's time_at_top. Its last @own_seconds at the top are this run's doing. */
+/* @text is the module's time_at_top. @own_seconds, which this run caused, come off @top_share. */
 struct tally tally_parse(const char *text, int policy, double own_seconds);
 struct page tally_describe(const struct tally *tally);
 
