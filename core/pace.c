@@ -85,7 +85,7 @@ void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, 
 }
 
 /* Packets that have had to wait long for a rise would have to again. */
-static u32 slow_rise_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set)
+u32 soekris_slow_rise_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set)
 {
 	u32 rise_us = READ_ONCE(pace->rise_us);
 
@@ -98,7 +98,7 @@ static u32 slow_rise_hold_us(const struct soekris_pace *pace, const struct soekr
 void soekris_pace_hold(struct soekris_pace *pace, const struct soekris_setting *set,
 		       u32 hold_periods, bool for_packets)
 {
-	if (hold_periods || (for_packets && slow_rise_hold_us(pace, set)))
+	if (hold_periods || (for_packets && soekris_slow_rise_hold_us(pace, set)))
 		atomic64_set(&pace->held_at_us, set->now_us);
 }
 
@@ -114,7 +114,8 @@ void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting 
 	if (hold_periods)
 		until_us += min_t(u64, (u64)hold_periods * set->period_us, MAX_HOLD_US);
 	else
-		until_us = max(until_us + slow_rise_hold_us(pace, set), fell_at_us + gap_us);
+		until_us = max(until_us + soekris_slow_rise_hold_us(pace, set),
+			       fell_at_us + gap_us);
 	set->since_fall_us = clamp_t(s64, set->now_us - fell_at_us, 0, U32_MAX);
 	set->fall_wait_us = clamp_t(s64, until_us - set->now_us, 0, U32_MAX);
 }

@@ -41,6 +41,7 @@ void soekris_pace_start(struct soekris_pace *pace, bool fragile, u32 driver_dela
 void soekris_pace_fall(struct soekris_pace *pace, s64 now_us);
 void soekris_pace_rise(struct soekris_pace *pace, bool for_packets, s64 now_us);
 void soekris_pace_switched(struct soekris_pace *pace, u32 took_us, bool to_top, s64 now_us);
+u32 soekris_slow_rise_hold_us(const struct soekris_pace *pace, const struct soekris_setting *set);
 void soekris_pace_hold(struct soekris_pace *pace, const struct soekris_setting *set,
 		       u32 hold_periods, bool for_packets);
 void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting *set,

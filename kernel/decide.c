@@ -83,18 +83,34 @@ static struct soekris_reason soekris_reason(const struct soekris_voter *voter,
 	return reason;
 }
 
+/* The vote is for the top, and only waits to fall. That time belongs to whatever set the wait. */
+static void soekris_count_wait(struct soekris_policy *sp, struct soekris_voter *voter,
+			       const struct soekris_setting *set)
+{
+	static const struct soekris_reason packets = { .cause = SOEKRIS_FOR_PACKETS };
+	s64 held_at_us = atomic64_read(&sp->pace.held_at_us);
+
+	if (READ_ONCE(soekris_tunables.sampling_down_factor)) {
+		/* A later rise was another CPU's, and is counted there. */
+		if (held_at_us > voter->recount_us)
+			soekris_tally_load(sp, voter, NULL);
+	} else if (set->now_us < held_at_us + soekris_slow_rise_hold_us(&sp->pace, set)) {
+		soekris_tally_load(sp, voter, &packets);
+	}
+}
+
 /* Tell the tally which load, if any, keeps this CPU's vote at the top. */
 static void soekris_count_load(struct soekris_policy *sp, struct soekris_voter *voter,
 			       const struct soekris_setting *set, bool rose)
 {
-	/* While the vote may not fall, small work has no part in keeping it up. */
-	bool matters = rose || (voter->load.sample.busy && !set->fall_wait_us);
 	struct soekris_reason reason;
 
 	if (voter->rule.vote_khz <= set->second_khz) {
-		if (voter->count)
-			soekris_tally_load(sp, voter, NULL);
-	} else if (matters && (!voter->count || set->now_us >= voter->recount_us)) {
+		soekris_tally_load(sp, voter, NULL);
+	} else if (!rose && set->fall_wait_us) {
+		soekris_count_wait(sp, voter, set);
+	} else if ((rose || voter->load.sample.busy) &&
+		   (!voter->count || set->now_us >= voter->recount_us)) {
 		reason = soekris_reason(voter, soekris_load_kind(voter));
 		soekris_tally_load(sp, voter, &reason);
 		voter->recount_us = set->now_us + RECOUNT_US;

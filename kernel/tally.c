@@ -56,9 +56,11 @@ void soekris_tally_init(struct soekris_tally *tally)
 /* The clock, or the frequencies that votes can select, may have changed. */
 void soekris_tally_clock(struct soekris_policy *sp)
 {
+	u32 khz = sp->distrust.written_khz ?: READ_ONCE(sp->policy->cur);
+
 	lockdep_assert_held(&sp->lock);
 
-	soekris_set_users(&sp->tally.top, sp->clock_khz >= sp->top_khz);
+	soekris_set_users(&sp->tally.top, khz >= sp->top_khz);
 	soekris_set_users(&sp->tally.limits, sp->floor_khz == sp->top_khz);
 }
 
@@ -98,7 +100,7 @@ void soekris_tally_load(struct soekris_policy *sp, struct soekris_voter *voter,
 			const struct soekris_reason *reason)
 {
 	/* A count that is running keeps its reason, so this needs no lock. */
-	if (reason && voter->count && soekris_counts(voter->count, reason))
+	if (voter->count ? reason && soekris_counts(voter->count, reason) : !reason)
 		return;
 
 	raw_spin_lock(&sp->lock);

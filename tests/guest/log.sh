@@ -84,6 +84,27 @@ test_limits_that_leave_only_the_top_are_its_cause() {
 	expect "their seconds" "$(tallied limits -)" 3
 }
 
+test_a_clock_that_cannot_fall_is_at_the_top() {
+	setup
+	spin 1
+	usleep 200000
+	fault fail=$FOREVER
+	stop_background
+	sleep 3
+	expect "seconds at the top" "$(awk '$1 == "policy" { print int($4 / 1000000) }' $TALLY)" 3
+}
+
+test_a_hold_that_another_cpu_renews_is_not_put_down_to_a_task_that_has_ended() {
+	driver cluster=2
+	tune sampling_down_factor=20
+	govern soekris
+	spin 0
+	taskset -c 1 bursts 20000 1 5000 0 >/dev/null
+	sleep 3
+	expect "the brief task's seconds" "$(tallied task bursts)" 0
+	expect "the lasting one's" "$(tallied task md5sum)" -ge 3
+}
+
 test_a_tasks_name_cannot_forge_a_line() {
 	setup
 	spin_as 'a\n1 \\\033\303'

@@ -65,6 +65,8 @@ static void test_its_own_jump_is_no_time_at_the_top(void)
 	CHECK(switches_own_seconds(&ring, 0) == 1 && !switches_own_seconds(&ring, 4));
 	check_summary(MINUTE(1) HELD(1, "task soekrisctl"), 1,
 		      "never at the top in the last minute");
+	check_summary(MINUTE(5) HELD(3, "task soekrisctl") HELD(2, "packets -"), 3,
+		      "at the top 3% of the last minute, mostly for packets");
 }
 
 static void test_names_are_decoded_and_a_foreign_ring_is_refused(void)

@@ -82,6 +82,14 @@ test_a_stream_on_every_cpu_finds_the_clock_up_after_its_first_train() {
 	expect "% of the time at the floor afterwards, beside a daemon" "$(share_at 600000 1)" -ge 90
 }
 
+test_the_time_between_a_streams_trains_is_put_down_to_packets() {
+	start skip_freqs="$(lowest)"
+	background taskset -c 1 bursts -p "$(bursts calibrate)" 20 5000 500000
+	packets -1 6 0:1500 300p:20
+	expect "ms put down to a task that has had 100" "$(awk '$4 == "bursts" { us = $2 }
+		END { print int(us / 1000) }' /sys/kernel/debug/soekris/time_at_top)" -le 300
+}
+
 test_a_device_that_comes_later_is_watched() {
 	rmmod nic
 	start

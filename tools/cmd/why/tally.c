@@ -37,10 +37,12 @@ struct tally tally_parse(const char *text, int policy, double own_seconds)
 	tally.top_share = MAX(top_us / 1e6 - own_seconds, 0) / tally.seconds;
 	while (tally.top_share && tally.count < MOST_CAUSES &&
 	       sscanf(text = next_line(text), "for %u %15s %63s", &us, raw.kind, raw.task) == 3)
-		tally.causes[tally.count++] = (struct held){
-			.cause = cause_parse(raw.kind, raw.task),
-			.share = us / 1e6 / tally.seconds,
-		};
+		/* A task with so little time may be this run, or the shell that started it. */
+		if (strcmp(raw.kind, "task") || us / 1e6 > own_seconds)
+			tally.causes[tally.count++] = (struct held){
+				.cause = cause_parse(raw.kind, raw.task),
+				.share = us / 1e6 / tally.seconds,
+			};
 	qsort(tally.causes, tally.count, sizeof(*tally.causes), by_share);
 	/* A CPU votes for the top a moment before the clock is there. */
 	for (size_t i = 0; i < tally.count; i++)
@@ -57,7 +59,7 @@ static const char *in_words(const struct cause *cause)
 		{ "softirq", "work in softirq" },
 		{ "irq", "work in interrupts" },
 		{ "io", "waiting for I/O" },
-		{ "limits", "its limits" },
+		{ "limits", "want of a lower frequency to select" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(known) && !*cause->task; i++)
