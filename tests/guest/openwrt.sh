@@ -20,7 +20,7 @@ router() {
 teardown() {
 	[ ! -d /lib/dropped ] || mv /lib/dropped /lib/modules
 	$SERVICE stop
-	rm -f $UCI /etc/soekris.conf /etc/rc.d/* /tmp/.uci/*
+	rm -f $UCI /etc/soekris.conf /etc/rc.d/* /tmp/.uci/* /tmp/run/soekris.*
 	: >/tmp/log
 }
 
@@ -218,6 +218,107 @@ test_a_bad_line_is_reported_and_nothing_changes() {
 	configure
 	$SERVICE reload
 	expect_status 0 running
+}
+
+test_status_fails_while_the_last_reload_stands_refused() {
+	local code=0
+
+	router
+	configure
+	$SERVICE start
+	configure "option max_frq 1GHz"
+	! $SERVICE reload || fail "it took the typo"
+	$SERVICE status || code=$?
+	expect "status, with soekris running" $code 1
+	$SERVICE running
+	configure "option max_freq 1GHz"
+	$SERVICE reload
+	expect_status 0 running
+}
+
+test_off_works_whatever_else_is_wrong_with_the_file() {
+	local lines
+
+	router
+	for lines in "option max_frq 1GHz" "option max_freq 1400" "list skip_freqs '800MHz" \
+		"option min_freq '1.4GHz'; option max_freq 800MHz" "config polciy 'big'; option a b"; do
+		configure "option max_freq 1GHz"
+		$SERVICE reload
+		expect_governor soekris
+		configure "$lines"
+		turn 0
+		: >/tmp/log
+		$SERVICE reload
+		expect_status 3 "inactive (governor: performance)"
+		expect ceilings "$(of_policies scaling_max_freq)" "1725000 1725000"
+		grep "^daemon.err.*$UCI:3: " /tmp/log
+	done
+}
+
+test_a_switch_that_is_itself_at_fault_turns_nothing_off() {
+	local lines
+
+	router
+	configure
+	$SERVICE start
+	for lines in "option enabeld 1" "option enabled of" "option enabled 0 1" \
+		"option enabled '0'; option enabled '1" "config policy 'policy1'; option enabled 0"; do
+		printf '%s\n' "config soekris" "$lines" >$UCI
+		! $SERVICE reload || fail "it took $lines"
+		expect_governor soekris
+	done
+}
+
+test_each_line_is_logged_at_its_own_priority() {
+	router
+	configure "option skip_freqs 700MHz"
+	$SERVICE start
+	grep "^daemon.warn.*$UCI:3: warning: 700 MHz matches no frequency" /tmp/log
+	grep "^daemon.warn.*warning: your settings replace this board's skips" /tmp/log
+	grep "^daemon.info.*policy0: soekris" /tmp/log
+	configure "option up_threshold 60" "option up_threshold 70" "option max_frq 1GHz"
+	! $SERVICE reload || fail "it took the typo"
+	grep "^daemon.warn.*$UCI:4: warning: up_threshold replaces" /tmp/log
+	grep "^daemon.err.*$UCI:5: unknown option" /tmp/log
+}
+
+test_the_boards_notice_is_logged_once_a_boot() {
+	router
+	configure
+	$SERVICE boot
+	grep "Known board" /tmp/log
+	grep "Switching has crashed" /tmp/log
+	: >/tmp/log
+	$SERVICE reload
+	$SERVICE stop
+	$SERVICE start
+	expect "lines about a policy" "$(grep -c 'soekris: policy.: ' /tmp/log)" 6
+	expect "other lines" "$(grep -v 'soekris: policy.: ' /tmp/log)" ""
+}
+
+test_prepare_applies_nothing_but_makes_the_next_commit_count() {
+	router
+	configure
+	$SERVICE start
+	$SERVICE stop
+	cp $UCI /tmp/before
+	$SERVICE prepare
+	expect_governor performance
+	cmp /tmp/before $UCI
+	configure "option max_freq 1GHz"
+	reload_all
+	expect_governor soekris
+}
+
+test_a_missing_file_is_mentioned_and_prepare_makes_one() {
+	router
+	configure
+	$SERVICE start
+	rm $UCI
+	$SERVICE reload 2>&1 | grep "$UCI is missing, so soekris is off"
+	expect_governor performance
+	$SERVICE prepare
+	expect "its size and mode" "$(stat -c '%s %a' $UCI)" "0 600"
 }
 
 test_a_bare_enable_applies_the_uci_file_even_if_the_service_is_off() {

@@ -45,6 +45,7 @@ struct config {
 	size_t count;
 	struct freqs skips;
 	bool off; /* a UCI file that does not turn the service on */
+	bool switched_off; /* it says so outright, which is clear even if other lines are wrong */
 };
 
 void config_free(struct config *config);

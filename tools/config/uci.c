@@ -171,6 +171,23 @@ static void warn_unreadable(const struct uci_file *file, const char *name, const
 		warn_at(next->at, "uci and LuCI cannot read this line; save with Unix line ends");
 }
 
+/* The last switch decides. If that is a line at fault, nobody knows what it was to say. */
+static bool is_switched_off(const struct uci_file *file)
+{
+	bool general = false, off = false;
+
+	for (const struct uci_statement *next = file->all; next != file->end; next++) {
+		__freed char *why = NULL;
+		unsigned int on;
+
+		if (next->kind == UCI_CONFIG)
+			general = uci_is_general(next);
+		else if (general && !strcmp(next->name, UCI_SWITCH))
+			off = config_parse_switch(next->value, &on, &why) && !on;
+	}
+	return off;
+}
+
 int uci_parse(struct config *config, const char *name, const char *text)
 {
 	__cleanup(uci_free) struct uci_file file = { 0 };
@@ -179,6 +196,7 @@ int uci_parse(struct config *config, const char *name, const char *text)
 
 	warn_unreadable(&file, name, text);
 	config->off = true;
+	config->switched_off = is_switched_off(&file);
 	for (const struct uci_statement *next = file.all; next != file.end; next++)
 		if (errors < MAX_ERRORS)
 			errors += parse_statement(&parser, next) != EXIT_OK;

@@ -145,6 +145,7 @@ int uci_split(struct uci_file *file, const char *name, const char *text)
 
 		if (problem) {
 			report(&statement, problem);
+			statement.value = "";
 			reader.next += strcspn(reader.next, "\r\n");
 			errors++;
 		}

@@ -97,6 +97,10 @@ static int cmd_enable(char **operands)
 	/* The file may be one that only root can read, so this comes first. */
 	code = require_root("enable") ?:
 		       plan_load(&enable.plan, options.config, &options.flags, options.save);
+	if (code && options.service && enable.plan.config.switched_off) {
+		warn_user("the file turns " GOVERNOR " off; mend it before you turn it on again");
+		return disable_command.run(operands);
+	}
 	if (code)
 		return code;
 	if (options.service && plan_spares_comparison(&enable.plan))

@@ -56,6 +56,9 @@ static void json_status(const struct status *status)
 	json("own_min_khz=%u? own_max_khz=%u?",
 	     policy->requests_known ? policy_own(policy, LIMIT_MIN) : 0,
 	     policy->requests_known ? policy_own(policy, LIMIT_MAX) : 0);
+	json("min_by_enable=%i max_by_enable=%i lowest_khz=%u highest_khz=%u",
+	     status->by_enable[LIMIT_MIN], status->by_enable[LIMIT_MAX], policy->lowest,
+	     policy->highest);
 	json_writer("governor_writer", &status->writers[KNOB_GOVERNOR]);
 	json_writer("min_writer", &status->writers[KNOB_MIN]);
 	json_writer("max_writer", &status->writers[KNOB_MAX]);

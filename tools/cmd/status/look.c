@@ -64,6 +64,15 @@ static void read_time(struct status *status, const struct look *last)
 		status->since = SINCE_BOOT;
 }
 
+static bool set_by_enable(const struct journal *state, const struct policy *policy,
+			  enum limit limit)
+{
+	const struct change *ours = journal_find(state, policy->id, limit_files[limit]);
+
+	return ours && policy_resolve(policy, limit, to_uint(ours->after)) ==
+			       policy_own(policy, limit);
+}
+
 void look_free(struct look *look)
 {
 	free(look->policies);
@@ -73,6 +82,7 @@ void look_free(struct look *look)
 void look_take(struct look *look)
 {
 	__cleanup(look_free) struct look last = *look;
+	__cleanup(journal_free) struct journal state = journal_read(JOURNAL_STATE);
 
 	look->policies = policies_read();
 	look->board = board_find();
@@ -95,6 +105,8 @@ void look_take(struct look *look)
 		status->cap = thermal_cap(policy);
 		for (enum knob knob = 0; knob < NR_KNOBS; knob++)
 			status->writers[knob] = writer_read(policy, knob);
+		for (enum limit limit = 0; limit < NR_LIMITS; limit++)
+			status->by_enable[limit] = set_by_enable(&state, policy, limit);
 		read_usable(status, &look->skips);
 		read_time(status, &last);
 		for (size_t i = 0; i < NR_COUNTERS; i++)

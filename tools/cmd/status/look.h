@@ -35,6 +35,7 @@ struct status {
 	struct temperature temperature;
 	struct cap cap;
 	struct writer writers[NR_KNOBS];
+	bool by_enable[NR_LIMITS]; /* the owner's limit is the one that "enable" set */
 	struct residency since_boot, counted;
 	enum since since; /* when @counted begins */
 	double counters[NR_COUNTERS];
