@@ -1,66 +1,106 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The page: it asks the router, and lays out what is running above the settings. */
-/* global dom, fs, poll, rpc, uci, view, live, settings */
+/*
+ * The page: it keeps its parts up to date with the router.
+ *
+ * E() takes a bare string for HTML, so in all of the page's files each text is in an array.
+ */
+/* global dom, poll, ui, view, cards, notice, router, settings, switches */
 'use strict';
 'require dom';
-'require fs';
 'require poll';
-'require rpc';
-'require uci';
+'require ui';
 'require view';
-'require soekris.live as live';
+'require soekris.cards as cards';
+'require soekris.notice as notice';
+'require soekris.router as router';
 'require soekris.settings as settings';
+'require soekris.switches as switches';
 
 const POLL_SECONDS = 3;
 
-/* Resolves to { data } or { error }. The ACL names each of these command lines. */
-function ask(command) {
-	return fs.exec('/usr/sbin/soekrisctl', [ command, '--json' ])
-		.then(reply => reply.code ?
-			{ error: reply.stderr || _('soekrisctl ended with code %d.').format(reply.code) } :
-			{ data: JSON.parse(reply.stdout) })
-		.catch(error => ({ error: _('Cannot run soekrisctl: %s').format(error.message) }));
+const noticeBox = E('div', { id: 'soekris-notice' });
+const liveBox = E('div', { id: 'soekris-live' });
+const formBox = E('div', {});
+
+/* The router's last answer, and what is on show. */
+let state, shownNotice, shownForm;
+let refreshing = Promise.resolve();
+
+function press(button) {
+	return button.action(state)
+		.catch(error => ui.addNotification(null, E('p', {}, [ error.message ]), 'danger'))
+		.then(refresh);
 }
 
-/* uci.load() asks only once, and keeps that copy for the form. */
-const getSections = rpc.declare({
-	object: 'uci',
-	method: 'get',
-	params: [ 'config', 'type' ],
-	expect: { values: {} },
-	reject: true
-});
+/* Drawing it anew would take a button from under the owner's finger. */
+function showNotice(next) {
+	if (JSON.stringify(next) !== JSON.stringify(shownNotice))
+		dom.content(noticeBox, [ notice.render(next, press) ]);
+	shownNotice = next;
+}
 
-function look() {
-	return Promise.all([
-		ask('why'),
-		ask('status'),
-		L.resolveDefault(fs.read('/tmp/run/soekris.error'), ''),
-		L.resolveDefault(uci.changes(), {}),
-		L.resolveDefault(getSections('soekris', 'soekris'), null)
-	]).then(([ why, status, failure, changes, sections ]) => ({
-		why,
-		status,
-		failure,
-		readable: sections !== null,
-		pending: 'soekris' in changes,
-		enabled: settings.enabled(Object.values(sections || {}))
-	}));
+function afterSaving() {
+	shownForm = null;
+	return refresh();
+}
+
+/* The form follows the file, but not while it has the owner's unsaved edits. */
+async function showForm() {
+	if (shownForm && (shownForm.suits(state) || shownForm.isEdited()))
+		return;
+	shownForm = state.sections && settings.create(state, afterSaving);
+	dom.content(formBox, [ shownForm ? await shownForm.render() : '' ]);
+}
+
+function show(answer) {
+	const status = answer.status.data;
+
+	state = answer;
+	showNotice(notice.about(state));
+	liveBox.classList.remove('soekris-old');
+	dom.content(liveBox, status ? [
+		cards.render(status.policies, state.why),
+		status.module_loaded ? switches.render(status.policies, state.why) : ''
+	] : []);
+	return showForm();
+}
+
+function showSilence() {
+	showNotice(notice.aboutSilence(state));
+	liveBox.classList.add('soekris-old');
+}
+
+/* One at a time, so that no answer replaces a later one. */
+function refresh() {
+	refreshing = L.resolveDefault(refreshing).then(router.look).then(show, showSilence);
+	return refreshing;
 }
 
 return view.extend({
-	load: () => Promise.all([ look(), L.resolveDefault(uci.load('soekris').then(() => true), false) ]),
+	load: refresh,
 
-	render([ first, loaded ]) {
-		const running = E('div', { id: 'soekris-live' }, live.render(first));
+	render() {
+		poll.add(refresh, POLL_SECONDS);
 
-		poll.add(() => look().then(state => dom.content(running, live.render(state))), POLL_SECONDS);
-
-		return Promise.resolve(loaded ? settings.render(first.status.data) : '').then(form => E('div', {}, [
-			E('style', {}, [ live.style, settings.style ]),
+		return E('div', {}, [
+			E('style', {}, [ '.soekris-old { opacity: .45 }', ...[ notice, cards, switches, settings ]
+				.flatMap(part => part.style) ].map(rule => `${rule}\n`)),
 			E('h2', {}, [ _('CPU Governor') ]),
-			running,
-			form
-		]));
+			noticeBox,
+			liveBox,
+			formBox
+		]);
+	},
+
+	/* With no change to commit LuCI applies nothing, though what is saved may not be running. */
+	async handleSaveApply(event, mode) {
+		await this.handleSave(event);
+
+		const [ button ] = shownNotice ? shownNotice.buttons : [];
+
+		if (!button || Object.keys(state.changes).length)
+			return ui.changes.apply(mode === '0');
+		noticeBox.scrollIntoView(false);
+		return press(button);
 	}
 });
