@@ -75,13 +75,6 @@ class JSONMap {
 		return this.root.querySelector(`[${attribute}="${value}"]`);
 	}
 
-	save() {
-		return this.parse().then(() => this.render(), error => {
-			document.body.append(E('div', { class: 'modal' }, [ error.message ]));
-			throw error;
-		});
-	}
-
 	/* A section that the data lacks shows no fields. */
 	async render() {
 		return content(this.root, this.sections.flatMap(({ name, heading, fields }) => [

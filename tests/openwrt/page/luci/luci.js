@@ -99,6 +99,9 @@ const uci = {
 const ui = {
 	addNotification: (title, node) => document.body.append(E('div', { class: 'alert-message' }, [ node ])),
 
+	showModal: (title, nodes) => document.body.append(E('div', { class: 'modal' }, nodes)),
+	hideModal: () => document.querySelector('.modal').remove(),
+
 	createHandlerFn: (context, handler) => async ({ currentTarget: button }) => {
 		button.classList.add('spinning');
 		try {
@@ -111,7 +114,7 @@ const ui = {
 	changes: {
 		async apply() {
 			if ((await fetch('/cgi-bin/luci/admin/uci/apply_rollback', { method: 'POST' })).status === 204)
-				document.body.append(E('div', { class: 'modal' }, 'There are no changes to apply'));
+				ui.showModal('', 'There are no changes to apply');
 		}
 	}
 };

@@ -36,10 +36,10 @@ function pass(scene, seconds) {
 
 /* Each entry is "FROM TO CAUSE [TASK]" in MHz, oldest first. Returns the rows, in that order. */
 async function listOf(...entries) {
-	await open(edited('running', 'why', why => {
-		const changes = entries.map(entry => entry.split(' ')).map(([ from, to, cause, task = null ], i) =>
-			({ seconds_ago: 50 - i, policy: 0, from_khz: from * 1000, to_khz: to * 1000, cause, task, pid: task && 7 }));
+	const changes = entries.map(entry => entry.split(' ')).map(([ from, to, cause, task = null ], i) =>
+		({ seconds_ago: 50 - i, policy: 0, from_khz: from * 1000, to_khz: to * 1000, cause, task, pid: task && 7 }));
 
+	await open(edited('running', 'why', why => {
 		why.switches = changes.filter(change => change.from_khz !== change.to_khz);
 		why.takeovers = changes.filter(change => change.from_khz === change.to_khz);
 	}));

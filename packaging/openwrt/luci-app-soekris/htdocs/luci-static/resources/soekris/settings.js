@@ -3,10 +3,11 @@
  * The form. Each field starts with what the file says as its default, and only a field that the
  * owner has changed is written. It is not tied to uci, as the file or a section may be missing.
  */
-/* global baseclass, form, config, freq, router, skips, words */
+/* global baseclass, form, ui, config, freq, router, skips, words */
 'use strict';
 'require baseclass';
 'require form';
+'require ui';
 'require soekris.config as config';
 'require soekris.freq as freq';
 'require soekris.router as router';
@@ -130,6 +131,14 @@ async function save(fields, policies) {
 	await config.send();
 }
 
+function refuse(error) {
+	ui.showModal(_('The settings were not saved'), [
+		E('p', {}, [ error.message ]),
+		E('div', { class: 'right' }, [ E('button', { class: 'btn cbi-button', click: ui.hideModal }, [ _('Dismiss') ]) ])
+	]);
+	throw error;
+}
+
 /* Without a status there is no table, but soekris can still be turned off. */
 const statusOf = state => state.status.data || { policies: [] };
 
@@ -143,7 +152,8 @@ return baseclass.extend({
 	create(state, afterSaving) {
 		const { map, fields } = build(state.sections, statusOf(state));
 
-		map.parse = () => save(fields, statusOf(state).policies).then(afterSaving);
+		/* LuCI's own would go on to draw this map again, which by then has been replaced. */
+		map.save = () => save(fields, statusOf(state).policies).then(afterSaving, refuse);
 		return {
 			render: () => map.render(),
 			suits: other => basis(other) === basis(state),
