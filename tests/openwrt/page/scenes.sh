@@ -14,11 +14,12 @@ scene() {
 	done
 }
 
-# work MEANWHILE COMMAND...: on CPU 0. As at a prompt, the clock rises for what starts it.
+# work MEANWHILE COMMAND...: on CPU 0, once that is at rest.
 work() {
 	local meanwhile=$1
 
 	shift
+	sleep 1
 	taskset -c 0 "$@" >/dev/null &
 	$meanwhile
 	kill $!

@@ -34,15 +34,12 @@ function pass(scene, seconds) {
 	})];
 }
 
-/* Each entry is "FROM TO CAUSE [TASK]" in MHz, oldest first. Returns the rows, in that order. */
+/* Each entry is "FROM TO CAUSE [TASK]" in MHz, oldest first and 0.2 s apart. Returns the rows, in that order. */
 async function listOf(...entries) {
-	const changes = entries.map(entry => entry.split(' ')).map(([ from, to, cause, task = null ], i) =>
-		({ seconds_ago: 50 - i, policy: 0, from_khz: from * 1000, to_khz: to * 1000, cause, task, pid: task && 7 }));
+	const switches = entries.map(entry => entry.split(' ')).map(([ from, to, cause, task = null ], i) =>
+		({ seconds_ago: 5 - i / 5, policy: 0, from_khz: from * 1000, to_khz: to * 1000, cause, task, pid: task && 7 }));
 
-	await open(edited('running', 'why', why => {
-		why.switches = changes.filter(change => change.from_khz !== change.to_khz);
-		why.takeovers = changes.filter(change => change.from_khz === change.to_khz);
-	}));
+	await open(edited('running', 'why', why => Object.assign(why, { switches })));
 	return (await all('#soekris-switches td:nth-child(4)')).reverse();
 }
 
@@ -69,24 +66,37 @@ module.exports = {
 	},
 
 	async each_card_leads_with_what_keeps_its_clock_up() {
+		const [ first, second ] = printed('later', 'why').policies.map(({ top_percent: top, seconds, causes }) =>
+			`At the top clock ${top.toFixed(0)}% of the last ${seconds.toFixed(0)} s: ` +
+			`${causes[0].percent.toFixed(0)}%`);
+
+		await open('later');
+		assert.match(await text('.soekris-head + *'), new RegExp(`^${first} for gzip.*\n${second} for packets`));
+		await open('started');
+		assert.equal(await text(CAUSES), 'Measuring…');
+	},
+
+	async the_sentence_names_the_largest_causes_and_the_pages_own_as_one() {
 		const cause = (name, task, percent) => ({ cause: name, task, percent });
 
 		for (const [ reason, sentence ] of [
 			[
 				{ top_percent: 100, causes: [ cause('task', 'md5sum', 99.6), cause('io', '', 0.4) ] },
-				'At the top clock 100% of the last 60 s: 100% for md5sum, under 1% for waiting for I/O.'
+				'At the top clock 100% of the last minute: 100% for md5sum.'
+			], [
+				{ top_percent: 0, causes: [ cause('io', '', 0.01) ] },
+				'At the top clock under 1% of the last minute: under 1% for waiting for I/O.'
 			], [
 				{ top_percent: 31, causes: [ cause('packets', '', 20), cause('task', '', 4),
 					cause('task', 'rpcd', 3), cause('task', 'uhttpd', 2), cause('irq', '', 1) ] },
-				'At the top clock 31% of the last 60 s: 20% for packets, ' +
+				'At the top clock 31% of the last minute: 20% for packets, ' +
 					'5% for the web interface (rpcd, uhttpd), 4% for brief tasks.'
 			],
 			[ { top_percent: 12, seconds: 8.3, causes: [] }, 'At the top clock 12% of the last 8.3 s.' ],
-			[ { top_percent: 0, causes: [] }, 'Never at the top clock in the last 60 s.' ],
-			[ { top_percent: null, seconds: 0, causes: [] }, 'Measuring…' ]
+			[ { top_percent: 0, causes: [] }, 'Never at the top clock in the last minute.' ]
 		]) {
-			await open(edited('running', 'why', why => Object.assign(why.policies[0], { seconds: 60.2 }, reason)));
-			assert.equal(await text('[data-policy="0"] .soekris-head + *'), sentence);
+			await open(edited('running', 'why', why => Object.assign(why.policies[0], { seconds: 62.3 }, reason)));
+			assert.equal(await text(CAUSES), sentence);
 		}
 	},
 
@@ -106,7 +116,7 @@ module.exports = {
 			({ khz, seconds: seconds - counts('running')[i].seconds }))));
 		await expectTimes(0, 3, printed('later', 'status').policies[0].residency);
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
-		await shows('#soekris-switches', /CPU 0(600 →|Stays at) 1725 MHzTask gzip \(PID \d+\)/);
+		await shows('#soekris-switches', /CPU 1600 → 1725 MHzPackets/);
 		assert.match(await text('#soekris-switches'), /CPU 01725 → 600 MHzThe load fell/);
 	},
 
@@ -155,11 +165,8 @@ module.exports = {
 		const [ fell, gzip ] = [ 'The load fell', 'Task gzip (PID 7)' ];
 
 		assert.deepEqual(await listOf('1725 600 fall', '600 1725 task uhttpd', '1725 1000 fall', '1000 600 fall'), []);
-		assert.deepEqual(await listOf('600 1725 task', '1725 1725 task rpcd', '1725 600 fall', '600 1725 task'),
-			[ 'A brief task' ]);
-		assert.deepEqual(await listOf('600 1725 task gzip', '1725 1725 task rpcd', '1725 1725 task gzip',
-			'1725 600 fall'), [ gzip, fell ]);
-		assert.deepEqual(await listOf('600 1725 task rpcd', '1725 1725 task gzip', '1725 600 fall'), [ gzip, fell ]);
+		assert.deepEqual(await listOf('600 1725 task', '1725 600 fall', '600 1725 task rpcd', '1725 600 fall',
+			'600 1725 task gzip', '1725 600 fall', '600 1725 task'), [ gzip, fell, 'A brief task' ]);
 		assert.deepEqual(await listOf('600 1000 packets', '1000 1725 task rpcd', '1725 1000 fall', '1000 600 fall'),
 			[ 'Packets', fell ]);
 	},
@@ -167,11 +174,10 @@ module.exports = {
 	async text_from_the_box_stays_text() {
 		const MARKUP = '<img src=x>';
 
-		await open(edited('markup', 'why', why => {
-			why.policies[0].causes = [ { cause: 'task', task: MARKUP, percent: 9 } ];
-		}), [ main({ skip_freqs: '<img/src=x>', min_freq: MARKUP, max_slowdown: MARKUP }) ], { failure: MARKUP });
+		await open('markup', [ main({ skip_freqs: '<img/src=x>', min_freq: MARKUP, max_slowdown: MARKUP }) ],
+			{ failure: MARKUP });
 		assert.match(await text('#soekris-switches'), /Task <img src=x> \(PID \d+\)/);
-		assert.match(await text(CAUSES), /9% for <img src=x>/);
+		assert.match(await text(CAUSES), /% for <img src=x>/);
 		assert.match(await notice(), /failed\n<img src=x>\n.*the settings say <img src=x>/);
 		assert.deepEqual(await ticked(), [ '<img/src=x>' ]);
 		assert.equal(await text(`${field('min_freq', 'all')} :checked`), MARKUP);

@@ -13,15 +13,13 @@ const CAUSES = {
 	softirq: _('work in the kernel (softirq)'),
 	irq: _('work in the kernel (interrupts)'),
 	io: _('waiting for I/O'),
-	limits: _('the limits'),
-	tunables: _('a changed setting'),
-	start: _('the load at the start')
+	limits: _('the limits')
 };
 
 const share = percent => percent < 1 ? _('under 1%') : `${percent.toFixed(0)}%`;
 
-/* The page's own programs count as one cause. */
-function largest(causes) {
+/* The page's own programs count as one cause. Their shares overlap where they ran at once. */
+function largest({ causes, top_percent: most }) {
 	const own = causes.filter(words.isOwnLoad);
 	const named = causes.filter(cause => !own.includes(cause))
 		.map(({ cause, task, percent }) => [ task || CAUSES[cause] || cause, percent ]);
@@ -29,9 +27,9 @@ function largest(causes) {
 	if (own.length)
 		named.push([
 			_('the web interface (%s)').format(own.map(cause => cause.task).join(', ')),
-			own.reduce((sum, cause) => sum + cause.percent, 0)
+			Math.min(own.reduce((sum, cause) => sum + cause.percent, 0), most)
 		]);
-	return named.sort((a, b) => b[1] - a[1]).slice(0, CAUSES_SHOWN);
+	return named.sort((a, b) => b[1] - a[1]).filter(([ , percent ], i) => !i || percent >= 1).slice(0, CAUSES_SHOWN);
 }
 
 return baseclass.extend({
@@ -44,14 +42,12 @@ return baseclass.extend({
 		if (reason.top_percent === null)
 			return _('Measuring…');
 
-		const span = words.duration(reason.seconds);
-		const causes = largest(reason.causes || [])
-			.map(([ name, percent ]) => _('%s for %s').format(share(percent), name));
+		const span = reason.seconds < 60 ? _('the last %s').format(words.duration(reason.seconds)) : _('the last minute');
+		const causes = largest(reason).map(([ name, percent ]) => _('%s for %s').format(share(percent), name));
 
-		if (!reason.top_percent)
-			return _('Never at the top clock in the last %s.').format(span);
-		if (!causes.length)
-			return _('At the top clock %s of the last %s.').format(share(reason.top_percent), span);
-		return _('At the top clock %s of the last %s: %s.').format(share(reason.top_percent), span, causes.join(', '));
+		if (causes.length)
+			return _('At the top clock %s of %s: %s.').format(share(reason.top_percent), span, causes.join(', '));
+		return reason.top_percent ? _('At the top clock %s of %s.').format(share(reason.top_percent), span) :
+			_('Never at the top clock in %s.').format(span);
 	}
 });

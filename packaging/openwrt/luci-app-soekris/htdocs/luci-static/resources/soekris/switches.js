@@ -7,6 +7,8 @@
 'require soekris.words as words';
 
 const SWITCHES_SHOWN = 8;
+/* How far apart the programs that answer one poll may run. */
+const REQUEST_SECONDS = 0.5;
 
 const CAUSES = {
 	task: _('A brief task'),
@@ -22,35 +24,25 @@ const CAUSES = {
 	retry: _('A failed switch was retried')
 };
 
-/* An entry that goes nowhere names the work that took over, as a program does from its shell. */
-const isTakeover = change => change.from_khz === change.to_khz;
+/* A task that was too brief to be named is taken for the page's if it came with one of those. */
+function isOwn(change, all) {
+	const near = other => Math.abs(other.seconds_ago - change.seconds_ago) < REQUEST_SECONDS;
 
-/* A task that had no name at its rise gets one from the next entry. */
-function isOwn(change, next) {
 	return words.isOwnLoad(change) ||
-		(change.cause === 'task' && !change.task && next && isTakeover(next) && words.isOwnLoad(next));
+		(change.cause === 'task' && !change.task && all.some(other => words.isOwnLoad(other) && near(other)));
 }
 
-/* Of one policy's entries, oldest first. */
-function withoutOwn(changes) {
-	/* Where the clock would be without the page. A fall whose rise is not on record tells nothing. */
-	let last = { to_khz: 0 };
+/* @all is oldest first. */
+function withoutOwn(all) {
+	/* Where each policy's clock would be without the page. A fall whose rise is not on record tells nothing. */
+	const clocks = new Map();
 
-	return changes.filter((change, i) => {
-		const undoesOwn = change.cause === 'fall' && change.to_khz >= last.to_khz;
-		const resumes = isTakeover(change) && [ 'to_khz', 'cause', 'task' ].every(key => change[key] === last[key]);
-
-		if (isOwn(change, changes[i + 1]) || undoesOwn || resumes)
+	return all.filter(change => {
+		if (isOwn(change, all) || (change.cause === 'fall' && change.to_khz >= (clocks.get(change.policy) || 0)))
 			return false;
-		last = change;
+		clocks.set(change.policy, change.to_khz);
 		return true;
 	});
-}
-
-function move(change) {
-	if (isTakeover(change))
-		return _('Stays at %s').format(freq.show(change.to_khz));
-	return `${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`;
 }
 
 function cause(change) {
@@ -60,10 +52,9 @@ function cause(change) {
 function table(policies, why) {
 	const row = (kind, cell, texts) =>
 		E('tr', { class: kind }, texts.map(text => E(cell, { class: `${cell} left` }, [ text ])));
-	const byAge = (a, b) => b.seconds_ago - a.seconds_ago;
-	const all = [ ...why.switches, ...why.takeovers ].sort(byAge);
-	const changes = policies.flatMap(policy => withoutOwn(all.filter(change => change.policy === policy.policy))
-		.map(change => ({ ...change, where: words.cpus(policy) }))).sort(byAge);
+	const where = ({ policy }) =>
+		policies.filter(other => other.policy === policy).map(words.cpus)[0] || `policy${policy}`;
+	const changes = withoutOwn(why.switches);
 
 	if (!changes.length)
 		return E('p', {}, [ _('None lately.') ]);
@@ -72,8 +63,8 @@ function table(policies, why) {
 		row('tr table-titles', 'th', [ _('When'), _('Where'), _('Clock'), _('Cause') ]),
 		...changes.slice(-SWITCHES_SHOWN).reverse().map(change => row('tr', 'td', [
 			_('%s ago').format(words.duration(change.seconds_ago)),
-			change.where,
-			move(change),
+			where(change),
+			`${change.from_khz ? change.from_khz / 1000 : '?'} → ${freq.show(change.to_khz)}`,
 			cause(change)
 		]))
 	]);
