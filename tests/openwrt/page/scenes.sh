@@ -14,17 +14,6 @@ scene() {
 	done
 }
 
-# work MEANWHILE COMMAND...: on CPU 0, once that is at rest.
-work() {
-	local meanwhile=$1
-
-	shift
-	sleep 1
-	taskset -c 0 "$@" >/dev/null &
-	$meanwhile
-	kill $!
-}
-
 # program NAME LINE...: a script in /tmp, whose process has that name.
 program() {
 	local file=/tmp/$1
@@ -34,26 +23,35 @@ program() {
 	chmod +x "$file"
 }
 
+# As a daemon waits for a request, so that it is the one that raises the clock.
+WAIT='read -t 1 <>/tmp/socket'
+
+# work NAME MEANWHILE: a program of that name keeps CPU 0 busy, from a second on.
+work() {
+	program "$1" "$WAIT" 'while :; do :; done'
+	taskset -c 0 "/tmp/$1" &
+	$2
+	kill $!
+}
+
 loads() {
+	mkfifo /tmp/socket
 	stay_on 1
 	packets 1 1 25:900 45:600 90:300
 	sleep 20
 	scene running
-	work 'packets 1 1 40:1200' gzip -c /dev/zero
+	work backup 'packets 1 1 40:2500'
 	scene later
 
 	# shellcheck disable=SC2016 # for the script
-	program rpcd 'for poll in $(seq 12); do' 'read -t 1 <>/tmp/socket' \
+	program rpcd 'for poll in $(seq 12); do' "$WAIT" \
 		'i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done' 'done'
-	mkfifo /tmp/socket
-	work 'sleep 1' md5sum /dev/zero
+	work backup 'sleep 2'
 	taskset -c 0 /tmp/rpcd
 	scene polled
 	sleep 70
 	scene paused
-
-	program '<img src=x>' 'while :; do :; done'
-	work 'sleep 2' '/tmp/<img src=x>'
+	work '<img src=x>' 'sleep 3'
 	scene markup
 }
 

@@ -71,7 +71,7 @@ module.exports = {
 			`${causes[0].percent.toFixed(0)}%`);
 
 		await open('later');
-		assert.match(await text('.soekris-head + *'), new RegExp(`^${first} for gzip.*\n${second} for packets`));
+		assert.match(await text('.soekris-head + *'), new RegExp(`^${first} for backup.*\n${second} for packets`));
 		await open('started');
 		assert.equal(await text(CAUSES), 'Measuring…');
 	},
@@ -110,13 +110,13 @@ module.exports = {
 	async the_bars_and_switches_follow_the_router_and_leave_the_form_alone() {
 		await open('running');
 		await tick(800);
-		assert.doesNotMatch(await text('#soekris-live'), /gzip/);
+		assert.doesNotMatch(await text('#soekris-live'), /backup/);
 		router.scene = scenes.later;
 		await until(() => expectTimes(0, 2, counts('later').map(({ khz, seconds }, i) =>
 			({ khz, seconds: seconds - counts('running')[i].seconds }))));
 		await expectTimes(0, 3, printed('later', 'status').policies[0].residency);
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
-		await shows('#soekris-switches', /CPU 1600 → 1725 MHzPackets/);
+		await shows('#soekris-switches', /CPU 0600 → 1725 MHzTask backup \(PID \d+\)/);
 		assert.match(await text('#soekris-switches'), /CPU 01725 → 600 MHzThe load fell/);
 	},
 
@@ -158,7 +158,7 @@ module.exports = {
 		assert(printed('polled', 'why').switches.filter(change => change.task === 'rpcd').length > 8);
 		await open('polled');
 		assert.doesNotMatch(await text('#soekris-switches'), /rpcd/);
-		assert.match(await text('#soekris-switches'), /Task md5sum/);
+		assert.match(await text('#soekris-switches'), /Task backup/);
 	},
 
 	async only_the_entries_that_follow_from_the_pages_load_go_with_it() {
