@@ -69,8 +69,8 @@ static bool set_by_enable(const struct journal *state, const struct policy *poli
 {
 	const struct change *ours = journal_find(state, policy->id, limit_files[limit]);
 
-	return ours && policy_resolve(policy, limit, to_uint(ours->after)) ==
-			       policy_own(policy, limit);
+	return ours &&
+	       policy_resolve(policy, limit, to_uint(ours->after)) == policy_own(policy, limit);
 }
 
 void look_free(struct look *look)
