@@ -28,7 +28,7 @@ enum key {
 };
 
 extern const char *const key_names[NR_KEYS];
-/* The module's. That of skip_freqs is the board's list. */
+/* The module's defaults. For skip_freqs, the default is the board's list instead. */
 extern const unsigned int tunable_defaults[NR_TUNABLES];
 
 struct setting {
@@ -45,7 +45,7 @@ struct config {
 	size_t count;
 	struct freqs skips;
 	bool off; /* a UCI file that does not turn the service on */
-	bool switched_off; /* it says so outright, which is clear even if other lines are wrong */
+	bool switched_off; /* "enabled" is set to off, which holds even if other lines are wrong */
 };
 
 void config_free(struct config *config);

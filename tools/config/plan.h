@@ -6,12 +6,12 @@
 #include "system/machine.h"
 #include "txn/journal.h"
 
-/* The configuration, the flags and the board table, held against this machine. */
+/* What to apply: the file, the flags and the board table, merged and checked for this machine. */
 struct plan {
 	const char *path;
 	const struct soekris_board *board; /* NULL if it is not a known one */
 	bool skips_are_the_boards;
-	bool skips_are_the_modules; /* it has them without "enable" */
+	bool skips_are_the_modules; /* the module would use this list even without "enable" */
 	struct config config;
 	struct freqs skips;
 };

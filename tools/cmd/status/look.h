@@ -10,7 +10,7 @@
 
 #define NR_COUNTERS 5
 
-/* A file of policyN/soekris/. It counts, unless it has a @unit. */
+/* A file of policyN/soekris/: a count of events, or a measurement if it has a @unit. */
 struct counter {
 	const char *file, *label, *unit, *metric, *meaning;
 };
@@ -23,7 +23,7 @@ enum since {
 	SINCE_LAST_LOOK
 };
 
-/* One policy's. A negative number is not known. */
+/* The state of one policy. A negative number means that the figure is not known. */
 struct status {
 	const struct policy *policy;
 	bool soekris;
@@ -46,7 +46,7 @@ struct look {
 	struct status *statuses; /* one for each of them */
 	const struct soekris_board *board;
 	struct freqs board_skips;
-	/* The module's. */
+	/* The state of the module. */
 	bool loaded;
 	struct page version;
 	struct freqs skips;
@@ -54,7 +54,7 @@ struct look {
 	bool changed[NR_TUNABLES];
 };
 
-/* Replaces @look. Time is counted from that last one, unless it is all zeroes. */
+/* Reads the state into @look. If that held an earlier state, times are counted from then. */
 void look_take(struct look *look);
 void look_free(struct look *look);
 
