@@ -136,7 +136,8 @@ static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *te
 	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 65 - 20, true), 0);
 	cpu = cpu_at(FLOOR);
 	cpu.set.slowdown = 25;
-	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 5 * 65 - 20, true), 0);
+	/* The debt is paid off at 20.5%, against 4.5%. */
+	KUNIT_EXPECT_EQ(test, work(&cpu, 1000, 65 * 205 / 45 - 20, true), 0);
 	wake(&cpu, 50000, 7);
 	/* By then it has lost 3 ms. */
 	KUNIT_EXPECT_EQ(test, cpu.verdict.rise_in_us, 4600);

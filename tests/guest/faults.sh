@@ -113,8 +113,8 @@ test_a_fast_switch_that_falls_short_is_believed_and_tried_again() {
 	needs_fast_switching
 	driver
 	take_over resync_interval_ms=0
-	expect "the idle clock" "$(clock_after 500)" $FLOOR
 	fault clip_khz=1200000
+	expect "the idle clock" "$(clock_after 500)" $FLOOR
 	spin 1
 	expect "the clipped clock" "$(clock_after 300)" 1200000
 	fault clip_khz=0

@@ -228,9 +228,10 @@ test_a_wakeup_from_another_policy_raises_the_woken_cpu_alone() {
 	sleeper
 	read -r FROM <$HARDWARE/now
 	echo >/tmp/wake
-	usleep 250000
+	# The waker's own work may have held it, and it then falls a window at a time.
+	usleep 1000000
 	expect "the woken CPU" "$(clock_at $((FROM + 50000)) 1)" $TOP
-	expect "the waker" "$(clock_at $((FROM + 240000)) 0)" $FLOOR
+	expect "the waker" "$(clock_at $((FROM + 990000)) 0)" $FLOOR
 }
 
 test_a_waker_that_stays_busy_is_not_sampled_for_the_woken_cpu() {
@@ -261,9 +262,10 @@ test_siblings_never_switch_at_once() {
 		driver fast=$fast cluster=2
 		tune sampling_down_factor=1
 		govern soekris
-		background taskset -c 0 bursts -p 2000 1000 2000 50000
-		background taskset -c 1 bursts -p 2000 1000 2000 50500
-		sleep 2
+		# Longer apart than a window, so that even a held CPU falls between them.
+		background taskset -c 0 bursts -p 2000 1000 2000 100000
+		background taskset -c 1 bursts -p 2000 1000 2000 100500
+		sleep 4
 		expect "jumps" "$(cat $POLICY/soekris/jumps)" -ge 10
 		end_load_and_hold
 		still_governs $FLOOR $TOP 1 0

@@ -8,13 +8,15 @@
 # surge_is_caught [MS]: from silence. Without the tap, or without the other CPU to make the
 # switch, that takes a round of 64 packets at the lowest clock, or 11 ms, and often several.
 surge_is_caught() {
-	local first
+	local first floor
 
+	# ACPI tells the kernel no voltages.
+	if [ -d /sys/firmware/acpi ]; then floor=$(lowest 1); else floor=$(floor_of 1); fi
 	read -r first _ </sys/devices/system/cpu/cpu1/cpufreq/related_cpus
 	stay_on 0
 	sleep 1
 	watch packets 1 1 70:50
-	expect "the clock before the packets" "$(clock_at $((FROM + 299000)) "$first")" "$(floor_of 1)"
+	expect "the clock before the packets" "$(clock_at $((FROM + 299000)) "$first")" "$floor"
 	expect "the clock ${1:-6} ms after the first" \
 		"$(clock_at $((FROM + 300000 + ${1:-6} * 1000)) "$first")" "$(highest 1)"
 }
