@@ -48,7 +48,8 @@ test_the_last_request_wins_when_it_comes_during_a_forced_write() {
 	fault block_ms=1000
 	take_over resync_interval_ms=0
 	fault block_ms=0
-	expect "the idle clock" "$(clock_after 300)" $FLOOR
+	# That request may be for a middle clock, and after so slow a switch the next fall must wait.
+	expect "the idle clock" "$(clock_after 300)" -lt 1600000
 }
 
 test_the_files_answer_while_a_switch_blocks() {
