@@ -156,7 +156,8 @@ test_a_surge_of_packets_raises_its_cluster_alone() {
 	for cluster in $CLUSTERS; do
 		DUE=
 		for _ in 1 2 3; do
-			usleep 500000
+			# A rise that took over 3 ms keeps the clock up for 600 times as long.
+			sleep 3
 			watch packets $((cluster + 1)) 1 70:50
 			DUE="$DUE $((FROM + 300000))"
 			expect "packets dropped" "$(cut -d' ' -f2 $NIC/run)" 0
