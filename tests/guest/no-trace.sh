@@ -71,17 +71,19 @@ test_no_deadline_bandwidth_is_taken() {
 
 # A real-time task on CPU 0 makes any idle CPU the better place for a switch.
 test_the_worker_stays_off_an_isolated_partition() {
-	local loops cpu
+	local loops cpu allowed
 
 	driver
 	loops=$(bursts calibrate)
 	isolate 1
 	govern soekris
+	allowed=$(awk '/^Cpus_allowed:/ { print $2 }' "/proc/$(pidof soekris:0)/status")
 	# With builtins only, to look before the fall moves the worker again.
 	cpu=$(sched fifo 10 sh -c "sleep 1; bursts $loops 1 10000 1000 >/dev/null
 		read -r stat </proc/$(pidof soekris:0)/stat; set -- \$stat; echo \${39}")
 	end_isolation
 	expect "the CPU that made the rise" "$cpu" 0
+	expect "CPU 1's bit in its mask" $((0x$allowed & 2)) 0
 }
 
 # With HRTICK_DL, the default of newer kernels, a deadline task gets a timer for each budget.
