@@ -49,7 +49,7 @@ test_the_clock_stays_up_for_a_deadline_task() {
 # It calls no hook when it gets a new budget, and this job outlasts the hold. There is one on each
 # CPU, since the watchdog happens to meet the one that shares its own.
 test_a_throttled_deadline_task_is_never_left_at_the_floor() {
-	local loops limit=/proc/sys/kernel/sched_rt_runtime_us cpu jobs
+	local loops limit=/proc/sys/kernel/sched_rt_runtime_us cpu jobs looks
 
 	driver
 	loops=$(bursts calibrate)
@@ -60,14 +60,19 @@ test_a_throttled_deadline_task_is_never_left_at_the_floor() {
 		background taskset -c $cpu sched deadline 2 bursts "$loops" 1 1000000 0
 	done
 	sleep 2
+	looks=$(interrupts 1)
 	watch sleep 12
+	looks=$(($(interrupts 1) - looks))
 	jobs=$(pidof bursts | wc -w)
 	# The kernel loses count of their bandwidth unless they have ended first.
 	stop_background
+	wait
 	sleep 2
 	echo 950000 >$limit
 	expect "jobs that went on" "$jobs" 2
 	expect "% of the time at the top" "$(share_at $TOP 0) $(share_at $TOP 1)" "100 100"
+	# A parked sampler would meet the task only by chance. This one looks once a millisecond.
+	expect "CPU 1's interrupts" "$looks" -ge 10000
 }
 
 # Nor when it wakes from a short sleep. No step is long enough for a rise, and they outlast the hold.

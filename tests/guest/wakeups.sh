@@ -39,7 +39,7 @@ test_a_burst_just_after_another_cpu_has_decayed_its_load_is_not_late() {
 	stay_on 0
 	start
 	background bursts 100 1000000 100 1000
-	expect "late bursts" "$(late_bursts 200 150370)" 0
+	expect "late bursts" "$(late_bursts 300 70370)" 0
 }
 
 # Print the interrupts of 100 trivial wakeups, a second apart.
