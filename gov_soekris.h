@@ -120,6 +120,7 @@ struct soekris_voter {
 	struct soekris_count *count; /* the load for which it votes for the top, or NULL */
 	s64 recount_us; /* when to ask again what that load is */
 	bool traffic; /* packets have come in its run */
+	bool joined; /* its last sample voted for the top for a job on other CPUs */
 	u32 seen_us; /* the sum of the samples' busy time, which wraps; the watchdog reads it */
 	u32 hidden_khz; /* the load that they have missed; the watchdog writes it */
 };
@@ -198,6 +199,7 @@ u32 soekris_switch_settled(struct soekris_policy *sp, unsigned int *writes);
 void soekris_switch_resync(struct soekris_policy *sp);
 
 /* worker.c */
+bool soekris_may_disturb(unsigned int cpu, const struct cpumask *allowed);
 int soekris_worker_init(struct soekris_policy *sp);
 void soekris_worker_start(struct soekris_policy *sp);
 void soekris_worker_stop(struct soekris_policy *sp);

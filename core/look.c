@@ -20,6 +20,8 @@
  * - Each wait is varied by up to a half either way, so that periodic load cannot hide.
  * - A saturated CPU is looked at less and less often, down to once in four periods. A
  *   ``nohz_full`` CPU goes down to twice a second.
+ * - While the box is over budget, a CPU that has risen to the top is looked at once in four
+ *   periods, and does not park. Its vote cannot change, and each look would add to the delay.
  * - After a look that finds nothing new, the sampler parks. If the hook's blackout is not yet
  *   over, it first takes one more look at its end.
  */
@@ -28,7 +30,6 @@
 #define PACKET_PAIR_US 10000
 /* The end of a long run is found within a millisecond and a half, and this part of its length. */
 #define RUN_SHARE 64
-#define MOST_PERIODS 4
 #define MOST_TICKLESS_US 500000
 
 /* For how much longer a task may wake without a call to the scheduler's hook. */
@@ -75,21 +76,21 @@ u32 soekris_first_look_us(u32 *seed, u32 period_us)
 static u32 while_busy_us(u32 *seed, u32 period_us, const struct soekris_sample *sample,
 			 const struct soekris_verdict *verdict, bool tickless)
 {
-	u32 patience_us = verdict->close_us * SOEKRIS_CLOSE_LOOKS;
+	u32 patience_us = soekris_patience_us(period_us);
 
 	if (!verdict->rise_in_us && tickless)
 		return clamp_t(u32, sample->run_us, 1, MOST_TICKLESS_US);
 	if (!verdict->rise_in_us)
 		return min(clamp(sample->run_us, patience_us,
 				 patience_us * 3 / 2 + sample->run_us / RUN_SHARE),
-			   MOST_PERIODS * period_us);
+			   SOEKRIS_SELDOM * period_us);
 	/* All that is left to learn is whether the run is long. */
 	if (verdict->rose)
 		return verdict->rise_in_us;
 	if (sample->run_us >= patience_us)
 		return min(vary(seed, patience_us), verdict->rise_in_us);
 	if (sample->slept_us || sample->run_us || verdict->losing)
-		return min(vary(seed, verdict->close_us), verdict->rise_in_us);
+		return min(vary(seed, soekris_close_look_us(period_us)), verdict->rise_in_us);
 	return vary(seed, patience_us);
 }
 
@@ -98,18 +99,21 @@ struct soekris_next soekris_next_look(u32 *seed, u32 period_us, const struct soe
 				      const struct soekris_verdict *verdict,
 				      const struct soekris_outlook *outlook)
 {
-	u32 patience_us = verdict->close_us * SOEKRIS_CLOSE_LOOKS;
+	u32 patience_us = soekris_patience_us(period_us);
 	struct soekris_next next = {};
 
-	if (sample->busy)
+	if (verdict->pinned && !outlook->tickless)
+		next.us = vary(seed, SOEKRIS_SELDOM * period_us);
+	else if (sample->busy)
 		next.us = while_busy_us(seed, period_us, sample, verdict, outlook->tickless);
 	else if (outlook->waking || (verdict->losing && (outlook->blackout_us || sample->tasks)))
-		next.us = vary(seed, verdict->close_us);
+		next.us = vary(seed, soekris_close_look_us(period_us));
 	else if (outlook->expected || (sample->woke && sample->slept_us < patience_us))
 		next.us = vary(seed, patience_us);
 	else if (outlook->blackout_us)
 		next.us = min(verdict->fall_in_us ?: U32_MAX, outlook->blackout_us);
 	else
 		next = (struct soekris_next){ .us = verdict->fall_in_us, .park = true };
+	next.wake_others = verdict->wake_others;
 	return next;
 }

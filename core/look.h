@@ -15,6 +15,7 @@
 struct soekris_next {
 	u32 us; /* after this long; if @park, 0 means never */
 	bool park; /* or as soon as the CPU has work */
+	bool wake_others; /* and of a CPU of each other policy, at once */
 };
 
 /* What the next look depends on, beside the sample. */

@@ -8,6 +8,8 @@
 
 #define SOEKRIS_PATIENCE_US 1000
 #define SOEKRIS_CLOSE_LOOKS 5
+/* Where there is little to learn, looks are this many periods apart. */
+#define SOEKRIS_SELDOM 4
 
 /* What a policy's latest switches have cost. Writers take turns; samplers read without a lock. */
 struct soekris_pace {

@@ -21,12 +21,11 @@
  * - From 20 up, a task's earlier runs no longer raise the clock when it wakes.
  *
  * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, because
- * samples and switches take as long as ever. At the top, only the samples themselves slow work
- * down, so there they are further apart.
+ * samples and switches take as long as ever.
  */
 
 /* By default, in eighths of the patience: the debt that is too much, and one worth watching. */
-#define BUDGET 11
+#define BUDGET 12
 #define WATCHED 3
 /* What a run may lose for each percent above the default, in hundredths of the patience. */
 #define RUN_LOSS 15
@@ -117,14 +116,4 @@ u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us)
 {
 	return min_t(u64, soekris_lowest_khz(set, work_us, run_loss_us(set)),
 		     div_u64((u64)work_us * set->top_khz, 2 * run_us(set)));
-}
-
-/* The time between looks at short work. Only its own vote keeps a CPU at the top meanwhile. */
-u32 soekris_close_us(const struct soekris_setting *set, u32 vote_khz)
-{
-	u32 us = soekris_close_look_us(set->period_us);
-
-	if (max(vote_khz, set->floor_khz) > set->second_khz && set->slowdown < SOEKRIS_SLOWDOWN)
-		return us * SOEKRIS_SLOWDOWN / set->slowdown;
-	return us;
 }

@@ -23,7 +23,6 @@ struct soekris_setting {
 	u32 hidden_khz; /* the CPU's load that samples miss, as the clock that it would fill */
 	u32 since_fall_us; /* the time since the policy's clock last fell */
 	u32 fall_wait_us; /* the time until the vote may fall */
-	u32 second_khz; /* any vote above this selects the top; it bears on no vote */
 };
 
 static inline bool soekris_at_top(const struct soekris_setting *set)
@@ -45,6 +44,5 @@ u32 soekris_with_headroom(const struct soekris_setting *set, u64 khz);
 u32 soekris_lowest_khz(const struct soekris_setting *set, u32 work_us, u32 loss_us);
 u32 soekris_long_run_us(const struct soekris_setting *set, u32 khz);
 u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us);
-u32 soekris_close_us(const struct soekris_setting *set, u32 vote_khz);
 
 #endif /* _SOEKRIS_PROMISE_H */

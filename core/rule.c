@@ -19,17 +19,23 @@
  * - The *debt* is the time that all the box's tasks have lost to a low clock. Below the top,
  *   work loses what the clock falls short by, and a quarter of its time at least, as a table
  *   may understate turbo. The debt is paid off by 4.4% of the time that passes. Packets add to
- *   it only beside a task, or while the box's short runs take 3.5% of a CPU.
+ *   it only beside a task, or while the box's short runs take 3.5% of a CPU. Each sample
+ *   of a short run adds its own time. A task's rise within 29 ms of the box's last is a *further*
+ *   rise, and adds a period at the old clock for its switch. With a debt of more than 1.5 ms,
+ *   the box is *over budget*.
  *
  * A CPU votes for the top for any of four reasons.
  *
  * 1. Its run is long. If the run then ends within another millisecond, the rise was *wasted*.
  *    After two wasted rises in a row, a task's run may last twice as long before the next.
  * 2. A task wakes whose last two runs were long, even at the top.
- * 3. The debt is over its budget of 1.4 ms, and the CPU has work that adds to it.
+ * 3. The box is over budget, and the CPU has work that adds to the debt, or another CPU has
+ *    only just risen. If this is a further rise, the other policies are woken to rise too. A
+ *    job that passes from one to the next then does not wait for a switch on each.
  * 4. The load reaches ``up_threshold``: a window's, or that which only the watchdog sees.
  *
- * It votes lower at two moments, and then never for more than the present clock.
+ * It votes lower at two moments, but never while the box is over budget. The new vote is never
+ * for more than the present clock.
  *
  * 5. At the end of a window, it votes for the clock that the window needed. At that clock its
  *    load is three quarters of ``up_threshold``, and the whole box's short runs lose 3.5% of
@@ -55,6 +61,8 @@
 #define DEBT_SHIFT 10
 /* What a wakeup takes at the top clock with interrupts off, where no look can meet it. */
 #define WAKEUP_US 10
+/* What a look takes at the top clock. */
+#define LOOK_US 7
 
 #define WINDOW_US 64000
 #define MAX_HOLD_US (16 * WINDOW_US)
@@ -76,16 +84,21 @@ static u32 left_of(u32 us, u32 passed_us)
 	return us - min(us, passed_us);
 }
 
-/* Add what tasks lose in @us at this clock to the box's debt. Return the debt. */
-static u32 charge(struct soekris_budget *budget, const struct soekris_setting *set, u32 us)
+/* What work loses in @us at this clock. */
+static u32 lost_in(const struct soekris_setting *set, u32 us)
+{
+	if (soekris_at_top(set))
+		return 0;
+	return max(us - soekris_work_in(set, us), us / SOEKRIS_LEAST_LOSS);
+}
+
+/* Add to the box's debt, and return it. */
+static u32 charge(struct soekris_budget *budget, const struct soekris_setting *set, u32 lost_us)
 {
 	s64 paid = set->now_us * soekris_pay_permille(set->slowdown);
-	s64 most = (s64)(2 * soekris_budget_us(set)) << DEBT_SHIFT;
+	s64 most = (s64)max(2 * soekris_budget_us(set), set->period_us) << DEBT_SHIFT;
 	s64 lost = atomic64_read(&budget->lost), debt;
-	u32 lost_us = 0;
 
-	if (us && !soekris_at_top(set))
-		lost_us = max(us - soekris_work_in(set, us), us / SOEKRIS_LEAST_LOSS);
 	do {
 		debt = min(max(lost, paid) - paid + ((s64)lost_us << DEBT_SHIFT), most);
 	} while (lost_us && !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
@@ -123,7 +136,7 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 	if (sample->tasks && sample->woke)
 		busy_us += WAKEUP_US * (set->top_khz / max(set->clock_khz, 1U));
 	work_us = soekris_work_in(set, busy_us);
-	debt_us = charge(budget, set, chained ? busy_us : 0);
+	debt_us = charge(budget, set, chained ? lost_in(set, busy_us) : 0);
 
 	rule->span_us = soekris_add_capped(rule->span_us, sample->us);
 	rule->work_us = soekris_add_capped(rule->work_us, work_us);
@@ -134,7 +147,10 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 
 	/* Assume the worst of what no look met, which brings closer looks that miss nothing. */
 	if (sample->unseen_us && debt_us < soekris_watched_us(set))
-		debt_us = charge(budget, set, sample->unseen_us);
+		debt_us = charge(budget, set, lost_in(set, sample->unseen_us));
+	/* The rarer looks are left out, or those on many busy CPUs would keep a box over budget. */
+	if (chained && sample->busy && short_run && debt_us <= soekris_budget_us(set))
+		debt_us = charge(budget, set, LOOK_US);
 	return debt_us;
 }
 
@@ -210,6 +226,29 @@ static void hold(struct soekris_rule *rule, const struct soekris_setting *set)
 	rule->mean_khz = max(rule->mean_khz, set->clock_khz + set->clock_khz / 2);
 }
 
+/*
+ * A task's work is about to raise the clock. The promise allows for one switch, so this one is
+ * charged if the last has not been paid off yet. Return whether it was.
+ */
+static bool charge_rise(struct soekris_budget *budget, const struct soekris_setting *set)
+{
+	s64 since_us = set->now_us - atomic64_xchg(&budget->rose_at_us, set->now_us);
+
+	if (soekris_may_lose_us(set->slowdown, clamp_t(s64, since_us, 0, U32_MAX)) >=
+	    set->period_us)
+		return false;
+
+	charge(budget, set, lost_in(set, set->period_us));
+	return true;
+}
+
+static bool another_has_just_risen(const struct soekris_budget *budget,
+				   const struct soekris_setting *set)
+{
+	return set->now_us - atomic64_read(&budget->rose_at_us) <
+	       soekris_patience_us(set->period_us);
+}
+
 static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
 		 const struct soekris_setting *set, u32 run_us, bool late)
 {
@@ -255,7 +294,8 @@ static bool next_to_no_work(const struct soekris_rule *rule, const struct soekri
 }
 
 static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
-		 const struct soekris_setting *set, const struct soekris_sample *sample)
+		 const struct soekris_setting *set, const struct soekris_sample *sample,
+		 u32 wait_us)
 {
 	u32 box_us = box_work_us(rule, budget), khz = rule->vote_khz;
 
@@ -276,12 +316,12 @@ static void fall(struct soekris_rule *rule, const struct soekris_budget *budget,
 		   sample->slept_us >= soekris_patience_us(set->period_us)) {
 		khz = min(khz, sleeping_khz(rule, set));
 	}
-	if (!set->fall_wait_us)
+	if (!wait_us)
 		rule->vote_khz = khz;
 }
 
 static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_setting *set,
-		      u32 slept_us)
+		      u32 slept_us, u32 wait_us)
 {
 	u32 us = left_of(window_us(rule), rule->span_us);
 
@@ -291,7 +331,7 @@ static u32 fall_in_us(const struct soekris_rule *rule, const struct soekris_sett
 		us = left_of(soekris_patience_us(set->period_us), slept_us);
 	if (slept_us < PAID_US)
 		us = min(us, PAID_US - slept_us);
-	return max3(us, set->fall_wait_us, 1U);
+	return max3(us, wait_us, 1U);
 }
 
 /* Take one of a CPU's samples into account, and update its vote. */
@@ -306,24 +346,33 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 		.rise_in_us = left_of(long_us << rises_are_wasted(rule, set, sample),
 				      sample->run_us),
 	};
-	bool predicted = predict(rule, set, sample, !verdict.rise_in_us), late;
+	bool predicted = predict(rule, set, sample, !verdict.rise_in_us);
+	bool over_budget = verdict.debt_us > soekris_budget_us(set);
+	bool may_rise = !soekris_at_top(set) && rule->vote_khz != SOEKRIS_VOTE_MAX;
+	/* A wakeup without work may be the switch's own. */
+	bool late = over_budget && chained && sample->busy_us;
+	u32 wait_us = max(set->fall_wait_us, over_budget * SOEKRIS_SELDOM * set->period_us);
+	u32 slept_us;
 
 	verdict.losing = !soekris_at_top(set) && verdict.debt_us >= soekris_watched_us(set);
-	/* A wakeup without work may be the switch's own. */
-	late = verdict.losing && chained && sample->busy_us &&
-	       verdict.debt_us > soekris_budget_us(set);
 	verdict.rose = !verdict.rise_in_us || predicted || late || overloaded(rule, set);
+	if (may_rise && !verdict.rose)
+		verdict.joined = over_budget && another_has_just_risen(budget, set);
+	else if (may_rise && sample->tasks && sample->busy_us)
+		verdict.wake_others = charge_rise(budget, set) && late;
+
+	verdict.rose |= verdict.joined;
 	if (verdict.rose)
-		rise(rule, budget, set, sample->run_us, late);
+		rise(rule, budget, set, sample->run_us, late || verdict.joined);
 	else if (!sample->busy)
-		fall(rule, budget, set, sample);
+		fall(rule, budget, set, sample, wait_us);
 
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
-	verdict.close_us = soekris_close_us(set, rule->vote_khz);
+	verdict.pinned = over_budget && soekris_at_top(set) && rule->vote_khz == SOEKRIS_VOTE_MAX;
 	/* Hidden load makes a CPU rise that seems to sleep, and such sleep earns no fall. */
+	slept_us = sample->woke || verdict.rose ? 0 : sample->slept_us;
 	if (rule->vote_khz)
-		verdict.fall_in_us =
-			fall_in_us(rule, set, sample->woke || verdict.rose ? 0 : sample->slept_us);
+		verdict.fall_in_us = fall_in_us(rule, set, slept_us, wait_us);
 	return verdict;
 }

@@ -13,6 +13,7 @@
 /* What all the CPUs share, without a lock. */
 struct soekris_budget {
 	atomic64_t lost; /* the time that tasks have lost; beyond a share of all time, it is debt */
+	atomic64_t rose_at_us; /* when a task's work last raised a clock */
 	atomic_t work_us; /* a count of their work in short runs, as time at the top; it wraps */
 };
 
@@ -38,8 +39,10 @@ struct soekris_verdict {
 	u32 debt_us; /* the time that tasks have lost, and that is not yet paid off */
 	u32 rise_in_us; /* how much longer a run may go on; 0 if it saturates the CPU */
 	u32 fall_in_us; /* when the vote may be lower, should the CPU sleep; 0 at the floor */
-	u32 close_us; /* the time between looks at short work */
 	bool rose; /* it has voted for the top, if only once more */
+	bool joined; /* it did so for a job on other CPUs, with no work of its own */
+	bool wake_others; /* a CPU of each other policy must be sampled now, so that it joins */
+	bool pinned; /* its vote stays at the top whatever it does, until the debt is paid */
 	bool losing; /* the clock is below the top, and the debt is worth watching */
 };
 

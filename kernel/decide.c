@@ -18,6 +18,8 @@
 #define RECOUNT_US 8000
 
 static struct soekris_budget soekris_budget;
+/* The last task to raise a clock, for the CPUs that join it. A race can only garble the name. */
+static struct soekris_reason soekris_last_riser;
 
 void soekris_voter_start(struct soekris_voter *voter, unsigned int cpu)
 {
@@ -40,6 +42,8 @@ static enum soekris_cause soekris_load_kind(const struct soekris_voter *voter)
 {
 	const struct soekris_sample *sample = &voter->load.sample;
 
+	if (voter->joined)
+		return SOEKRIS_FOR_TASK;
 	if (voter->traffic && (softirq_count() || !sample->tasks))
 		return SOEKRIS_FOR_PACKETS;
 	if (is_idle_task(current) && sample->busy && !softirq_count())
@@ -105,7 +109,7 @@ static void soekris_count_load(struct soekris_policy *sp, struct soekris_voter *
 {
 	struct soekris_reason reason;
 
-	if (voter->rule.vote_khz <= set->second_khz) {
+	if (voter->rule.vote_khz <= READ_ONCE(sp->second_khz)) {
 		soekris_tally_load(sp, voter, NULL);
 	} else if (!rose && set->fall_wait_us) {
 		soekris_count_wait(sp, voter, set);
@@ -135,6 +139,15 @@ static void soekris_hold(struct soekris_policy *sp, struct soekris_voter *voter,
 		voter->held_until_us = set->now_us + TASK_HOLD_US;
 }
 
+static void soekris_vote(struct soekris_policy *sp, const struct soekris_voter *voter)
+{
+	struct soekris_reason reason = soekris_reason(voter, soekris_cause(voter));
+
+	if (reason.pid)
+		soekris_last_riser = reason;
+	soekris_switch_vote(sp, voter->rule.vote_khz, reason);
+}
+
 static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 					      const struct soekris_voter *voter)
 {
@@ -143,7 +156,6 @@ static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 		.clock_khz = READ_ONCE(sp->clock_khz),
 		.floor_khz = READ_ONCE(sp->floor_khz),
 		.top_khz = READ_ONCE(sp->top_khz),
-		.second_khz = READ_ONCE(sp->second_khz),
 		.period_us = READ_ONCE(sp->period_us),
 		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
 		.slowdown = READ_ONCE(soekris_tunables.max_slowdown),
@@ -190,11 +202,14 @@ struct soekris_next soekris_decide(struct soekris_voter *voter, bool traffic, u3
 
 	khz = voter->rule.vote_khz;
 	voter->traffic = traffic || (voter->traffic && sample->run_us);
+	voter->joined = verdict.joined;
+	if (verdict.joined)
+		voter->last_task = soekris_last_riser;
 	if (verdict.rose)
 		soekris_hold(sp, voter, &set);
 	soekris_switch_follow_limits(sp);
 	if (khz != last_khz)
-		soekris_switch_vote(sp, khz, soekris_reason(voter, soekris_cause(voter)));
+		soekris_vote(sp, voter);
 	else if (sample->busy && sp->worker && soekris_has_work(sp->worker))
 		soekris_worker_place(sp);
 	soekris_count_load(sp, voter, &set, verdict.rose);

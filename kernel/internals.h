@@ -6,6 +6,7 @@
 #include <linux/cpufreq.h>
 #include <linux/kthread.h>
 #include <linux/netdevice.h>
+#include <linux/pid_namespace.h>
 
 #include "compat.h"
 
@@ -21,12 +22,17 @@ static inline void soekris_wake_on(struct task_struct *task, unsigned int cpu)
 }
 
 /*
- * The CPUs that no cpuset partition has taken. A new thread ignores partitions, but its
- * parent, kthreadd, follows them. Test: the_worker_stays_off_an_isolated_partition.
+ * The CPUs that no cpuset partition has taken. A new thread ignores partitions, but kthreadd,
+ * which is PID 2 and never exits, follows them. Test: the_worker_stays_off_an_isolated_partition.
  */
-static inline const struct cpumask *soekris_shared_cpus(struct task_struct *kthread)
+static inline const struct cpumask *soekris_shared_cpus(void)
 {
-	return &rcu_access_pointer(kthread->real_parent)->cpus_mask;
+	struct task_struct *kthreadd;
+
+	rcu_read_lock();
+	kthreadd = pid_task(find_pid_ns(2, &init_pid_ns), PIDTYPE_PID);
+	rcu_read_unlock();
+	return &kthreadd->cpus_mask;
 }
 
 /* All that is offered is to wait for it. Test: a_cap_applies_beside_a_fifo_99_hog_on_one_cpu. */

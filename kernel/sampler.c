@@ -79,7 +79,9 @@ void soekris_sampler_wake(unsigned int cpu, bool probe)
 {
 	struct soekris_cpu *sc = per_cpu_ptr(&soekris_cpus, cpu);
 
-	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED)) {
+	/* A relay would look only for work of the CPU's own. */
+	if (soekris_move(sc, SOEKRIS_PARKED, SOEKRIS_CALLED) ||
+	    soekris_move(sc, SOEKRIS_RELAYED, SOEKRIS_CALLED)) {
 		if (probe)
 			sc->voter.awake_until_us = soekris_now_us() + PROBE_US;
 		soekris_call(sc);
@@ -108,6 +110,24 @@ static void soekris_look_in_on_neighbour(struct soekris_cpu *sc)
 	other = per_cpu_ptr(&soekris_cpus, sc->neighbour);
 	if (READ_ONCE(other->net_rx) != kstat_softirqs_cpu(NET_RX_SOFTIRQ, sc->neighbour))
 		soekris_sampler_wake(sc->neighbour, false);
+}
+
+/* Have one CPU of each policy that is below the top sampled. Isolated CPUs are left alone. */
+static void soekris_wake_other_policies(void)
+{
+	const struct cpumask *shared = soekris_shared_cpus();
+	struct soekris_policy *sp = NULL;
+	unsigned int cpu;
+
+	for_each_online_cpu(cpu) {
+		if (!soekris_voter_of(cpu) || per_cpu(soekris_policy_of, cpu) == sp ||
+		    !soekris_may_disturb(cpu, shared))
+			continue;
+
+		sp = per_cpu(soekris_policy_of, cpu);
+		if (READ_ONCE(sp->target_khz) < READ_ONCE(sp->top_khz))
+			soekris_sampler_wake(cpu, false);
+	}
 }
 
 /* For how much longer a task may wake without a call to the hook, if a timer can find it. */
@@ -178,6 +198,8 @@ static enum hrtimer_restart soekris_timer(struct hrtimer *timer)
 	next = soekris_decide(&sc->voter, traffic, soekris_blackout_left_us(hook_at));
 	if (traffic)
 		soekris_look_in_on_neighbour(sc);
+	if (next.wake_others)
+		soekris_wake_other_policies();
 
 	/* From now, so that even a very slow CPU has time for more than this. */
 	if (next.us)

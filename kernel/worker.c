@@ -44,10 +44,16 @@ void soekris_worker_rank(const struct soekris_policy *sp)
 	this_cpu_write(soekris_ranks, rank);
 }
 
+/* Whether a CPU is among those @allowed, and was not isolated at boot. */
+bool soekris_may_disturb(unsigned int cpu, const struct cpumask *allowed)
+{
+	return cpumask_test_cpu(cpu, allowed) && housekeeping_cpu(cpu, HK_TYPE_DOMAIN) &&
+	       housekeeping_cpu(cpu, HK_TYPE_TICK);
+}
+
 static enum soekris_rank soekris_rank_of(unsigned int cpu, const struct soekris_policy *sp)
 {
-	if (!cpumask_test_cpu(cpu, sp->worker->task->cpus_ptr) ||
-	    !housekeeping_cpu(cpu, HK_TYPE_DOMAIN) || !housekeeping_cpu(cpu, HK_TYPE_TICK))
+	if (!soekris_may_disturb(cpu, sp->worker->task->cpus_ptr))
 		return SOEKRIS_CPU_ISOLATED;
 	return READ_ONCE(per_cpu(soekris_ranks, cpu));
 }
@@ -126,7 +132,7 @@ int soekris_worker_init(struct soekris_policy *sp)
 void soekris_worker_start(struct soekris_policy *sp)
 {
 	if (sp->worker) {
-		set_cpus_allowed_ptr(sp->worker->task, soekris_shared_cpus(sp->worker->task));
+		set_cpus_allowed_ptr(sp->worker->task, soekris_shared_cpus());
 		soekris_promote(sp);
 	}
 }

@@ -123,9 +123,51 @@ static void test_tasks_spend_the_budget_and_packets_do_not(struct kunit *test)
 
 	KUNIT_EXPECT_EQ(test, work(&cpu, 200, 300, false), 0);
 	/* With its wakeup each loses 196 µs, and 44 are paid off between two. */
-	KUNIT_EXPECT_EQ(test, work(&cpu, 8, 280, true), 0);
+	KUNIT_EXPECT_EQ(test, work(&cpu, 9, 280, true), 0);
 	KUNIT_EXPECT_EQ(test, work(&cpu, 1, 280, true), SOEKRIS_VOTE_MAX);
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 20000), SOEKRIS_VOTE_MAX);
+}
+
+static void test_no_vote_falls_while_the_box_is_over_budget(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	/* 44 µs over the budget are left after 4 ms. */
+	atomic64_set(&cpu.budget.lost, (1500 + 5 * 44) << DEBT_SHIFT);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 4000), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_TRUE(test, cpu.verdict.pinned);
+	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 4000);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 4000), 0);
+}
+
+/* Give a CPU at the floor the box's budget, and its time. */
+static struct cpu beside(const struct cpu *other)
+{
+	struct cpu cpu = cpu_at(FLOOR);
+
+	cpu.budget = other->budget;
+	cpu.set.now_us = other->set.now_us;
+	return cpu;
+}
+
+static void test_a_job_that_is_late_on_a_second_policy_raises_the_others(struct kunit *test)
+{
+	struct cpu first = cpu_at(FLOOR), second, third;
+
+	rest(&first, 50000);
+	while (work(&first, 1, 500, true) != SOEKRIS_VOTE_MAX)
+		continue;
+	KUNIT_EXPECT_FALSE(test, first.verdict.wake_others);
+
+	second = beside(&first);
+	KUNIT_EXPECT_EQ(test, work(&second, 1, 200, true), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_TRUE(test, second.verdict.wake_others);
+
+	third = beside(&second);
+	KUNIT_EXPECT_EQ(test, rest(&third, 999), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_TRUE(test, third.verdict.joined);
+	third = beside(&second);
+	KUNIT_EXPECT_EQ(test, rest(&third, 1000), 0);
 }
 
 static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *test)
@@ -317,6 +359,8 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_after_two_wasted_rises_a_tasks_run_may_last_twice_as_long),
 	KUNIT_CASE(test_two_long_runs_of_a_task_predict_its_third_and_no_other),
 	KUNIT_CASE(test_tasks_spend_the_budget_and_packets_do_not),
+	KUNIT_CASE(test_no_vote_falls_while_the_box_is_over_budget),
+	KUNIT_CASE(test_a_job_that_is_late_on_a_second_policy_raises_the_others),
 	KUNIT_CASE(test_the_budget_and_its_rate_scale_with_the_promise),
 	KUNIT_CASE(test_unseen_work_brings_close_looks_but_never_a_rise),
 	KUNIT_CASE(test_a_millisecond_of_sleep_votes_for_the_floor),

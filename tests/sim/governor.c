@@ -6,6 +6,7 @@
 /* What the emulated kernel takes over each of these, at the top clock. */
 #define SAMPLE_US 7
 #define SWITCH_US 22
+#define IPI_US 5
 
 static void set_clock(struct policy *policy, u32 khz)
 {
@@ -138,6 +139,19 @@ static bool vote(struct machine *m, struct cpu *cpu)
 	return true;
 }
 
+static void wake_other_policies(struct machine *m)
+{
+	for (struct policy *policy = m->policies; policy < m->policies + m->setup->policies;
+	     policy++) {
+		struct cpu *cpu = &m->cpus[policy->cluster->first_cpu];
+
+		if (cpu->parked && policy->target_khz < policy->cluster->top_khz) {
+			cpu->timer_us = m->now_us + IPI_US / speed_of(cpu);
+			cpu->parked = false;
+		}
+	}
+}
+
 static struct soekris_setting setting(const struct machine *m, const struct policy *policy)
 {
 	struct soekris_setting set = {
@@ -145,7 +159,6 @@ static struct soekris_setting setting(const struct machine *m, const struct poli
 		.clock_khz = min(policy->target_khz, clock_khz(policy)),
 		.floor_khz = soekris_select(&policy->usable, 0),
 		.top_khz = policy->usable.khz[policy->usable.count - 1],
-		.second_khz = soekris_second_khz(&policy->usable),
 		.period_us = policy->cluster->period_us,
 		.up_threshold = m->load->up_threshold ?: 80,
 		.slowdown = slowdown_of(m->load),
@@ -179,6 +192,8 @@ static void take_sample(struct machine *m, struct cpu *cpu)
 		soekris_pace_hold(&cpu->policy->pace, &set, m->load->hold_periods, cpu->round);
 	outlook.waking = (cpu->rule.vote_khz != old_khz && vote(m, cpu)) || cpu->waking;
 	next = soekris_next_look(&cpu->jitter, set.period_us, &sample, &verdict, &outlook);
+	if (next.wake_others)
+		wake_other_policies(m);
 
 	m->result.samples += m->now_us >= m->load->from_us;
 	cpu->sampled_us = m->now_us;

@@ -57,28 +57,41 @@ static struct trial random_load(const struct setup *setup, long seed)
 	return kinds[seed % ARRAY_SIZE(kinds)](setup, seed);
 }
 
-/* From @lowest up, and as likely to be doubled at the low end as at the high. */
-static u32 random_slowdown(u32 lowest)
+/* As likely to be doubled at the low end as at the high. */
+static u32 random_slowdown(void)
 {
-	return lowest * pow((SOEKRIS_MAX_SLOWDOWN + 1.0) / lowest, drand48());
+	return pow(SOEKRIS_MAX_SLOWDOWN + 1, drand48());
 }
 
-static void test_the_promise_holds_at_every_slowdown_from_2_up(const struct setup *setup, long seed)
+static void test_the_promise_holds_at_every_slowdown(const struct setup *setup, long seed)
 {
-	struct trial trial = random_load(setup, seed);
+	struct trial trial = seed % 9 ? random_load(setup, seed) : random_circuit(setup, seed);
 
-	trial.load.slowdown = random_slowdown(2);
+	trial.load.slowdown = random_slowdown();
 	keeps_the_promise("lateness in % of that promise", trial, seed);
 }
 
-/* It has no room for the further switches of a job that reaches further policies. */
-static void test_the_promise_of_1_percent_holds_on_one_policy(const struct setup *setup, long seed)
+static void test_the_promise_of_1_percent_holds(const struct setup *setup, long seed)
 {
 	struct trial trial = random_load(setup, seed);
 
-	trial.setup = with_split(setup, trial.setup.cpus, 0);
 	trial.load.slowdown = 1;
 	keeps_the_promise("lateness in % of that promise", trial, seed);
+}
+
+static void test_a_job_on_many_policies_keeps_the_promise(const struct setup *setup, long seed)
+{
+	keeps_the_promise("such a job's lateness in % of the promise", random_circuit(setup, seed),
+			  seed);
+}
+
+static void test_a_job_on_many_policies_keeps_the_promise_of_1_percent(const struct setup *setup,
+								       long seed)
+{
+	struct trial trial = random_circuit(setup, seed);
+
+	trial.load.slowdown = 1;
+	keeps_the_promise("such a job's lateness in % of that promise", trial, seed);
 }
 
 /* At a low clock, much of each step is its wakeup. At the floor they lose about 30%. */
@@ -143,7 +156,7 @@ static void
 test_a_larger_slowdown_seldom_costs_one_load_more_than_a_point(const struct setup *setup, long seed)
 {
 	struct trial trial = random_load(setup, seed);
-	u32 a = random_slowdown(1), b = random_slowdown(1), slowdowns[] = { min(a, b), max(a, b) };
+	u32 a = random_slowdown(), b = random_slowdown(), slowdowns[] = { min(a, b), max(a, b) };
 	double energies[2] = {};
 
 	add_energies(trial, slowdowns, energies, 2);
@@ -155,7 +168,7 @@ static void test_a_cpu_that_never_pauses_gets_the_top_at_any_slowdown(const stru
 {
 	struct trial trial = begin_trial(setup, 1, seed);
 
-	trial.load.slowdown = random_slowdown(1);
+	trial.load.slowdown = random_slowdown();
 	add_burst(&trial.load, SECONDS, 10 * SECONDS);
 	expect(setup, seed, "its speed in %", -measure_trial(trial).speed, -98.5);
 }
@@ -165,7 +178,7 @@ static void test_a_surge_loses_no_packet_at_any_slowdown(const struct setup *set
 {
 	struct trial trial = begin_trial(setup, 2, seed);
 
-	trial.load.slowdown = random_slowdown(1);
+	trial.load.slowdown = random_slowdown();
 	add_traffic(&trial.load, 70, SECONDS, 1.5 * SECONDS);
 	expect(setup, seed, "the count of lost packets", measure_trial(trial).drops, 0);
 }
@@ -319,7 +332,7 @@ static void test_a_fixed_hold_is_kept_to(const struct setup *setup, long seed)
 	struct result result;
 
 	trial.load = (struct load){ .from_us = 3 * SECONDS, .until_us = 6 * SECONDS };
-	trial.load.hold_periods = 20 + lrand48() % 200;
+	trial.load.hold_periods = 20 + pick(200);
 	add_burst(&trial.load, 3 * SECONDS, 20000);
 	result = simulate(&trial.setup, &trial.load, true);
 	if (result.switches->count == 2)
@@ -381,8 +394,10 @@ const struct property properties[] = {
 	PROPERTY(no_stretch_of_a_graph_is_later_than_promised, 240, 1000),
 	PROPERTY(a_job_on_any_cpus_keeps_its_speed, 400, 2500),
 	PROPERTY(a_step_that_wakes_unheard_is_counted, 40, 200),
-	PROPERTY(the_promise_holds_at_every_slowdown_from_2_up, 100, 500),
-	PROPERTY(the_promise_of_1_percent_holds_on_one_policy, 60, 100),
+	PROPERTY(the_promise_holds_at_every_slowdown, 100, 1000),
+	PROPERTY(the_promise_of_1_percent_holds, 60, 0),
+	PROPERTY(a_job_on_many_policies_keeps_the_promise, 20, 0),
+	PROPERTY(a_job_on_many_policies_keeps_the_promise_of_1_percent, 10, 0),
 	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 15, 0),
 	PROPERTY(tiny_steps_that_lose_only_just_too_much_keep_the_promise, 1, 0),
 	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 16),

@@ -13,13 +13,19 @@ static double between(double low, double high)
 	return low * pow(high / low, drand48());
 }
 
+/* Below @count. The low bits of lrand48() would follow the seed's, and so the board's number. */
+unsigned int pick(unsigned int count)
+{
+	return count * drand48();
+}
+
 /* Up to @cpus of them, split into policies in any way. */
 static struct trial on_any_cpus(const struct setup *setup, unsigned int cpus, long seed)
 {
 	struct trial trial = begin_trial(setup, 1, seed);
 
-	cpus = 1 + lrand48() % cpus;
-	trial.setup = with_split(setup, cpus, lrand48());
+	cpus = 1 + pick(cpus);
+	trial.setup = with_split(setup, cpus, pick(1 << cpus));
 	return trial;
 }
 
@@ -77,12 +83,12 @@ static void add_job(struct trial *trial, double gap_us, double length_us)
 {
 	struct step stages[MAX_STAGES], step = { .after = trial->load.step_count };
 	double scale_us = between(20, 5000), pause_us = between(10, 5000), spread = between(1, 2);
-	unsigned int count = 1 + lrand48() % MAX_STAGES, in_turn = lrand48() % 4;
+	unsigned int count = 1 + pick(MAX_STAGES), in_turn = pick(4);
 	u32 job = trial->load.jobs + 1;
 
 	for (unsigned int i = 0; i < count; i++) {
 		stages[i] = (struct step){ job, trial->load.tasks + i };
-		stages[i].cpu = lrand48() % trial->setup.cpus;
+		stages[i].cpu = pick(trial->setup.cpus);
 		stages[i].work_us = drand48() < 0.7 ? scale_us : between(20, 5000);
 		stages[i].wait_us = drand48() < 0.6 ? pause_us : between(10, 5000);
 		stages[i].wait_us *= drand48() < 0.8;
@@ -90,7 +96,7 @@ static void add_job(struct trial *trial, double gap_us, double length_us)
 	for (u32 i = 0; length_us > 0; i++) {
 		u32 after = trial->load.step_count;
 
-		step = stages[in_turn ? i % count : lrand48() % count];
+		step = stages[in_turn ? i % count : pick(count)];
 		step.after = after;
 		step.work_us = fmin(fmax(step.work_us * between(1 / spread, spread), 20), 5000);
 		step.wait_us = fmin(step.wait_us * between(1 / spread, spread), 5000);
@@ -118,6 +124,23 @@ struct trial random_graph(const struct setup *setup, long seed)
 		double gap_us = between(2000, SECONDS);
 
 		add_job(&trial, gap_us, between(2000, 500000));
+	}
+	return with_housekeeping(trial);
+}
+
+/* A job that goes round and round 2 to 16 CPUs with a policy each, in steps of up to 40 ms. */
+struct trial random_circuit(const struct setup *setup, long seed)
+{
+	struct trial trial = begin_trial(setup, 1, seed);
+	struct step step = { .job = 1, .work_us = between(50, 40000) };
+	double wait_us = between(10, 300);
+
+	trial.setup = with_split(setup, between(2, MAX_CPUS + 1), ~0);
+	for (int i = 0; i < 200; i++) {
+		step.cpu = i % trial.setup.cpus;
+		step.task = step.cpu;
+		step.wait_us = i ? wait_us : SECONDS;
+		step.after = add_step(&trial.load, step);
 	}
 	return with_housekeeping(trial);
 }

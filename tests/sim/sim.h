@@ -9,7 +9,7 @@
 #include "../../core/rule.h"
 
 #define MAX_CPUS 16
-#define MAX_POLICIES 4
+#define MAX_POLICIES MAX_CPUS
 #define MAX_ENTRIES 16
 #define USABLE_ROOM (2 * MAX_ENTRIES)
 #define MAX_WORDS 32
@@ -116,12 +116,14 @@ struct trial {
 	struct load load;
 };
 
+unsigned int pick(unsigned int count);
 double loss_at_floor(const struct setup *setup, u32 slowdown);
 struct trial begin_trial(const struct setup *setup, unsigned int cpus, long seed);
 struct trial random_bursts(const struct setup *setup, long seed);
 struct trial random_surges(const struct setup *setup, long seed);
 struct trial random_job(const struct setup *setup, long seed);
 struct trial random_graph(const struct setup *setup, long seed);
+struct trial random_circuit(const struct setup *setup, long seed);
 struct trial random_steady(const struct setup *setup, long seed);
 struct trial random_steady_job(const struct setup *setup, long seed);
 struct trial random_light(const struct setup *setup, long seed);

@@ -54,6 +54,12 @@ typedef struct {
 #define atomic_add(value, atomic) ((atomic)->counter += (u32)(value))
 #define atomic64_read(atomic) ((atomic)->counter)
 #define atomic64_set(atomic, value) ((atomic)->counter = (value))
+#define atomic64_xchg(atomic, value)             \
+	({                                       \
+		s64 was = atomic64_read(atomic); \
+		atomic64_set(atomic, value);     \
+		was;                             \
+	})
 #define atomic64_try_cmpxchg(atomic, old, value) (atomic64_set(atomic, value), true)
 
 /* The simulated tables have no holes, and end with 0. */
