@@ -8,8 +8,8 @@ endif
 obj-$(CONFIG_CPU_FREQ_GOV_SOEKRIS) += cpufreq_soekris.o
 
 cpufreq_soekris-y := gov_soekris.o
-cpufreq_soekris-y += $(addprefix core/,boards.o distrust.o freq.o load.o look.o pace.o parse.o)
-cpufreq_soekris-y += core/promise.o core/rule.o
+cpufreq_soekris-y += $(addprefix core/,boards.o debt.o distrust.o freq.o load.o look.o pace.o)
+cpufreq_soekris-y += $(addprefix core/,parse.o promise.o rule.o)
 cpufreq_soekris-y += $(addprefix kernel/,board.o decide.o log.o packets.o record.o resync.o)
 cpufreq_soekris-y += $(addprefix kernel/,sampler.o snapshot.o switch.o sysfs.o tally.o tunables.o)
 cpufreq_soekris-y += $(addprefix kernel/,voltages.o watchdog.o worker.o writers.o)

@@ -11,31 +11,24 @@
  * DOC: The rule
  *
  * Each CPU votes for a frequency, and its policy runs at the lowest usable one that
- * satisfies every vote. The rule uses three words:
+ * satisfies every vote. The rule uses two more words:
  *
  * - A *run* is a stretch of work without idle time, by tasks or for packets. It is *long*
  *   once it has lasted a millisecond.
  * - A *window* is 64 ms in which the CPU has not voted for the top.
- * - The *debt* is the time that all the box's tasks have lost to a low clock. Below the top,
- *   work loses what the clock falls short by, and a quarter of its time at least, as a table
- *   may understate turbo. The debt is paid off by 4.4% of the time that passes. Packets add to
- *   it only beside a task, or while the box's short runs take 3.5% of a CPU. Each sample
- *   of a short run adds its own time. A task's rise within 29 ms of the box's last is a *further*
- *   rise, and adds a period at the old clock for its switch. With a debt of more than 1.5 ms,
- *   the box is *over budget*.
  *
  * A CPU votes for the top for any of four reasons.
  *
  * 1. Its run is long. If the run then ends within another millisecond, the rise was *wasted*.
  *    After two wasted rises in a row, a task's run may last twice as long before the next.
  * 2. A task wakes whose last two runs were long, even at the top.
- * 3. The box is over budget, and the CPU has work that adds to the debt, or another CPU has
- *    only just risen. If this is a further rise, the other policies are woken to rise too. A
- *    job that passes from one to the next then does not wait for a switch on each.
+ * 3. The box is over budget, and the CPU has work that adds to the debt. If this is a further
+ *    rise, the other policies are woken. Any CPU that is sampled in the next millisecond rises
+ *    too, so a job that passes from policy to policy does not wait for a switch on each.
  * 4. The load reaches ``up_threshold``: a window's, or that which only the watchdog sees.
  *
- * It votes lower at two moments, but never while the box is over budget. The new vote is never
- * for more than the present clock.
+ * It votes lower at two moments, and then never for more than the present clock. While the box
+ * is over budget, it does so only after a second of sleep.
  *
  * 5. At the end of a window, it votes for the clock that the window needed. At that clock its
  *    load is three quarters of ``up_threshold``, and the whole box's short runs lose 3.5% of
@@ -57,8 +50,6 @@
  * read half a period for each millisecond.
  */
 
-/* Debt is kept in 1024ths of a microsecond. A tenth of a percent pays about one in each. */
-#define DEBT_SHIFT 10
 /* What a wakeup takes at the top clock with interrupts off, where no look can meet it. */
 #define WAKEUP_US 10
 /* What a look takes at the top clock. */
@@ -82,27 +73,6 @@
 static u32 left_of(u32 us, u32 passed_us)
 {
 	return us - min(us, passed_us);
-}
-
-/* What work loses in @us at this clock. */
-static u32 lost_in(const struct soekris_setting *set, u32 us)
-{
-	if (soekris_at_top(set))
-		return 0;
-	return max(us - soekris_work_in(set, us), us / SOEKRIS_LEAST_LOSS);
-}
-
-/* Add to the box's debt, and return it. */
-static u32 charge(struct soekris_budget *budget, const struct soekris_setting *set, u32 lost_us)
-{
-	s64 paid = set->now_us * soekris_pay_permille(set->slowdown);
-	s64 most = (s64)max(2 * soekris_budget_us(set), set->period_us) << DEBT_SHIFT;
-	s64 lost = atomic64_read(&budget->lost), debt;
-
-	do {
-		debt = min(max(lost, paid) - paid + ((s64)lost_us << DEBT_SHIFT), most);
-	} while (lost_us && !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
-	return debt >> DEBT_SHIFT;
 }
 
 /* The box's work in short runs since the window began. */
@@ -136,7 +106,7 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 	if (sample->tasks && sample->woke)
 		busy_us += WAKEUP_US * (set->top_khz / max(set->clock_khz, 1U));
 	work_us = soekris_work_in(set, busy_us);
-	debt_us = charge(budget, set, chained ? lost_in(set, busy_us) : 0);
+	debt_us = soekris_charge(budget, set, chained ? soekris_lost_in(set, busy_us) : 0);
 
 	rule->span_us = soekris_add_capped(rule->span_us, sample->us);
 	rule->work_us = soekris_add_capped(rule->work_us, work_us);
@@ -147,10 +117,10 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 
 	/* Assume the worst of what no look met, which brings closer looks that miss nothing. */
 	if (sample->unseen_us && debt_us < soekris_watched_us(set))
-		debt_us = charge(budget, set, lost_in(set, sample->unseen_us));
+		debt_us = soekris_charge(budget, set, soekris_lost_in(set, sample->unseen_us));
 	/* The rarer looks are left out, or those on many busy CPUs would keep a box over budget. */
 	if (chained && sample->busy && short_run && debt_us <= soekris_budget_us(set))
-		debt_us = charge(budget, set, LOOK_US);
+		debt_us = soekris_charge(budget, set, LOOK_US);
 	return debt_us;
 }
 
@@ -224,29 +194,6 @@ static void hold(struct soekris_rule *rule, const struct soekris_setting *set)
 {
 	rule->hold_us = clamp_t(u32, 2 * rule->hold_us, WINDOW_US, MAX_HOLD_US);
 	rule->mean_khz = max(rule->mean_khz, set->clock_khz + set->clock_khz / 2);
-}
-
-/*
- * A task's work is about to raise the clock. The promise allows for one switch, so this one is
- * charged if the last has not been paid off yet. Return whether it was.
- */
-static bool charge_rise(struct soekris_budget *budget, const struct soekris_setting *set)
-{
-	s64 since_us = set->now_us - atomic64_xchg(&budget->rose_at_us, set->now_us);
-
-	if (soekris_may_lose_us(set->slowdown, clamp_t(s64, since_us, 0, U32_MAX)) >=
-	    set->period_us)
-		return false;
-
-	charge(budget, set, lost_in(set, set->period_us));
-	return true;
-}
-
-static bool another_has_just_risen(const struct soekris_budget *budget,
-				   const struct soekris_setting *set)
-{
-	return set->now_us - atomic64_read(&budget->rose_at_us) <
-	       soekris_patience_us(set->period_us);
 }
 
 static void rise(struct soekris_rule *rule, const struct soekris_budget *budget,
@@ -351,15 +298,17 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 	bool may_rise = !soekris_at_top(set) && rule->vote_khz != SOEKRIS_VOTE_MAX;
 	/* A wakeup without work may be the switch's own. */
 	bool late = over_budget && chained && sample->busy_us;
-	u32 wait_us = max(set->fall_wait_us, over_budget * SOEKRIS_SELDOM * set->period_us);
+	/* A driver that refuses the top would keep the box over budget for good. */
+	bool stay_up = over_budget && sample->slept_us < MAX_HOLD_US;
+	u32 wait_us = max(set->fall_wait_us, stay_up * SOEKRIS_SELDOM * set->period_us);
 	u32 slept_us;
 
 	verdict.losing = !soekris_at_top(set) && verdict.debt_us >= soekris_watched_us(set);
 	verdict.rose = !verdict.rise_in_us || predicted || late || overloaded(rule, set);
 	if (may_rise && !verdict.rose)
-		verdict.joined = over_budget && another_has_just_risen(budget, set);
+		verdict.joined = over_budget && soekris_just_risen(budget, set);
 	else if (may_rise && sample->tasks && sample->busy_us)
-		verdict.wake_others = charge_rise(budget, set) && late;
+		verdict.wake_others = soekris_charge_rise(budget, set) && late;
 
 	verdict.rose |= verdict.joined;
 	if (verdict.rose)
@@ -369,7 +318,7 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 
 	if (rule->vote_khz <= set->floor_khz)
 		rule->vote_khz = 0;
-	verdict.pinned = over_budget && soekris_at_top(set) && rule->vote_khz == SOEKRIS_VOTE_MAX;
+	verdict.pinned = stay_up && soekris_at_top(set) && rule->vote_khz == SOEKRIS_VOTE_MAX;
 	/* Hidden load makes a CPU rise that seems to sleep, and such sleep earns no fall. */
 	slept_us = sample->woke || verdict.rose ? 0 : sample->slept_us;
 	if (rule->vote_khz)

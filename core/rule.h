@@ -3,19 +3,10 @@
 #ifndef _SOEKRIS_RULE_H
 #define _SOEKRIS_RULE_H
 
-#include <linux/atomic.h>
-
+#include "debt.h"
 #include "load.h"
-#include "promise.h"
 
 #define SOEKRIS_VOTE_MAX U32_MAX
-
-/* What all the CPUs share, without a lock. */
-struct soekris_budget {
-	atomic64_t lost; /* the time that tasks have lost; beyond a share of all time, it is debt */
-	atomic64_t rose_at_us; /* when a task's work last raised a clock */
-	atomic_t work_us; /* a count of their work in short runs, as time at the top; it wraps */
-};
 
 /* All that the rule remembers of one CPU. */
 struct soekris_rule {

@@ -55,8 +55,7 @@ static void soekris_put_start(struct soekris_voter *voter, struct soekris_budget
 {
 	soekris_put_lost();
 	if (soekris_begin_anew) {
-		atomic64_set(&budget->lost, 0);
-		atomic64_set(&budget->rose_at_us, 0);
+		soekris_clear_debt(budget);
 		soekris_beginnings++;
 		soekris_begin_anew = false;
 	}

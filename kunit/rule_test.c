@@ -4,6 +4,7 @@
 #include <kunit/test.h>
 #include <linux/prandom.h>
 
+#include "../core/debt.c"
 #include "../core/promise.c"
 #include "../core/rule.c"
 
@@ -138,6 +139,15 @@ static void test_no_vote_falls_while_the_box_is_over_budget(struct kunit *test)
 	KUNIT_EXPECT_TRUE(test, cpu.verdict.pinned);
 	KUNIT_EXPECT_EQ(test, cpu.verdict.fall_in_us, 4000);
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 4000), 0);
+}
+
+static void test_an_idle_cpu_falls_though_the_debt_is_never_paid(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	atomic64_set(&cpu.budget.lost, S64_MAX / 2);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000000), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 1100000), 0);
 }
 
 /* Give a CPU at the floor the box's budget, and its time. */
@@ -360,6 +370,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_two_long_runs_of_a_task_predict_its_third_and_no_other),
 	KUNIT_CASE(test_tasks_spend_the_budget_and_packets_do_not),
 	KUNIT_CASE(test_no_vote_falls_while_the_box_is_over_budget),
+	KUNIT_CASE(test_an_idle_cpu_falls_though_the_debt_is_never_paid),
 	KUNIT_CASE(test_a_job_that_is_late_on_a_second_policy_raises_the_others),
 	KUNIT_CASE(test_the_budget_and_its_rate_scale_with_the_promise),
 	KUNIT_CASE(test_unseen_work_brings_close_looks_but_never_a_rise),

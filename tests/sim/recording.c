@@ -156,8 +156,7 @@ static void read_sample(void)
 static void read_loss(void)
 {
 	lost += to_u64(strtok(NULL, SPACE));
-	atomic64_set(&budget.lost, 0);
-	atomic64_set(&budget.rose_at_us, 0);
+	soekris_clear_debt(&budget);
 }
 
 static void read_policy(void)
