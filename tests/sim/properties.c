@@ -133,7 +133,7 @@ static void add_energies(struct trial trial, const u32 *slowdowns, double *energ
 	load_free(&trial.load);
 }
 
-/* The RK3399 misses this from 19 to 20: its floor drops, which brings rises and saves nothing. */
+/* From 19 to 20 the RK3399's lower floor costs 0.8 points, so a few loads may exceed the bound. */
 static void test_a_larger_slowdown_costs_a_board_no_more_than_a_point(const struct setup *setup,
 								      long seed)
 {

@@ -2,8 +2,8 @@
 # For the design page: the table of "sim search" in words, with the worst of all boards.
 
 BEGIN {
-	split("allowance bursts packets graphs speed switches steady", names)
-	split("2 3 5 7 9 11 13", columns)
+	split("allowance bursts packets graphs speed switches steady circuits", names)
+	split("2 3 5 7 9 11 13 15", columns)
 }
 
 NR > 1 {
@@ -25,6 +25,8 @@ END {
 		100 * most["packets"]
 	printf "* In a series of jobs, some stretch was late by %.0f%% of the allowance.\n",
 		100 * most["graphs"]
+	printf "* A job that went round many policies was late by %.0f%% of the allowance.\n",
+		100 * most["circuits"]
 	printf "* A job of 200 to 400 ms ran at %.1f%% of full speed.\n", least["speed"]
 	printf "* A policy switched %d times in one second.\n", most["switches"]
 	printf "* Under steady load, a policy switched %.1f times a second.\n", most["steady"]

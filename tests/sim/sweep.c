@@ -104,6 +104,7 @@ static const struct quest {
 	{ "job speed/%", random_job, "speed", -1, 1000 },
 	{ "switches", random_bursts, "most_switches", 1, 400 },
 	{ "steady/s", random_steady, "most_switches_per_s", 1, 200 },
+	{ "circuits", random_circuit, "lateness", 1, 100 },
 };
 
 static void search_setup(const struct setup *setup)
