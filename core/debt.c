@@ -40,9 +40,11 @@ u32 soekris_charge(struct soekris_budget *budget, const struct soekris_setting *
 	s64 most = (s64)max(2 * soekris_budget_us(set), set->period_us) << DEBT_SHIFT;
 	s64 lost = atomic64_read(&budget->lost), debt;
 
+	/* Lowering max_slowdown puts the count far beyond @most, so that is stored too. */
 	do {
 		debt = min(max(lost, paid) - paid + ((s64)lost_us << DEBT_SHIFT), most);
-	} while (lost_us && !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
+	} while ((lost_us || debt == most) &&
+		 !atomic64_try_cmpxchg(&budget->lost, &lost, paid + debt));
 	return debt >> DEBT_SHIFT;
 }
 

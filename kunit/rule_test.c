@@ -147,7 +147,20 @@ static void test_an_idle_cpu_falls_though_the_debt_is_never_paid(struct kunit *t
 
 	atomic64_set(&cpu.budget.lost, S64_MAX / 2);
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 1000000), SOEKRIS_VOTE_MAX);
+	atomic64_set(&cpu.budget.lost, S64_MAX / 2);
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 1100000), 0);
+}
+
+static void test_a_lowered_slowdown_leaves_no_lasting_debt(struct kunit *test)
+{
+	struct cpu cpu = cpu_at(TOP);
+
+	cpu.set.slowdown = 30;
+	cpu.set.now_us = 1000000000;
+	soekris_charge(&cpu.budget, &cpu.set, 1);
+	cpu.set.slowdown = SOEKRIS_SLOWDOWN;
+	rest(&cpu, 1000);
+	KUNIT_EXPECT_EQ(test, rest(&cpu, 40000), 0);
 }
 
 /* Give a CPU at the floor the box's budget, and its time. */
@@ -371,6 +384,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_tasks_spend_the_budget_and_packets_do_not),
 	KUNIT_CASE(test_no_vote_falls_while_the_box_is_over_budget),
 	KUNIT_CASE(test_an_idle_cpu_falls_though_the_debt_is_never_paid),
+	KUNIT_CASE(test_a_lowered_slowdown_leaves_no_lasting_debt),
 	KUNIT_CASE(test_a_job_that_is_late_on_a_second_policy_raises_the_others),
 	KUNIT_CASE(test_the_budget_and_its_rate_scale_with_the_promise),
 	KUNIT_CASE(test_unseen_work_brings_close_looks_but_never_a_rise),

@@ -92,7 +92,7 @@ test_a_command_is_faster_than_under_a_slow_old_setup() {
 }
 
 test_compare_says_so_when_performance_is_better() {
-	start sampling_rate=200000 sampling_down_factor=1
+	start sampling_rate=200000 sampling_down_factor=1 max_slowdown=50
 	head -c 100000 /dev/zero >/tmp/zeroes
 	ctl 0 compare --json -- md5sum /tmp/zeroes
 	json_has a_slower_soekris_loses_to_performance "$REPORT"'
