@@ -35,7 +35,7 @@ test_a_burst_on_an_idle_box_is_not_late() {
 	expect "late bursts" "$(late_bursts 10 3000370)" 0
 }
 
-# About one burst in 7,000 is late in this guest. Without the relay's wait, one in 150 is.
+# About one burst in 7,000 is late in this guest. Without the relay's wait, one in 100 is.
 test_a_burst_just_after_another_cpu_has_decayed_its_load_is_not_late() {
 	stay_on 0
 	start
