@@ -6,7 +6,6 @@
 /* What the emulated kernel takes over each of these, at the top clock. */
 #define SAMPLE_US 7
 #define SWITCH_US 22
-#define IPI_US 5
 
 static void set_clock(struct policy *policy, u32 khz)
 {
@@ -146,7 +145,7 @@ static void wake_other_policies(struct machine *m)
 		struct cpu *cpu = &m->cpus[policy->cluster->first_cpu];
 
 		if (cpu->parked && policy->target_khz < policy->cluster->top_khz) {
-			cpu->timer_us = m->now_us + IPI_US / speed_of(cpu);
+			cpu->timer_us = m->now_us + INTERRUPT_US / speed_of(cpu);
 			cpu->parked = false;
 		}
 	}

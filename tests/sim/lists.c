@@ -180,7 +180,7 @@ struct setup with_split(const struct setup *setup, unsigned int cpus, unsigned i
 	struct setup split = with_cpus(setup, cpus);
 
 	split.policies = 0;
-	for (unsigned int cpu = 0; cpu < cpus && split.policies < MAX_POLICIES; cpu++) {
+	for (unsigned int cpu = 0; cpu < cpus; cpu++) {
 		if (cpu && !(firsts >> cpu & 1))
 			continue;
 		split.clusters[split.policies] = setup->clusters[split.policies % setup->policies];

@@ -6,7 +6,6 @@
 /* What the emulated kernel takes over each of these, at the top clock. */
 #define WAKEUP_US 3
 #define SLEEP_US 8
-#define INTERRUPT_US 5
 
 #define NAPI_WEIGHT 64
 #define CLOSE_US 0.000001

@@ -11,6 +11,8 @@
 
 #define RING 1024
 #define NEVER INFINITY
+/* What the emulated kernel takes over an interrupt, at the top clock. */
+#define INTERRUPT_US 5
 
 struct task {
 	/* Its present step, or 0 after the last. */
