@@ -34,12 +34,20 @@ function pass(scene, seconds) {
 	})];
 }
 
-/* Each entry is "FROM TO CAUSE [TASK]" in MHz, oldest first and 0.2 s apart. Returns the rows, in that order. */
-async function listOf(...entries) {
+/*
+ * Chance has a part in a guest's switches, so this scene has its own.
+ * Each entry is "FROM TO CAUSE [TASK]" in MHz, oldest first and 0.2 s apart.
+ */
+function withSwitches(...entries) {
 	const switches = entries.map(entry => entry.split(' ')).map(([ from, to, cause, task = null ], i) =>
 		({ seconds_ago: 5 - i / 5, policy: 0, from_khz: from * 1000, to_khz: to * 1000, cause, task, pid: task && 7 }));
 
-	await open(edited('running', 'why', why => Object.assign(why, { switches })));
+	return edited('running', 'why', why => Object.assign(why, { switches }));
+}
+
+/* Returns the causes that the page shows, oldest first. */
+async function listOf(...entries) {
+	await open(withSwitches(...entries));
 	return (await all('#soekris-switches td:nth-child(4)')).reverse();
 }
 
@@ -115,9 +123,9 @@ module.exports = {
 		await until(() => expectTimes(0, 2, counts('later').map(({ khz, seconds }, i) =>
 			({ khz, seconds: seconds - counts('running')[i].seconds }))));
 		await expectTimes(0, 3, printed('later', 'status').policies[0].residency);
+		router.scene = scenes[withSwitches('600 1725 task gzip', '1725 600 fall')];
+		await shows('#soekris-switches', /CPU 01725 → 600 MHzThe load fell.*CPU 0600 → 1725 MHzTask gzip \(PID 7\)$/);
 		assert.deepEqual(await ticked(), [ '384MHz', '800MHz' ]);
-		await shows('#soekris-switches', /CPU 0600 → 1725 MHzTask backup \(PID \d+\)/);
-		assert.match(await text('#soekris-switches'), /CPU 01725 → 600 MHzThe load fell/);
 	},
 
 	async the_recent_time_is_labelled_with_the_span_that_it_covers() {
