@@ -203,6 +203,7 @@ bool soekris_may_disturb(unsigned int cpu, const struct cpumask *allowed);
 int soekris_worker_init(struct soekris_policy *sp);
 void soekris_worker_start(struct soekris_policy *sp);
 void soekris_worker_stop(struct soekris_policy *sp);
+bool soekris_in_worker(const struct soekris_policy *sp);
 bool soekris_worker_blocked(const struct soekris_policy *sp);
 void soekris_worker_rank(const struct soekris_policy *sp);
 void soekris_worker_place(struct soekris_policy *sp);

@@ -29,7 +29,7 @@ static enum soekris_context soekris_context(const struct soekris_policy *sp)
 		return SOEKRIS_THREAD_SOFTIRQ;
 	if (in_serving_softirq())
 		return SOEKRIS_TASK_SOFTIRQ;
-	if (sp->worker && current == sp->worker->task)
+	if (soekris_in_worker(sp))
 		return SOEKRIS_OWN_WORKER;
 	if (READ_ONCE(soekris_tunables.ignore_nice_load) && task_nice(current) > 0)
 		return SOEKRIS_IGNORED_TASK;

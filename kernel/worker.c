@@ -27,6 +27,24 @@ enum soekris_rank {
 /* As each CPU's last sample found it. A CPU that is not sampled counts as idle. */
 static DEFINE_PER_CPU(enum soekris_rank, soekris_ranks);
 
+static bool soekris_in_worker_of(const struct soekris_policy *sp)
+{
+	return sp->worker && current == sp->worker->task;
+}
+
+/* Whether the timer has interrupted a worker. Another policy's may have come here to switch. */
+bool soekris_in_worker(const struct soekris_policy *sp)
+{
+	unsigned int cpu;
+
+	if (current->flags & PF_KTHREAD && current->prio == READ_ONCE(sp->worker_prio))
+		for_each_online_cpu(cpu)
+			if (soekris_voter_of(cpu) &&
+			    soekris_in_worker_of(per_cpu(soekris_policy_of, cpu)))
+				return true;
+	return soekris_in_worker_of(sp);
+}
+
 /* From this CPU's timer interrupt. */
 void soekris_worker_rank(const struct soekris_policy *sp)
 {

@@ -141,6 +141,21 @@ test_the_log_keeps_the_latest_and_answers_while_a_switch_blocks() {
 	sed 1d /tmp/seen | sort -cn
 }
 
+test_another_policys_worker_is_not_taken_for_a_task() {
+	local worker
+
+	driver
+	govern soekris
+	worker=$(workers | awk '$2 == "(soekris:1)" { print $1 }')
+	taskset -cp 0 "$worker" >/dev/null
+	exec 3<$SAMPLES
+	taskset -c 1 bursts 20000 40 3000 100000 >/dev/null
+	expect "its rises" "$(counter jumps)" -ge 30
+	govern performance
+	expect "CPU 0's samples that name it" \
+		"$(awk -v pid="$worker" '$1 == "sample" && $2 == 0 && $9 == pid' <&3 | wc -l)" 0
+}
+
 # sample_bursts READER: run it ten times a second under a fixed load, then print what it left.
 sample_bursts() {
 	take_over sampling_rate=200
