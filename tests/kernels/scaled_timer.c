@@ -33,13 +33,13 @@
 
 void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz);
 
-/* If set, it is told of each stretch that a CPU has been busy for, on a board with several. */
-void (*scaled_timer_was_busy)(u32 ns);
+/* If set, it is told how long a CPU has been busy, before it idles or its clock changes. */
+void (*scaled_timer_was_busy)(unsigned int cpu, u32 ns);
 EXPORT_SYMBOL_GPL(scaled_timer_was_busy);
 
 struct scaled_cpu {
 	struct clock_event_device event;
-	u64 deadline, woke_at;
+	u64 deadline, told_at;
 	u32 speed;
 	bool idle;
 };
@@ -105,6 +105,17 @@ static void scaled_rescale(void)
 	scaled_program();
 }
 
+/* Just after a rescaling. One CPU alone is metered by its instructions instead. */
+static void scaled_tell(unsigned int cpu, bool was_busy)
+{
+	struct scaled_cpu *sc = per_cpu_ptr(&scaled_cpus, cpu);
+	u64 ticks = scaled_base - sc->told_at;
+
+	sc->told_at = scaled_base;
+	if (was_busy && scaled_timer_was_busy && nr_cpu_ids > 1)
+		scaled_timer_was_busy(cpu, min_t(u64, ticks * (NSEC_PER_SEC / scaled_hz), U32_MAX));
+}
+
 void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz)
 {
 	unsigned long flags;
@@ -113,32 +124,26 @@ void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz)
 	arch_spin_lock(&scaled_lock);
 	per_cpu(scaled_cpus, cpu).speed = div_u64((u64)khz << SCALE_SHIFT, top_khz);
 	scaled_rescale();
+	scaled_tell(cpu, !per_cpu(scaled_cpus, cpu).idle);
 	arch_spin_unlock(&scaled_lock);
 	raw_local_irq_restore(flags);
 }
 EXPORT_SYMBOL_GPL(scaled_timer_set_clock);
 
-static u64 scaled_set_idle(bool idle)
+static void scaled_set_idle(bool idle)
 {
-	u64 now;
-
 	arch_spin_lock(&scaled_lock);
 	this_cpu_ptr(&scaled_cpus)->idle = idle;
 	scaled_rescale();
-	now = scaled_base;
+	scaled_tell(smp_processor_id(), idle);
 	arch_spin_unlock(&scaled_lock);
-	return now;
 }
 
 static void scaled_idle(void)
 {
-	struct scaled_cpu *self = this_cpu_ptr(&scaled_cpus);
-	u64 ticks = scaled_set_idle(true) - self->woke_at;
-
-	if (scaled_timer_was_busy)
-		scaled_timer_was_busy(min_t(u64, ticks * (NSEC_PER_SEC / scaled_hz), U32_MAX));
+	scaled_set_idle(true);
 	cpu_do_idle();
-	self->woke_at = scaled_set_idle(false);
+	scaled_set_idle(false);
 }
 
 static int scaled_set_deadline(u64 delta)

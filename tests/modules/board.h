@@ -41,6 +41,6 @@ static inline void board_meter_busy(unsigned int cpu, u32 khz, u32 ns)
 
 /* In the benchmark's kernel only. */
 void scaled_timer_set_clock(unsigned int cpu, u32 top_khz, u32 khz);
-extern void (*scaled_timer_was_busy)(u32 ns);
+extern void (*scaled_timer_was_busy)(unsigned int cpu, u32 ns);
 
 #endif /* _BOARD_H */

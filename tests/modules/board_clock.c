@@ -44,16 +44,14 @@ static void set_clock(struct cpu_clock *clock, u32 khz)
 {
 	int cpu;
 
+	if (slow_down && num_possible_cpus() == 1)
+		board_meter_clock(khz);
+	/* First, as the work so far is then metered, and at the old clock. */
+	for_each_possible_cpu(cpu)
+		if (slow_down && clock_of(cpu) == clock)
+			slow_down(cpu, clock->top_khz, khz);
 	WRITE_ONCE(clock->khz, khz);
 	board_record(clock->cpu, khz);
-	if (!slow_down)
-		return;
-
-	if (num_possible_cpus() == 1)
-		board_meter_clock(khz);
-	for_each_possible_cpu(cpu)
-		if (clock_of(cpu) == clock)
-			slow_down(cpu, clock->top_khz, khz);
 }
 
 int board_move(unsigned int cpu, u32 khz)
@@ -65,9 +63,9 @@ int board_move(unsigned int cpu, u32 khz)
 	return 0;
 }
 
-static void was_busy(u32 ns)
+static void was_busy(unsigned int cpu, u32 ns)
 {
-	struct cpu_clock *clock = clock_of(raw_smp_processor_id());
+	struct cpu_clock *clock = clock_of(cpu);
 
 	board_meter_busy(clock->cpu, READ_ONCE(clock->khz), ns);
 }
@@ -87,7 +85,7 @@ u32 board_stretch_ns(u32 ns)
 		return ns;
 
 	ns = div_u64((u64)ns * clock->top_khz, khz);
-	was_busy(ns);
+	was_busy(clock->cpu, ns);
 	return ns;
 }
 EXPORT_SYMBOL_GPL(board_stretch_ns);
