@@ -7,7 +7,6 @@
 #include <linux/kernel.h>
 #include <linux/time64.h>
 
-#include "boards.h"
 #include "pace.h"
 #include "rule.h"
 
@@ -46,17 +45,35 @@ u32 soekris_period_us(u32 latency_ns, u32 driver_delay_us)
 void soekris_pace_start(struct soekris_pace *pace, bool fragile, u32 driver_delay_us, s64 now_us)
 {
 	/* Any one second may begin and end with a rise. */
-	u32 falls = ((fragile ? SOEKRIS_FRAGILE_SWITCHES : MAX_SWITCHES) - 1) / 2;
+	u32 falls = (MAX_SWITCHES - 1) / 2;
+
+	/* Its switches are counted too. The gap only keeps one job from using them all up. */
+	if (fragile)
+		falls = SOEKRIS_FRAGILE_SWITCHES;
 
 	/* Most drivers only hint at a period, but longhaul's hardware needs the time. */
 	*pace = (struct soekris_pace){
 		.pause_us = driver_delay_us > MAX_PERIOD_US ? driver_delay_us : 0,
 		.pause_until_us = pace->pause_until_us,
+		.fragile = fragile,
 	};
 	pace->gap_us = clamp_t(u64, (u64)PAUSE_SHARE * pace->pause_us, USEC_PER_SEC / falls + 1,
 			       U32_MAX);
 	atomic64_set(&pace->fell_at_us, now_us - U32_MAX);
 	atomic64_set(&pace->held_at_us, now_us);
+}
+
+/* A fall waits for the oldest of these, which leaves room for the rise that may follow it. */
+static void count_switch(struct soekris_pace *pace, s64 now_us)
+{
+	unsigned int i;
+
+	if (!pace->fragile)
+		return;
+
+	for (i = 0; i < ARRAY_SIZE(pace->aged_at_us) - 1; i++)
+		atomic64_set(&pace->aged_at_us[i], atomic64_read(&pace->aged_at_us[i + 1]));
+	atomic64_set(&pace->aged_at_us[i], now_us + USEC_PER_SEC);
 }
 
 /* A vote has lowered the policy's target. */
@@ -65,12 +82,14 @@ void soekris_pace_fall(struct soekris_pace *pace, s64 now_us)
 	atomic64_set(&pace->fell_at_us, now_us);
 	WRITE_ONCE(pace->switching_us, 0);
 	pace->rise_at_us = 0;
+	count_switch(pace, now_us);
 }
 
 /* A vote has raised it. */
 void soekris_pace_rise(struct soekris_pace *pace, bool for_packets, s64 now_us)
 {
 	pace->rise_at_us = for_packets ? now_us : 0;
+	count_switch(pace, now_us);
 }
 
 /* The driver has returned. */
@@ -114,8 +133,8 @@ void soekris_pace_apply(const struct soekris_pace *pace, struct soekris_setting 
 	if (hold_periods)
 		until_us += min_t(u64, (u64)hold_periods * set->period_us, MAX_HOLD_US);
 	else
-		until_us = max(until_us + soekris_slow_rise_hold_us(pace, set),
-			       fell_at_us + gap_us);
+		until_us = max3(until_us + soekris_slow_rise_hold_us(pace, set),
+				fell_at_us + gap_us, (s64)atomic64_read(&pace->aged_at_us[0]));
 	set->since_fall_us = clamp_t(s64, set->now_us - fell_at_us, 0, U32_MAX);
 	set->fall_wait_us = clamp_t(s64, until_us - set->now_us, 0, U32_MAX);
 }

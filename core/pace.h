@@ -6,6 +6,8 @@
 #include <linux/atomic.h>
 #include <linux/kernel.h>
 
+#include "boards.h"
+
 #define SOEKRIS_PATIENCE_US 1000
 #define SOEKRIS_CLOSE_LOOKS 5
 /* Where there is little to learn, looks are this many periods apart. */
@@ -18,6 +20,9 @@ struct soekris_pace {
 	u32 gap_us; /* the least time between two falls, whatever they cost */
 	atomic64_t fell_at_us; /* when a vote last lowered the clock */
 	u32 switching_us; /* the time in the driver since then */
+	bool fragile; /* the board may make only a few switches in any second */
+	/* For such a board: when each of its latest switches is a second old, the oldest first. */
+	atomic64_t aged_at_us[SOEKRIS_FRAGILE_SWITCHES - 1];
 	atomic64_t held_at_us; /* when the owner's hold, or that after a slow rise, last began */
 	s64 rise_at_us; /* when packets asked for a rise that has not ended yet, or 0 */
 	u32 rise_us; /* how long they last had to wait for one */

@@ -40,14 +40,37 @@ static u32 gap_us(bool fragile, u32 driver_delay_us, u32 took_us)
 
 static void test_falls_are_spaced_for_the_board_and_the_driver(struct kunit *test)
 {
-	/* 24 falls in a second leave room for 25 rises, and 2 for 3. */
+	/* 24 falls in a second leave room for 25 rises. */
 	KUNIT_EXPECT_GT(test, 24 * gap_us(false, 0, 0), 1000000);
 	KUNIT_EXPECT_LT(test, gap_us(false, 0, 600), 45000);
-	KUNIT_EXPECT_EQ(test, gap_us(true, 0, 0), 500001);
+	KUNIT_EXPECT_EQ(test, gap_us(true, 0, 0), 200001);
 	/* longhaul */
 	KUNIT_EXPECT_EQ(test, gap_us(false, 200000, 0), 4000000);
 	KUNIT_EXPECT_EQ(test, gap_us(false, 10000, 0), gap_us(false, 0, 0));
 	KUNIT_EXPECT_EQ(test, gap_us(false, U32_MAX, 0), U32_MAX);
+}
+
+/* The wait at 300 ms, after so many falls and rises that came a millisecond apart. */
+static u32 wait_after_us(bool fragile, int switches)
+{
+	struct soekris_pace pace = {};
+	int i;
+
+	soekris_pace_start(&pace, fragile, 0, 0);
+	for (i = 0; i < switches; i++)
+		if (i % 2)
+			soekris_pace_rise(&pace, false, 1000 * i);
+		else
+			soekris_pace_fall(&pace, 1000 * i);
+	return wait_us(&pace, 300000, 0);
+}
+
+static void test_a_fragile_boards_fall_leaves_room_for_a_rise_in_its_second(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, wait_after_us(true, 3), 0);
+	KUNIT_EXPECT_EQ(test, wait_after_us(true, 4), 700000);
+	KUNIT_EXPECT_EQ(test, wait_after_us(true, 5), 701000);
+	KUNIT_EXPECT_EQ(test, wait_after_us(false, 5), 0);
 }
 
 static void test_slow_switches_put_off_the_next_fall_but_not_for_ever(struct kunit *test)
@@ -82,6 +105,7 @@ static void test_only_packets_hold_the_clock_after_a_slow_rise_of_theirs(struct 
 static struct kunit_case pace_cases[] = {
 	KUNIT_CASE(test_the_period_follows_the_latency_within_bounds),
 	KUNIT_CASE(test_falls_are_spaced_for_the_board_and_the_driver),
+	KUNIT_CASE(test_a_fragile_boards_fall_leaves_room_for_a_rise_in_its_second),
 	KUNIT_CASE(test_slow_switches_put_off_the_next_fall_but_not_for_ever),
 	KUNIT_CASE(test_only_packets_hold_the_clock_after_a_slow_rise_of_theirs),
 	{}
