@@ -63,6 +63,12 @@ static u32 waited_for_io(struct soekris_load *load, const struct soekris_snapsho
 	return clamp_t(s64, waited_us, 0, span_us);
 }
 
+/* On average a run ends half way between two looks. But a guess alone must not earn a fall. */
+static u32 slept_after_run_us(u32 us, u32 period_us)
+{
+	return min(us, soekris_patience_us(period_us)) / 2;
+}
+
 /*
  * Compare a snapshot with the one @us before. It stands for all the time between them. The first
  * after parking comes just after a wakeup, and stands for one close look.
@@ -97,6 +103,8 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 		sample.slept_us = us - min_t(u64, us, (u64)softirqs * period_us);
 	else if (!last->busy && !sample.busy && !sample.woke)
 		sample.slept_us = us;
+	else if (last->run_us && !sample.busy && !sample.woke)
+		sample.slept_us = slept_after_run_us(us, period_us);
 	if (sample.slept_us && !last->woke)
 		sample.slept_us = soekris_add_capped(sample.slept_us, last->slept_us);
 

@@ -33,7 +33,7 @@ struct soekris_sample {
 	u32 busy_us; /* an estimate of how much of that it worked; right only on average */
 	u32 unseen_us; /* how long tasks may have run without a snapshot meeting them */
 	u32 run_us; /* how long it has been seen working without a pause, up to now */
-	u32 slept_us; /* how long it has been seen sleeping, up to now or to a wakeup */
+	u32 slept_us; /* how long it has been sleeping, up to now or to a wakeup */
 	pid_t task; /* the task that began that run; 0 for a softirq, or when not @busy */
 	bool busy; /* it is working at this instant */
 	bool tasks; /* a task has run or waited for I/O, so the work is not packets' alone */

@@ -153,6 +153,22 @@ static void test_two_idle_snapshots_are_a_sleep_only_if_nothing_ran_between(stru
 			0);
 }
 
+/* The sleep in the sample that finds a run over, @us after the last. */
+static u32 slept_after_run(u32 us, u32 idle_exits)
+{
+	struct soekris_load load = { .sample = { .run_us = 5000, .busy = true } };
+
+	return soekris_load_sample(&load, SNAPSHOT(IDLE, .idle_exits = idle_exits), us, 1000)
+		.slept_us;
+}
+
+static void test_a_run_is_taken_to_end_half_way_but_that_earns_no_fall(struct kunit *test)
+{
+	KUNIT_EXPECT_EQ(test, slept_after_run(200, 0), 100);
+	KUNIT_EXPECT_EQ(test, slept_after_run(4000, 0), SOEKRIS_PATIENCE_US / 2);
+	KUNIT_EXPECT_EQ(test, slept_after_run(200, 1), 0);
+}
+
 static u32 slept_parked(u32 us, u32 softirqs)
 {
 	struct soekris_load load = { .parked = true };
@@ -191,6 +207,7 @@ static struct kunit_case load_cases[] = {
 	KUNIT_CASE(test_a_short_wait_for_io_is_work),
 	KUNIT_CASE(test_iowait_that_comes_a_tick_at_a_time_is_spread_over_the_tick),
 	KUNIT_CASE(test_two_idle_snapshots_are_a_sleep_only_if_nothing_ran_between),
+	KUNIT_CASE(test_a_run_is_taken_to_end_half_way_but_that_earns_no_fall),
 	KUNIT_CASE(test_a_softirq_spoils_a_period_of_parked_sleep),
 	KUNIT_CASE(test_hidden_load_begins_at_a_quarter_and_ends_far_lower),
 	{}
