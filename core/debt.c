@@ -16,7 +16,7 @@
  *   runs take 3.5% of a CPU.
  * - Each sample of a short run takes some time from it.
  * - The promise allows for one switch. A task's rise within 29 ms of the box's last is a
- *   *further* rise, and counts as a period of work at the old clock.
+ *   *further* rise if that was another policy's. It counts as a period of work at the old clock.
  *
  * The debt is paid off by 4.4% of the time that passes. While it is more than 1.5 ms, the box is
  * *over budget*.
@@ -54,7 +54,8 @@ bool soekris_charge_rise(struct soekris_budget *budget, const struct soekris_set
 	s64 last_us = atomic64_xchg(&budget->rose_at_us, set->now_us);
 	u32 since_us = clamp_t(s64, set->now_us - last_us, 0, U32_MAX);
 
-	if (soekris_may_lose_us(set->slowdown, since_us) >= set->period_us)
+	if (atomic_xchg(&budget->rose_on, set->policy) == set->policy ||
+	    soekris_may_lose_us(set->slowdown, since_us) >= set->period_us)
 		return false;
 
 	soekris_charge(budget, set, soekris_lost_in(set, set->period_us));

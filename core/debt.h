@@ -11,6 +11,7 @@
 struct soekris_budget {
 	atomic64_t lost; /* the time that tasks have lost; beyond a share of all time, it is debt */
 	atomic64_t rose_at_us; /* when a task's work last raised a clock */
+	atomic_t rose_on; /* that clock's policy */
 	atomic_t work_us; /* a count of their work in short runs, as time at the top; it wraps */
 };
 

@@ -23,6 +23,7 @@ struct soekris_setting {
 	u32 hidden_khz; /* the CPU's load that samples miss, as the clock that it would fill */
 	u32 since_fall_us; /* the time since the policy's clock last fell */
 	u32 fall_wait_us; /* the time until the vote may fall */
+	int policy; /* any number that no other policy has */
 };
 
 static inline bool soekris_at_top(const struct soekris_setting *set)

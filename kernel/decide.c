@@ -160,6 +160,7 @@ static struct soekris_setting soekris_setting(struct soekris_policy *sp,
 		.up_threshold = READ_ONCE(soekris_tunables.up_threshold),
 		.slowdown = READ_ONCE(soekris_tunables.max_slowdown),
 		.hidden_khz = READ_ONCE(voter->hidden_khz),
+		.policy = READ_ONCE(sp->policy->cpu),
 	};
 
 	soekris_pace_apply(&sp->pace, &set, READ_ONCE(soekris_tunables.sampling_down_factor));

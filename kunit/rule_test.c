@@ -163,13 +163,14 @@ static void test_a_lowered_slowdown_leaves_no_lasting_debt(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, rest(&cpu, 40000), 0);
 }
 
-/* Give a CPU at the floor the box's budget, and its time. */
+/* Give a CPU of another policy, at the floor, the box's budget and its time. */
 static struct cpu beside(const struct cpu *other)
 {
 	struct cpu cpu = cpu_at(FLOOR);
 
 	cpu.budget = other->budget;
 	cpu.set.now_us = other->set.now_us;
+	cpu.set.policy = other->set.policy + 1;
 	return cpu;
 }
 
@@ -191,6 +192,27 @@ static void test_a_job_that_is_late_on_a_second_policy_raises_the_others(struct 
 	KUNIT_EXPECT_TRUE(test, third.verdict.joined);
 	third = beside(&second);
 	KUNIT_EXPECT_EQ(test, rest(&third, 1000), 0);
+}
+
+/* The debt that a long run's rise leaves, 20 ms after another's. */
+static u32 debt_of_a_second_rise(struct kunit *test, bool same_policy)
+{
+	const struct soekris_sample long_run = { 1, 1, 0, 1000, 0, 7, true, true };
+	struct cpu first = cpu_at(FLOOR), second;
+
+	rest(&first, 50000);
+	step(&first, long_run);
+	rest(&first, 20000);
+	second = beside(&first);
+	second.set.policy -= same_policy;
+	KUNIT_EXPECT_EQ(test, step(&second, long_run), SOEKRIS_VOTE_MAX);
+	return soekris_charge(&second.budget, &second.set, 0);
+}
+
+static void test_only_a_rise_on_another_policy_is_a_further_one(struct kunit *test)
+{
+	KUNIT_EXPECT_LT(test, debt_of_a_second_rise(test, true), 100);
+	KUNIT_EXPECT_GT(test, debt_of_a_second_rise(test, false), 600);
 }
 
 static void test_the_budget_and_its_rate_scale_with_the_promise(struct kunit *test)
@@ -386,6 +408,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_an_idle_cpu_falls_though_the_debt_is_never_paid),
 	KUNIT_CASE(test_a_lowered_slowdown_leaves_no_lasting_debt),
 	KUNIT_CASE(test_a_job_that_is_late_on_a_second_policy_raises_the_others),
+	KUNIT_CASE(test_only_a_rise_on_another_policy_is_a_further_one),
 	KUNIT_CASE(test_the_budget_and_its_rate_scale_with_the_promise),
 	KUNIT_CASE(test_unseen_work_brings_close_looks_but_never_a_rise),
 	KUNIT_CASE(test_a_millisecond_of_sleep_votes_for_the_floor),

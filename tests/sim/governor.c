@@ -35,7 +35,7 @@ void governor_start(struct machine *m, bool governed)
 		m->cpus[i].timer_us = governed ? 0 : NEVER;
 		m->cpus[i].hook_us = -SECONDS;
 		m->cpus[i].lone.at_us = -SECONDS;
-		m->cpus[i].jitter = i;
+		m->cpus[i].jitter = m->load->luck * MAX_CPUS + i;
 	}
 }
 
@@ -161,6 +161,7 @@ static struct soekris_setting setting(const struct machine *m, const struct poli
 		.period_us = policy->cluster->period_us,
 		.up_threshold = m->load->up_threshold ?: 80,
 		.slowdown = slowdown_of(m->load),
+		.policy = policy - m->policies,
 	};
 
 	soekris_pace_apply(&policy->pace, &set, m->load->hold_periods);

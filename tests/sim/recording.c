@@ -85,7 +85,7 @@ static void read_start(int count, int vote)
 	cpus[n[0]].known = true;
 }
 
-static struct soekris_verdict step(struct cpu *cpu, const struct soekris_setting *set,
+static struct soekris_verdict step(struct cpu *cpu, struct soekris_setting *set,
 				   const struct soekris_sample *sample, u32 vote_khz)
 {
 	struct soekris_verdict verdict;
@@ -96,6 +96,7 @@ static struct soekris_verdict step(struct cpu *cpu, const struct soekris_setting
 	    set->up_threshold > 100 || !set->slowdown || set->slowdown > 100 || !set->top_khz)
 		refuse("no module has such a period, threshold, slowdown or clock");
 
+	set->policy = cpu->policy;
 	verdict = soekris_rule_step(&cpu->rule, &budget, set, sample);
 	samples++;
 	if (cpu->rule.vote_khz != vote_khz && differences++ < SHOWN_DIFFERENCES)
@@ -124,7 +125,7 @@ static void step_v1(struct cpu *cpu, s64 now_us, const u64 *n)
 		.woke = n[5],
 	};
 	s64 wait_us = max_t(s64, cpu->rose_at_us + n[11] - now_us, n[13]);
-	const struct soekris_setting set = {
+	struct soekris_setting set = {
 		now_us, n[6], n[7], n[8], n[9], n[10], SOEKRIS_SLOWDOWN, 0, n[12], wait_us,
 	};
 
@@ -141,7 +142,7 @@ static void read_sample(void)
 	const struct soekris_sample sample = {
 		n[2], n[3], n[4], n[5], n[6], n[7], n[8], n[9], n[10],
 	};
-	const struct soekris_setting set = {
+	struct soekris_setting set = {
 		n[1], n[11], n[12], n[13], n[14], n[15], n[16], n[17], n[18], n[19],
 	};
 

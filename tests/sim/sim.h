@@ -62,6 +62,8 @@ struct load {
 	double until_us, from_us;
 	/* The owner's tunables and the promise's percentage, or 0 for the defaults. */
 	u32 hold_periods, up_threshold, slowdown;
+	/* The seed of the times at which the governor looks. */
+	u32 luck;
 };
 
 static inline u32 slowdown_of(const struct load *load)

@@ -60,6 +60,7 @@ typedef struct {
 		atomic64_set(atomic, value);     \
 		was;                             \
 	})
+#define atomic_xchg(atomic, value) atomic64_xchg(atomic, value)
 #define atomic64_try_cmpxchg(atomic, old, value) (atomic64_set(atomic, value), true)
 
 /* The simulated tables have no holes, and end with 0. */
