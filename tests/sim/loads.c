@@ -12,6 +12,8 @@
 #define MIN_GAP_US 500
 #define TRAIN_BATCH 10
 #define LINE_PACKET_US 12
+/* One takes the packets, and the other makes the switches. */
+#define PACKET_CPUS 2
 
 static double vary(double mean)
 {
@@ -203,6 +205,15 @@ bool load_by_name(struct load *load, const char *name, unsigned int cpus, long s
 	*load = (struct load){ .from_us = LEAD_IN_US };
 	srand48(seed);
 	return count && from_words(load, count - 1, words + 1, cpus);
+}
+
+unsigned int cpus_used(const struct load *load)
+{
+	unsigned int cpus = load->batch_count ? PACKET_CPUS : 1;
+
+	for (u32 i = 0; i < load->step_count; i++)
+		cpus = max(cpus, load->steps[i].cpu + 1);
+	return cpus;
 }
 
 void load_free(struct load *load)

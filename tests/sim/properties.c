@@ -118,49 +118,97 @@ static void test_tiny_steps_that_lose_only_just_too_much_keep_the_promise(const 
 	test_tiny_steps_on_several_cpus_keep_the_promise(setup, seed);
 }
 
-/* The energy at each of the @slowdowns, over the time that the load takes at the last. */
-static void add_energies(struct trial trial, const u32 *slowdowns, double *energies, int count)
-{
-	for (int i = count; i--;) {
-		struct result result;
+/* The values of the manual's plot, and more of them. Each list ends with 0. */
+static const u32 plotted[] = { 1, 5, 15, 30, 50, 0 };
+static const u32 finer[] = { 1, 3, 5, 10, 19, 20, 30, 50, SOEKRIS_MAX_SLOWDOWN, 0 };
 
+/* Add the energy at each of the @slowdowns, over the time that the load takes at the last. */
+static void add_energies(struct trial trial, const u32 *slowdowns, double *energies)
+{
+	struct result ours, top;
+
+	for (const u32 *each = slowdowns; *each; each++)
+		trial.load.slowdown = *each;
+	ours = simulate(&trial.setup, &trial.load, true);
+	trial.load.until_us = trial.load.from_us + ours.seconds * SECONDS;
+	top = simulate(&trial.setup, &trial.load, false);
+	for (int i = 0; slowdowns[i]; i++) {
+		result_free(&ours);
 		trial.load.slowdown = slowdowns[i];
-		result = simulate(&trial.setup, &trial.load, true);
-		trial.load.until_us = trial.load.from_us + result.seconds * SECONDS;
-		result_free(&result);
-		energies[i] += measure(&trial.setup, &trial.load).energy;
+		ours = simulate(&trial.setup, &trial.load, true);
+		energies[i] += 100 * ours.energy / top.energy;
 	}
+	result_free(&ours);
+	result_free(&top);
 	load_free(&trial.load);
+}
+
+/* The most that any of the @slowdowns uses over a smaller one. */
+static double worst_cost(const u32 *slowdowns, const double *energies)
+{
+	double least = INFINITY, worst = 0;
+
+	for (int i = 0; slowdowns[i]; i++) {
+		least = fmin(least, energies[i]);
+		worst = fmax(worst, energies[i] - least);
+	}
+	return worst;
+}
+
+static void
+test_a_larger_slowdown_costs_no_plotted_load_more_than_a_point(const struct setup *setup, long seed)
+{
+	static const char *const names[] = {
+		"bursts-40ms", "bursts-5ms",  "frames-2.5ms", "every-17ms", "random-2ms",
+		"jobs",	       "daemons",     "poller",	      "chatter",    "uneven",
+		"turns",       "round-trips", "tiny-steps",   "long-steps", "waits-120us",
+		"waits-1ms",   "waits-3ms",   "waits-5ms",
+	};
+	const int runs = 6;
+
+	for (size_t i = 0; i < ARRAY_SIZE(names) && !strcmp(setup->name, "hikey"); i++) {
+		double energies[ARRAY_SIZE(plotted)] = {};
+
+		for (int run = 0; run < runs; run++) {
+			struct trial trial;
+
+			load_by_name(&trial.load, names[i], 4, seed + run);
+			trial.setup = with_cpus(setup, cpus_used(&trial.load));
+			add_housekeeping(&trial.load);
+			add_energies(trial, plotted, energies);
+		}
+		expect(setup, seed, names[i], worst_cost(plotted, energies) / runs, 1);
+	}
 }
 
 /* From 19 to 20 the RK3399's lower floor costs 0.8 points, so a few loads may exceed the bound. */
 static void test_a_larger_slowdown_costs_a_board_no_more_than_a_point(const struct setup *setup,
 								      long seed)
 {
-	static const u32 slowdowns[] = { 1, 3, 5, 10, 19, 20, 30, 50, SOEKRIS_MAX_SLOWDOWN };
-	double energies[ARRAY_SIZE(slowdowns)] = {}, least = INFINITY, worst = 0;
+	double energies[ARRAY_SIZE(finer)] = {};
 	const int loads = 14;
 
 	for (int i = 0; i < loads; i++)
-		add_energies(random_load(setup, seed * loads + i), slowdowns, energies,
-			     ARRAY_SIZE(slowdowns));
-	for (size_t i = 0; i < ARRAY_SIZE(slowdowns); i++) {
-		least = fmin(least, energies[i]);
-		worst = fmax(worst, energies[i] - least);
-	}
-	expect(setup, seed, "a larger slowdown's mean cost in points", worst / loads, 1);
+		add_energies(random_load(setup, seed * loads + i), finer, energies);
+	expect(setup, seed, "a larger slowdown's mean cost in points",
+	       worst_cost(finer, energies) / loads, 1);
 }
 
-/* A load's own figure moves with each rise that chance, or the lower floor, brings about. */
+/* The looks fall at other times in each run, so that what is left is not chance. */
 static void
 test_a_larger_slowdown_seldom_costs_one_load_more_than_a_point(const struct setup *setup, long seed)
 {
-	struct trial trial = random_load(setup, seed);
-	u32 a = random_slowdown(), b = random_slowdown(), slowdowns[] = { min(a, b), max(a, b) };
-	double energies[2] = {};
+	double energies[ARRAY_SIZE(plotted)] = {};
+	const int runs = 6;
 
-	add_energies(trial, slowdowns, energies, 2);
-	expect(setup, seed, "a larger slowdown's cost in points", energies[1] - energies[0], 1);
+	for (int run = 0; run < runs; run++) {
+		struct trial trial = random_load(setup, seed);
+
+		trial.load.luck = run;
+		add_energies(trial, plotted, energies);
+	}
+	expect(setup, seed, "a larger slowdown's cost in points",
+	       worst_cost(plotted, energies) / runs, 1);
 }
 
 static void test_a_cpu_that_never_pauses_gets_the_top_at_any_slowdown(const struct setup *setup,
@@ -400,8 +448,9 @@ const struct property properties[] = {
 	PROPERTY(a_job_on_many_policies_keeps_the_promise_of_1_percent, 10, 0),
 	PROPERTY(tiny_steps_on_several_cpus_keep_the_promise, 15, 0),
 	PROPERTY(tiny_steps_that_lose_only_just_too_much_keep_the_promise, 1, 0),
+	PROPERTY(a_larger_slowdown_costs_no_plotted_load_more_than_a_point, 1, 0),
 	PROPERTY(a_larger_slowdown_costs_a_board_no_more_than_a_point, 1, 16),
-	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 40, 30),
+	PROPERTY(a_larger_slowdown_seldom_costs_one_load_more_than_a_point, 10, 15),
 	PROPERTY(a_cpu_that_never_pauses_gets_the_top_at_any_slowdown, 10, 0),
 	PROPERTY(a_surge_loses_no_packet_at_any_slowdown, 20, 0),
 	PROPERTY(an_entry_just_below_the_top_is_not_taken_for_it, 20, 0),

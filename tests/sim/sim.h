@@ -106,6 +106,7 @@ void add_batch(struct load *load, double at_us, u32 packets);
 void add_traffic(struct load *load, u32 percent, double from_us, double until_us);
 void add_housekeeping(struct load *load);
 bool load_by_name(struct load *load, const char *name, unsigned int cpus, long seed);
+unsigned int cpus_used(const struct load *load);
 void load_free(struct load *load);
 int print_load(const char *name, const char *cpus, const char *seed);
 

@@ -5,22 +5,12 @@
 
 #include "sim.h"
 
-/* Those that a graph or a trace is spread over, and that packets have. */
+/* Those that a graph or a trace is spread over. */
 #define SWEEP_CPUS 4
-#define PACKET_CPUS 2
 
 static const char *const columns[] = {
 	"speed", "energy", "of_bound", "p99_ms", "switches_per_s", "at_floor", "samples_per_s",
 };
-
-static unsigned int cpus_used(const struct load *load)
-{
-	unsigned int cpus = load->batch_count ? PACKET_CPUS : 1;
-
-	for (u32 i = 0; i < load->step_count; i++)
-		cpus = max(cpus, load->steps[i].cpu + 1);
-	return cpus;
-}
 
 static void sweep_load(const char *name, struct load *load)
 {
