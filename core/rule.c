@@ -44,8 +44,7 @@
  * A held CPU skips step 6, and does not vote for a clock at which its runs would be long. Each
  * time that it is held, its mean goes up to one and a half times the clock that failed, and its
  * windows double in length, up to a second. The hold ends with a fall that pays, or after 30 ms
- * with next to no work. After three wasted rises in a row, no window takes the mean back to the
- * floor. Wasted rises are forgotten two seconds after a fall.
+ * with next to no work. Wasted rises are forgotten two seconds after a fall.
  *
  * These figures are for the default ``max_slowdown`` of 5. Where the period is over 2 ms,
  * read half a period for each millisecond.
@@ -64,7 +63,7 @@
 /* A fall that lasts this long has paid; and this long, while rises keep being wasted. */
 #define PAID_US 30000
 #define PAID_WASTED_US 400000
-/* Wasted rises are remembered for this long after the fall. */
+/* Wasted rises lengthen a run for this long after the fall. */
 #define WASTED_US 2000000
 /* Values of soekris_rule.runs. The third wasted rise is the one under way. */
 #define TWO_LONG_RUNS 3
@@ -225,9 +224,6 @@ static u32 end_window(struct soekris_rule *rule, const struct soekris_setting *s
 	u32 khz = soekris_with_headroom(set, load_khz(rule, set));
 
 	khz = clamp(khz, soekris_lowest_khz(set, box_us, loss_us), set->top_khz);
-	/* The runs that wasted those rises may be rarer than one in a window. */
-	if (rule->runs == OFTEN_WASTED && set->since_fall_us < WASTED_US)
-		khz = max(khz, min(rule->mean_khz, set->floor_khz + set->floor_khz / 4));
 	rule->mean_khz += khz / MEAN_WINDOWS - rule->mean_khz / MEAN_WINDOWS;
 	return max3(khz, rule->mean_khz,
 		    rule->hold_us ? soekris_short_run_khz(set, rule->run_us) : 0);
