@@ -64,9 +64,11 @@ static u32 waited_for_io(struct soekris_load *load, const struct soekris_snapsho
 }
 
 /* On average a run ends half way between two looks. But a guess alone must not earn a fall. */
-static u32 slept_after_run_us(u32 us, u32 period_us)
+static u32 slept_since_us(const struct soekris_sample *last, u32 us, u32 period_us)
 {
-	return min(us, soekris_patience_us(period_us)) / 2;
+	if (last->run_us)
+		return min(us, soekris_patience_us(period_us)) / 2;
+	return last->busy ? 0 : us;
 }
 
 /*
@@ -101,10 +103,8 @@ struct soekris_sample soekris_load_sample(struct soekris_load *load,
 	/* A task ends the parking, but a softirq need not. Take each to have spoilt a period. */
 	if (load->parked)
 		sample.slept_us = us - min_t(u64, us, (u64)softirqs * period_us);
-	else if (!last->busy && !sample.busy && !sample.woke)
-		sample.slept_us = us;
-	else if (last->run_us && !sample.busy && !sample.woke)
-		sample.slept_us = slept_after_run_us(us, period_us);
+	else if (!sample.busy && !sample.woke)
+		sample.slept_us = slept_since_us(last, us, period_us);
 	if (sample.slept_us && !last->woke)
 		sample.slept_us = soekris_add_capped(sample.slept_us, last->slept_us);
 

@@ -108,12 +108,12 @@ u32 soekris_long_run_us(const struct soekris_setting *set, u32 khz)
 	khz = min(khz, set->top_khz - set->top_khz / SOEKRIS_LEAST_LOSS);
 	work_us = div_u64((u64)run_loss_us(set) * khz, max(set->top_khz - khz, 1U));
 	return clamp_t(u64, div_u64((u64)work_us * set->top_khz, max(set->clock_khz, 1U)), us,
-		       U32_MAX / 2);
+		       U32_MAX / SOEKRIS_LEEWAY);
 }
 
-/* The lowest clock at which a run of so much work is not long, once rises have been wasted. */
+/* The lowest clock at which a run of so much work is not long, or uses up half of its leeway. */
 u32 soekris_short_run_khz(const struct soekris_setting *set, u32 work_us)
 {
 	return min_t(u64, soekris_lowest_khz(set, work_us, run_loss_us(set)),
-		     div_u64((u64)work_us * set->top_khz, 2 * run_us(set)));
+		     div_u64((u64)work_us * set->top_khz, SOEKRIS_LEEWAY / 2 * run_us(set)));
 }

@@ -10,6 +10,8 @@
 
 /* Any clock below the top may lose this part of its time, whatever the table says. */
 #define SOEKRIS_LEAST_LOSS 4
+/* After wasted rises, a run may last this many times as long. */
+#define SOEKRIS_LEEWAY 4
 
 /* The conditions under which a sample was taken. */
 struct soekris_setting {

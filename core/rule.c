@@ -20,7 +20,8 @@
  * A CPU votes for the top for any of four reasons.
  *
  * 1. Its run is long. If the run then ends within another millisecond, the rise was *wasted*.
- *    After two wasted rises in a row, a task's run may last twice as long before the next.
+ *    After two wasted rises in a row, a task's run may last four times as long, unless the
+ *    budget runs out first.
  * 2. A task wakes whose last two runs were long, even at the top.
  * 3. The box is over budget, and the CPU has work that adds to the debt. If this is a further
  *    rise, the other policies are woken. Any CPU that is sampled in the next millisecond rises
@@ -124,12 +125,13 @@ static u32 account(struct soekris_rule *rule, struct soekris_budget *budget,
 	return debt_us;
 }
 
-/* Whether the run may last twice as long as others. */
-static bool rises_are_wasted(const struct soekris_rule *rule, const struct soekris_setting *set,
-			     const struct soekris_sample *sample)
+/* How many times as long as others the run may last. */
+static u32 leeway(const struct soekris_rule *rule, const struct soekris_setting *set,
+		  const struct soekris_sample *sample)
 {
-	return sample->tasks && rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US &&
-	       !soekris_at_top(set);
+	bool wasted = rule->runs <= TWICE_WASTED && set->since_fall_us < WASTED_US;
+
+	return wasted && sample->tasks && !soekris_at_top(set) ? SOEKRIS_LEEWAY : 1;
 }
 
 /* Note how runs turn out. Return whether a task begins one after two long ones. */
@@ -290,8 +292,7 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 	bool chained = is_chained(rule, budget, set, sample);
 	struct soekris_verdict verdict = {
 		.debt_us = account(rule, budget, set, sample, chained, sample->run_us < long_us),
-		.rise_in_us = left_of(long_us << rises_are_wasted(rule, set, sample),
-				      sample->run_us),
+		.rise_in_us = left_of(long_us * leeway(rule, set, sample), sample->run_us),
 	};
 	bool predicted = predict(rule, set, sample, !verdict.rise_in_us);
 	bool over_budget = verdict.debt_us > soekris_budget_us(set);

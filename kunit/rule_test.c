@@ -94,16 +94,16 @@ static void test_a_run_of_a_millisecond_votes_for_the_top_from_any_clock(struct 
 	}
 }
 
-static void test_after_two_wasted_rises_a_tasks_run_may_last_twice_as_long(struct kunit *test)
+static void test_after_two_wasted_rises_a_tasks_run_may_last_four_times_as_long(struct kunit *test)
 {
 	struct cpu cpu = cpu_at(FLOOR);
 
 	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, false), 1000);
 	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 8, false), 1000);
-	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, false), 2000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, false), 4000);
 	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 0, false), 1000);
 	KUNIT_EXPECT_EQ(test, run(&cpu, 2000000, 7, false), 1000);
-	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, true), 2000);
+	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 7, true), 4000);
 	KUNIT_EXPECT_EQ(test, run(&cpu, 500000, 8, false), 1000);
 }
 
@@ -401,7 +401,7 @@ static void test_any_history_rises_only_to_the_top_and_never_stalls(struct kunit
 
 static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_a_run_of_a_millisecond_votes_for_the_top_from_any_clock),
-	KUNIT_CASE(test_after_two_wasted_rises_a_tasks_run_may_last_twice_as_long),
+	KUNIT_CASE(test_after_two_wasted_rises_a_tasks_run_may_last_four_times_as_long),
 	KUNIT_CASE(test_two_long_runs_of_a_task_predict_its_third_and_no_other),
 	KUNIT_CASE(test_tasks_spend_the_budget_and_packets_do_not),
 	KUNIT_CASE(test_no_vote_falls_while_the_box_is_over_budget),

@@ -122,13 +122,12 @@ static void test_tiny_steps_that_lose_only_just_too_much_keep_the_promise(const 
 static const u32 plotted[] = { 1, 5, 15, 30, 50, 0 };
 static const u32 finer[] = { 1, 3, 5, 10, 19, 20, 30, 50, SOEKRIS_MAX_SLOWDOWN, 0 };
 
-/* Add the energy at each of the @slowdowns, over the time that the load takes at the last. */
+/* Add the energy at each of the @slowdowns, over the time that the largest of all takes. */
 static void add_energies(struct trial trial, const u32 *slowdowns, double *energies)
 {
 	struct result ours, top;
 
-	for (const u32 *each = slowdowns; *each; each++)
-		trial.load.slowdown = *each;
+	trial.load.slowdown = SOEKRIS_MAX_SLOWDOWN;
 	ours = simulate(&trial.setup, &trial.load, true);
 	trial.load.until_us = trial.load.from_us + ours.seconds * SECONDS;
 	top = simulate(&trial.setup, &trial.load, false);
@@ -167,7 +166,7 @@ test_a_larger_slowdown_costs_no_plotted_load_more_than_a_point(const struct setu
 	const int runs = 6;
 
 	for (size_t i = 0; i < ARRAY_SIZE(names) && !strcmp(setup->name, "hikey"); i++) {
-		double energies[ARRAY_SIZE(plotted)] = {};
+		double energies[ARRAY_SIZE(finer)] = {};
 
 		for (int run = 0; run < runs; run++) {
 			struct trial trial;
@@ -175,9 +174,9 @@ test_a_larger_slowdown_costs_no_plotted_load_more_than_a_point(const struct setu
 			load_by_name(&trial.load, names[i], 4, seed + run);
 			trial.setup = with_cpus(setup, cpus_used(&trial.load));
 			add_housekeeping(&trial.load);
-			add_energies(trial, plotted, energies);
+			add_energies(trial, finer, energies);
 		}
-		expect(setup, seed, names[i], worst_cost(plotted, energies) / runs, 1);
+		expect(setup, seed, names[i], worst_cost(finer, energies) / runs, 1);
 	}
 }
 
@@ -291,7 +290,7 @@ static void test_switches_stay_within_the_boards_budget(const struct setup *setu
 	expect(setup, seed, "the percentage of time spent switching", figures.switching_share, 2.4);
 }
 
-/* A board that switching has crashed waits half a second between falls. */
+/* On a board that switching has crashed, a fall may have to wait for up to a second. */
 static void stays_at_the_floor(const char *what, struct trial trial, long seed)
 {
 	expect(&trial.setup, seed, what, 100 - measure_trial(trial).at_floor,
