@@ -8,7 +8,7 @@
 
 /* The promise's percentage. The rule's times are given for this one, and scale with it. */
 #define SOEKRIS_SLOWDOWN 5
-/* From this one up, the owner wants even the savings that are small beside the time they cost. */
+/* From this one up, the owner wants the lowest floor, however little it saves. */
 #define SOEKRIS_THRIFTY_SLOWDOWN 20
 #define SOEKRIS_MAX_SLOWDOWN 75
 

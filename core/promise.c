@@ -18,7 +18,7 @@
  *   its clock. Bursts that are far apart then run at the top, with the floor between them,
  *   which costs least.
  * - A window's load may come one point closer to ``up_threshold`` for each five percent.
- * - From 20 up, a task's earlier runs no longer raise the clock when it wakes.
+ * - From 40 up, a task's earlier runs no longer raise the clock when it wakes.
  *
  * Below 5, a run is long sooner, in proportion. The budget shrinks faster than that, because
  * samples and switches take as long as ever.

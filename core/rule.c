@@ -70,6 +70,8 @@
 #define TWO_LONG_RUNS 3
 #define TWICE_WASTED (-2)
 #define OFTEN_WASTED (-3)
+/* From this max_slowdown up, enough of a long run stays at the floor to save some energy. */
+#define PREDICT_BELOW 40
 
 static u32 left_of(u32 us, u32 passed_us)
 {
@@ -150,7 +152,7 @@ static bool predict(struct soekris_rule *rule, const struct soekris_setting *set
 		/* Wasted, until the run is seen to go on at the top. */
 		rule->runs = clamp(rule->runs - 1, OFTEN_WASTED, -1);
 	}
-	return predicted && set->slowdown < SOEKRIS_THRIFTY_SLOWDOWN;
+	return predicted && set->slowdown < PREDICT_BELOW;
 }
 
 /* The clock that the window's load would have filled. */

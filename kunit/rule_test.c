@@ -320,14 +320,17 @@ static void test_a_held_cpu_votes_for_a_clock_at_which_its_runs_are_not_long(str
 	KUNIT_EXPECT_EQ(test, work(&cpu, 63, 50, false) / 1000, TOP / 2000);
 }
 
-static void test_no_run_is_predicted_from_a_slowdown_of_20_up(struct kunit *test)
+static void test_no_run_is_predicted_from_a_slowdown_of_40_up(struct kunit *test)
 {
-	struct cpu cpu = cpu_at(FLOOR);
+	struct cpu cpu = cpu_at(FLOOR), other;
 
 	run(&cpu, 50000, 7, true);
 	run(&cpu, 50000, 7, true);
-	cpu.set.slowdown = 20;
-	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), 0);
+	other = cpu;
+	cpu.set.slowdown = 39;
+	other.set.slowdown = 40;
+	KUNIT_EXPECT_EQ(test, wake(&cpu, 50000, 7), SOEKRIS_VOTE_MAX);
+	KUNIT_EXPECT_EQ(test, wake(&other, 50000, 7), 0);
 }
 
 static void test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom(struct kunit *test)
@@ -417,7 +420,7 @@ static struct kunit_case rule_cases[] = {
 	KUNIT_CASE(test_each_fall_that_does_not_pay_doubles_the_hold),
 	KUNIT_CASE(test_30_ms_of_sleep_end_a_hold_wherever_its_window_is),
 	KUNIT_CASE(test_a_held_cpu_votes_for_a_clock_at_which_its_runs_are_not_long),
-	KUNIT_CASE(test_no_run_is_predicted_from_a_slowdown_of_20_up),
+	KUNIT_CASE(test_no_run_is_predicted_from_a_slowdown_of_40_up),
 	KUNIT_CASE(test_hidden_load_rises_at_the_threshold_and_keeps_its_headroom),
 	KUNIT_CASE(test_a_cpu_full_of_hidden_load_is_not_looked_at_without_a_pause),
 	KUNIT_CASE(test_any_history_rises_only_to_the_top_and_never_stalls),
