@@ -28,8 +28,9 @@ lazy_ondemand() {
 	limit max 1400000
 }
 
+# The rank test takes chance for a difference once in 200 times, so one of three runs may.
 test_live_finds_no_difference_between_two_runs_of_performance() {
-	local before
+	local before reports=
 
 	network_up
 	# An old setup that runs as performance does, under another name.
@@ -38,18 +39,23 @@ test_live_finds_no_difference_between_two_runs_of_performance() {
 	ctl 0 enable --min none
 	before=$(received wan)
 	background packets 0 1000 0:150 30:20
-	unchanged_by ctl 0 compare --live 12s --ping $WAN --json
-	complains "Round 8 of 8: "
-	omits $WAN
+	for _ in 1 2 3; do
+		unchanged_by ctl 0 compare --live 12s --ping $WAN --json
+		complains "Round 8 of 8: "
+		omits $WAN
+		reports=$reports,$(cat /tmp/out)
+	done
 	expect "pings to the other namespace" "$(received lan)" 0
-	expect "pings to the host" $(($(received wan) - before)) -gt 300
-	json_has the_same_governor_twice_is_alike_in_every_figure "$REPORT"'
-		($d["performance against old"] | .lower + .higher) == [] and
+	expect "pings to the host" $(($(received wan) - before)) -gt 900
+	echo "[${reports#,}]" >/tmp/out
+	json_has the_same_governor_twice_is_seldom_found_to_differ "map($REPORT"'
+		select($d["performance against old"] | .lower + .higher == [])) | length >= 2'
+	json_has each_comparison_reports_its_setups_figures "all(.[]; $REPORT"'
 		$s.soekris.mean_clock_khz < $s.old.mean_clock_khz and
 		$s.old.mean_clock_khz == 1725000 and $s.old.switches_per_s == 0 and
 		$s.soekris.switches_per_s > 1 and $s.soekris.pings_lost == 0 and
 		.rounds == 8 and (.seconds | . >= 12 and . < 13) and
-		all($s[]; .ping_p50_ms > 0 and .ping_p99_ms >= .ping_p50_ms and .watts == null)'
+		all($s[]; .ping_p50_ms > 0 and .ping_p99_ms >= .ping_p50_ms and .watts == null))'
 }
 
 test_live_says_no_difference_where_there_is_none() {
