@@ -20,8 +20,7 @@
  * A CPU votes for the top for any of four reasons.
  *
  * 1. Its run is long. If the run then ends within another millisecond, the rise was *wasted*.
- *    After two wasted rises in a row, a task's run may last four times as long, unless the
- *    budget runs out first.
+ *    After two wasted rises in a row, a task's run is long only after four milliseconds.
  * 2. A task wakes whose last two runs were long, even at the top.
  * 3. The box is over budget, and the CPU has work that adds to the debt. If this is a further
  *    rise, the other policies are woken. Any CPU that is sampled in the next millisecond rises
@@ -290,11 +289,12 @@ struct soekris_verdict soekris_rule_step(struct soekris_rule *rule, struct soekr
 					 const struct soekris_setting *set,
 					 const struct soekris_sample *sample)
 {
-	u32 long_us = soekris_long_run_us(set, rule->hold_us ? set->clock_khz : set->floor_khz);
+	u32 long_us = soekris_long_run_us(set, rule->hold_us ? set->clock_khz : set->floor_khz) *
+		      leeway(rule, set, sample);
 	bool chained = is_chained(rule, budget, set, sample);
 	struct soekris_verdict verdict = {
 		.debt_us = account(rule, budget, set, sample, chained, sample->run_us < long_us),
-		.rise_in_us = left_of(long_us * leeway(rule, set, sample), sample->run_us),
+		.rise_in_us = left_of(long_us, sample->run_us),
 	};
 	bool predicted = predict(rule, set, sample, !verdict.rise_in_us);
 	bool over_budget = verdict.debt_us > soekris_budget_us(set);

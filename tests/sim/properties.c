@@ -17,6 +17,13 @@ static void test_no_burst_is_later_than_promised(const struct setup *setup, long
 			  seed);
 }
 
+/* On the Armada 3720, this seed has many runs in a row that wasted rises have let go on. */
+static void test_a_burst_after_wasted_rises_keeps_the_promise(const struct setup *setup, long seed)
+{
+	seed = 2852;
+	test_no_burst_is_later_than_promised(setup, seed);
+}
+
 static void test_no_packet_is_later_than_promised(const struct setup *setup, long seed)
 {
 	keeps_the_promise("a packet's lateness in % of the promise", random_surges(setup, seed),
@@ -437,6 +444,7 @@ static void test_an_idle_cpu_is_not_sampled(const struct setup *setup, long seed
 
 const struct property properties[] = {
 	PROPERTY(no_burst_is_later_than_promised, 80, 1000),
+	PROPERTY(a_burst_after_wasted_rises_keeps_the_promise, 1, 0),
 	PROPERTY(no_packet_is_later_than_promised, 40, 500),
 	PROPERTY(no_stretch_of_a_graph_is_later_than_promised, 240, 1000),
 	PROPERTY(a_job_on_any_cpus_keeps_its_speed, 400, 2500),
