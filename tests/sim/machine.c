@@ -25,6 +25,8 @@ static void release(struct machine *m, struct task *task)
 
 	task->wake_us = m->result.ended_us[step->after] + step->wait_us;
 	m->result.due_us[task->step] = task->wake_us;
+	if (step->after && step->wait_us && step_of(m, step->after)->cpu != step->cpu)
+		task->alarm_on = &m->cpus[step_of(m, step->after)->cpu];
 	m->wake_us = min(m->wake_us, task->wake_us);
 }
 
@@ -49,7 +51,11 @@ static void wake_tasks(struct machine *m)
 {
 	m->wake_us = NEVER;
 	for (struct task *task = m->tasks; task < m->tasks + m->load->tasks; task++) {
-		if (task->wake_us <= m->now_us) {
+		if (task->wake_us <= m->now_us && task->alarm_on) {
+			task->alarm_on->overhead_us += INTERRUPT_US;
+			task->wake_us += INTERRUPT_US / speed_of(task->alarm_on);
+			task->alarm_on = NULL;
+		} else if (task->wake_us <= m->now_us) {
 			task->cpu = &m->cpus[step_of(m, task->step)->cpu];
 			task->left_us = step_of(m, task->step)->work_us + WAKEUP_US;
 			task->wake_us = NEVER;

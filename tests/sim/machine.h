@@ -19,6 +19,8 @@ struct task {
 	u32 step;
 	double wake_us, left_us;
 	struct cpu *cpu;
+	/* An alarm goes off on the CPU that has set it, which then interrupts the task's. */
+	struct cpu *alarm_on;
 };
 
 struct policy {
