@@ -166,7 +166,12 @@ module.exports = {
 		assert(printed('polled', 'why').switches.filter(change => change.task === 'rpcd').length > 8);
 		await open('polled');
 		assert.doesNotMatch(await text('#soekris-switches'), /rpcd/);
-		assert.match(await text('#soekris-switches'), /Task backup/);
+
+		/* What else has made the guest switch is a matter of chance. */
+		const polls = Array(9).fill([ '600 1725 task rpcd', '1725 600 fall' ]).flat();
+
+		assert.deepEqual(await listOf('600 1725 task backup', '1725 600 fall', ...polls),
+			[ 'Task backup (PID 7)', 'The load fell' ]);
 	},
 
 	async only_the_entries_that_follow_from_the_pages_load_go_with_it() {
