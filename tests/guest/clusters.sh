@@ -194,7 +194,7 @@ test_leaving_one_cluster_at_a_time_and_unloading_leave_nothing() {
 	usleep 50000
 	govern performance
 	stop_background
-	expect "timers" "$(grep -c soekris /proc/timer_list)" 0
+	expect_no_timers
 	expect "threads" "$(workers | wc -l)" 0
 	rmmod cpufreq_soekris
 	expect "files" "$(find $CPUFREQ /sys/module -name '*soekris*')" ""

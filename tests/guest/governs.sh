@@ -145,7 +145,7 @@ test_switching_away_and_unloading_leave_nothing() {
 	govern performance
 	stop_background
 	expect "per-policy directories" "$(find $CPUFREQ/policy* -name soekris)" ""
-	expect "timers" "$(grep -c soekris /proc/timer_list)" 0
+	expect_no_timers
 	expect "threads" "$(workers | wc -l)" 0
 	rmmod cpufreq_soekris
 	expect "files" "$(find $CPUFREQ /sys/module -name '*soekris*')" ""

@@ -32,6 +32,16 @@ expect() {
 	test "$2" "$3" "$4" || fail "$1: got '$2', wanted $3 '$4'"
 }
 
+# A policy's timers end with it. The watchdog's is left to a work item, which gets a second.
+expect_no_timers() {
+	expect "the policies' timers" "$(grep soekris /proc/timer_list | grep -v soekris_watch)" ""
+	for _ in $(seq 100); do
+		grep -q soekris /proc/timer_list || return 0
+		usleep 10000
+	done
+	fail "the watchdog still runs"
+}
+
 # frequencies [CPU]: its table in kHz, ascending, without boost entries.
 frequencies() {
 	grep -E "^([0-9]+,)*${1:-0}[, ]" /tests/board | cut -d' ' -f3- | tr ' ' '\n' |

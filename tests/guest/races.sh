@@ -195,7 +195,7 @@ test_nothing_runs_after_stop() {
 			take_over sampling_rate=1000000
 			usleep 700000
 			echo userspace >$VICTIM/scaling_governor
-			expect "timers" "$(grep -c soekris /proc/timer_list)" 0
+			expect_no_timers
 		done
 		stop_background
 		fault fail=0 calls=0
