@@ -46,7 +46,6 @@ loads() {
 	# shellcheck disable=SC2016 # for the script
 	program rpcd 'for poll in $(seq 12); do' "$WAIT" \
 		'i=0; while [ $i -lt 300 ]; do i=$((i + 1)); done' 'done'
-	work backup 'sleep 2'
 	taskset -c 0 /tmp/rpcd
 	scene polled
 	sleep 70
